@@ -1,0 +1,72 @@
+package lode
+
+import "maps"
+
+// State is where a trial stands. Later releases may add more.
+type State string
+
+// The states of a trial.
+const (
+	Pending  State = "pending"  // suggested, with no result yet
+	Running  State = "running"  // being evaluated; the optimiser treats it as pending
+	Complete State = "complete" // has a finite value for the objective
+	Failed   State = "failed"   // gave no value; the search steers away from it
+	Canceled State = "canceled" // set aside; it has no effect on the search
+)
+
+// Results holds what a trial measured, by name. A result named after the
+// objective with "_se" appended is that measurement's own noise standard deviation.
+type Results map[string]float64
+
+// Trial is one evaluation of the objective. Trials survive encoding/json
+// unchanged, so they can be saved and given to [Optimizer.Add] later.
+type Trial struct {
+	Number  int     `json:"number"`
+	State   State   `json:"state"`
+	Params  Params  `json:"params"`
+	Results Results `json:"results,omitempty"`
+	// Reason says why a trial failed.
+	Reason string `json:"reason,omitempty"`
+	// Predicted, Score and Policy are as in [Prediction], at the time that the
+	// trial was suggested. Policy is "start" for one of [Options.Start].
+	Predicted map[string]Estimate `json:"predicted,omitempty"`
+	Score     *float64            `json:"score,omitempty"`
+	Policy    string              `json:"policy,omitempty"`
+	// Note says what was unusual about the suggestion, such as a numerical fallback.
+	Note string `json:"note,omitempty"`
+}
+
+// Estimate is the model's belief about one result at one point, in the result's own units.
+type Estimate struct {
+	Mean float64 `json:"mean"`
+	// SD is the uncertainty about the true value. More trials shrink it.
+	SD float64 `json:"sd"`
+	// NoiseSD is the spread of one measurement around the true value.
+	NoiseSD float64 `json:"noise_sd"`
+	// Lower and Upper are the true value's 95% interval.
+	Lower float64 `json:"lower"`
+	Upper float64 `json:"upper"`
+}
+
+// Prediction is the model's belief at a point, and the policy's interest in it.
+type Prediction struct {
+	Params Params `json:"params"`
+	// Predicted holds an Estimate for the objective, under its name.
+	Predicted map[string]Estimate `json:"predicted,omitempty"`
+	// Score is higher where the policy prefers to look, and nil for a policy that
+	// scores nothing. With no warp it is in the objective's units; under a warp it only ranks points.
+	Score *float64 `json:"score,omitempty"`
+	// Policy names the policy that gave the score: never "auto", but what that chose.
+	Policy string `json:"policy,omitempty"`
+}
+
+// clone returns a copy that shares no memory with t.
+func (t Trial) clone() Trial {
+	t.Params = maps.Clone(t.Params)
+	t.Results = maps.Clone(t.Results)
+	t.Predicted = maps.Clone(t.Predicted)
+	if t.Score != nil {
+		t.Score = new(*t.Score)
+	}
+	return t
+}
