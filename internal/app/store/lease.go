@@ -1,0 +1,124 @@
+package store
+
+import (
+	"context"
+
+	"github.com/lode/lode"
+)
+
+// Lease is the right to run a trial and to report its outcome. Its methods return
+// ErrLeaseLost, and change nothing, once it has ended or another worker has taken it over.
+type Lease struct {
+	Trial lode.Trial
+	// LostAttempts counts the earlier attempts that ended in [Lease.Lose].
+	LostAttempts int
+
+	store   *Store
+	study   int64
+	attempt int64
+}
+
+// held selects a lease's trial for as long as the lease stands.
+const held = " WHERE study_id = $1 AND number = $2 AND attempt = $3 AND state = 'running'"
+
+// Claim takes over the first trial that waits for a worker: one that was given back, whose
+// lease has expired, or whose worker has died. With none it returns nil, and the number of
+// trials that other processes are running.
+func (s *Store) Claim(ctx context.Context, study int64) (claimed *Lease, elsewhere int, err error) {
+	self, err := s.join(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	err = s.write(ctx, func(tx transaction) error {
+		var number int
+		if number, elsewhere, err = tx.firstAbandoned(self, study); err != nil || number < 0 {
+			return err
+		}
+		revision, err := tx.nextRevision(study)
+		if err != nil {
+			return err
+		}
+		lease, err := s.grant(tx, self, study, revision, number)
+		claimed = &lease
+		return err
+	})
+	return claimed, elsewhere, err
+}
+
+// firstAbandoned returns -1 if there is none. It passes over the caller's own trials, which
+// are still running even if their leases ran out while the machine slept.
+func (tx transaction) firstAbandoned(self *presence, study int64) (first, elsewhere int, err error) {
+	rows, err := tx.Query(`SELECT number, holder, lease_expires FROM trials
+		WHERE study_id = $1 AND lease_expires IS NOT NULL AND holder <> $2`, study, self.id)
+	if err != nil {
+		return 0, 0, err
+	}
+	defer rows.Close() //nolint:errcheck // rows.Err reports it.
+	first = -1
+	for rows.Next() {
+		var (
+			number  int
+			holder  string
+			expires int64
+		)
+		if err := rows.Scan(&number, &holder, &expires); err != nil {
+			return 0, 0, err
+		}
+		if expires > tx.now && !self.hasDied(holder) {
+			elsewhere++
+		} else if first < 0 || number < first {
+			first = number
+		}
+	}
+	return first, elsewhere, rows.Err()
+}
+
+// grant starts a new attempt at a trial, which fences off all earlier ones.
+func (s *Store) grant(tx transaction, to *presence, study, revision int64, number int) (Lease, error) {
+	lease := Lease{store: s, study: study}
+	err := tx.QueryRow(`
+		UPDATE trials SET state = 'running', attempt = attempt + 1, holder = $1, lease_expires = $2, started_at = $3, revision = $4
+		WHERE study_id = $5 AND number = $6 RETURNING `+trialColumns+", attempt, lost_attempts",
+		to.id, s.expiry(tx), tx.now, revision, study, number).
+		Scan(append(trialFields(&lease.Trial), &lease.attempt, &lease.LostAttempts)...)
+	return lease, err
+}
+
+// Renew extends the lease.
+func (l Lease) Renew(ctx context.Context) error {
+	return l.store.write(ctx, func(tx transaction) error {
+		return fenced(tx.Exec("UPDATE trials SET lease_expires = $4"+held, l.study, l.Trial.Number, l.attempt, l.store.expiry(tx)))
+	})
+}
+
+// Finish stores the trial's outcome.
+func (l Lease) Finish(ctx context.Context, state lode.State, results lode.Results, reason string) error {
+	return l.end(ctx, func(tx transaction, revision int64) error {
+		return fenced(tx.Exec(`UPDATE trials
+			SET revision = $4, state = $5, results = $6, reason = $7, finished_at = $8, holder = '', lease_expires = NULL`+held,
+			l.study, l.Trial.Number, l.attempt, revision, state, asJSON(&results), reason, tx.now))
+	})
+}
+
+// Release gives the trial back, for any worker to claim.
+func (l Lease) Release(ctx context.Context) error { return l.giveBack(ctx, l.LostAttempts) }
+
+// Lose is like Release, and counts a lost attempt.
+func (l Lease) Lose(ctx context.Context) error { return l.giveBack(ctx, l.LostAttempts+1) }
+
+func (l Lease) giveBack(ctx context.Context, lostAttempts int) error {
+	return l.end(ctx, func(tx transaction, revision int64) error {
+		return fenced(tx.Exec("UPDATE trials SET revision = $4, state = 'pending', lost_attempts = $5, holder = '', lease_expires = 0"+held,
+			l.study, l.Trial.Number, l.attempt, revision, lostAttempts))
+	})
+}
+
+func (l Lease) end(ctx context.Context, update func(tx transaction, revision int64) error) error {
+	return l.store.write(ctx, func(tx transaction) error {
+		revision, err := tx.nextRevision(l.study)
+		if err != nil {
+			return err
+		}
+		return update(tx, revision)
+	})
+}
