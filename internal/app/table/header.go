@@ -1,0 +1,190 @@
+package table
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/lode/lode"
+	"github.com/lode/lode/internal/spell"
+)
+
+// The columns that lode adds.
+const (
+	ownPrefix    = "lode_"
+	numberColumn = ownPrefix + "number"
+	stateColumn  = ownPrefix + "state"
+	reasonColumn = ownPrefix + "reason"
+	noiseSuffix  = "_se"
+)
+
+// query says which columns a reader is after. The header, the separator and the
+// sheet are whichever answer it best; an empty query goes by the table's shape.
+type query struct {
+	parameters []string
+	objective  string // empty if no column of results is needed
+}
+
+func queryFor(space lode.Space, objective string) query {
+	q := query{objective: objective}
+	for _, parameter := range space {
+		q.parameters = append(q.parameters, parameter.Name)
+	}
+	return q
+}
+
+func (q query) names() []string {
+	if q.objective == "" {
+		return q.parameters
+	}
+	return append(slices.Clip(q.parameters), q.objective)
+}
+
+// fit says how well a row would serve as the header.
+type fit struct {
+	index int // of the row
+	found int // names of the query that it has
+	texts int // cells that could be names at all
+	// aligned counts the rows from it on that have as many cells as it has.
+	aligned int
+}
+
+// findHeader returns the first of the leading rows that has most of the names
+// sought or, if no row has any, most cells that are not numbers.
+func findHeader(rows []row, q query) fit {
+	sought := map[string]bool{}
+	for _, name := range q.names() {
+		sought[fold(name)] = true
+	}
+	rows = rows[:min(len(rows), headRows)]
+	var best fit
+	for i, r := range rows {
+		candidate := fitOf(columnNames(r.cells, q), sought)
+		if candidate.found > best.found || best.found == 0 && candidate.texts > best.texts {
+			best, best.index = candidate, i
+		}
+		if best.found > 0 && best.found == len(sought) {
+			break
+		}
+	}
+	for _, r := range rows[best.index:] {
+		if len(r.cells) == len(rows[best.index].cells) {
+			best.aligned++
+		}
+	}
+	return best
+}
+
+func fitOf(names []string, sought map[string]bool) fit {
+	var f fit
+	found := map[string]bool{}
+	for _, name := range names {
+		if _, isNumber := scanNumber(name); name != "" && !isNumber {
+			f.texts++
+		}
+		if key := fold(name); sought[key] {
+			found[key] = true
+		}
+	}
+	f.found = len(found)
+	return f
+}
+
+// compare orders two ways to read a file, the worse first.
+func (f fit) compare(other fit) int {
+	const fewestColumns = 2
+	return cmp.Or(
+		cmp.Compare(f.found, other.found),
+		cmp.Compare(min(f.texts, fewestColumns), min(other.texts, fewestColumns)),
+		cmp.Compare(f.aligned, other.aligned),
+	)
+}
+
+func columnNames(cells []string, q query) []string {
+	names := make([]string, len(cells))
+	for i, cell := range cells {
+		names[i] = unescape(trim(cell))
+	}
+	if isOptunaHeader(names, q) {
+		return fromOptunaHeader(names, q)
+	}
+	return names
+}
+
+// divide finds the header among a file's rows and keeps what lies under it.
+func (t *table) divide(rows []row) error {
+	if len(rows) == 0 {
+		return invalidf("%s: empty, without even a header", t.place())
+	}
+	index := findHeader(rows, t.query).index
+	t.header, t.last = rows[index], rows[len(rows)-1]
+	t.names = columnNames(t.header.cells, t.query)
+	t.rows = slices.DeleteFunc(rows[index+1:], t.isAside)
+	if len(t.rows) > maxRows {
+		return tooManyRows(t.path)
+	}
+	return nil
+}
+
+// isAside reports a comment, or the header once more, as where two files were joined.
+func (t *table) isAside(r row) bool {
+	if strings.HasPrefix(r.cell(0), "# ") && len(t.names) > 1 && !slices.ContainsFunc(r.cells[1:], isFilled) {
+		return true
+	}
+	return len(t.names) > 1 && slices.EqualFunc(r.cells, t.header.cells, func(a, b string) bool { return trim(a) == trim(b) })
+}
+
+// optional returns the column of a name, or absent.
+func (t *table) optional(name string) (int, error) {
+	key := fold(name)
+	var matches []int
+	for column, candidate := range t.names {
+		if candidate == name || fold(candidate) == key && !slices.Contains(t.query.parameters, candidate) {
+			matches = append(matches, column)
+		}
+	}
+	// Only lode's own tables are trusted to mean a difference in case.
+	if len(matches) > 1 && slices.Contains(t.names, stateColumn) && slices.Contains(t.names, name) {
+		matches = slices.DeleteFunc(matches, func(column int) bool { return t.names[column] != name })
+	}
+	switch len(matches) {
+	case 0:
+		return absent, nil
+	case 1:
+		return matches[0], nil
+	default:
+		return absent, t.duplicate(matches[0], matches[1])
+	}
+}
+
+func (t *table) duplicate(first, second int) error {
+	return t.rowErrorf(t.header, "columns %d and %d are both named %s; rename or remove one",
+		first+1, second+1, quote(t.names[first]))
+}
+
+// required returns the column of a name.
+func (t *table) required(name string) (int, error) {
+	column, err := t.optional(name)
+	if err != nil || column != absent {
+		return column, err
+	}
+	sought := t.query.names()
+	unclaimed := slices.DeleteFunc(slices.Clone(t.names), func(candidate string) bool {
+		return candidate == "" || isOwn(candidate) ||
+			slices.ContainsFunc(sought, func(s string) bool { return strings.EqualFold(s, candidate) })
+	})
+	if nearest, edits := spell.Nearest(name, unclaimed); edits >= 0 {
+		return absent, t.rowErrorf(t.header, "no column is named %s; the nearest is %s", quote(name), quote(nearest))
+	}
+	return absent, t.rowErrorf(t.header, "no column is named %s", quote(name))
+}
+
+func isOwn(name string) bool { return strings.HasPrefix(fold(name), ownPrefix) }
+
+// text returns a cell as its author meant it: without padding and, in a text file, unescaped.
+func (t *table) text(r row, column int) string {
+	if t.layout == nil {
+		return trim(r.cell(column))
+	}
+	return unescape(trim(r.cell(column)))
+}

@@ -1,0 +1,177 @@
+package table
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lode/lode"
+)
+
+// parameterColumn reads one parameter's cells by its declared type.
+type parameterColumn struct {
+	table   *table
+	name    string
+	index   int
+	numeric bool
+	// A category is known by its exact text, by its folded text or, if it is or
+	// looks like a number, by that. A key that two share is left out.
+	exact, folded map[string]lode.Value
+	numbers       map[float64]lode.Value
+	listsNumbers  bool
+}
+
+func isNumeric(parameter lode.Parameter) bool {
+	return !slices.ContainsFunc(parameter.Values, func(v lode.Value) bool { return !v.IsNumber() })
+}
+
+func (t *table) parameterColumns(space lode.Space) ([]parameterColumn, error) {
+	columns := make([]parameterColumn, len(space))
+	for i, parameter := range space {
+		index, err := t.required(parameter.Name)
+		if err != nil {
+			return nil, err
+		}
+		c := parameterColumn{table: t, name: parameter.Name, index: index, numeric: isNumeric(parameter)}
+		if !c.numeric {
+			c.listsNumbers = slices.ContainsFunc(parameter.Values, lode.Value.IsNumber)
+			c.exact = uniquely(parameter.Values, func(v lode.Value) (string, bool) { return v.String(), true })
+			c.folded = uniquely(parameter.Values, func(v lode.Value) (string, bool) { return fold(v.String()), true })
+			c.numbers = uniquely(parameter.Values, func(v lode.Value) (float64, bool) {
+				number, err := strconv.ParseFloat(v.String(), 64)
+				return number, err == nil
+			})
+		}
+		columns[i] = c
+	}
+	return columns, nil
+}
+
+// uniquely indexes the values whose key no other value has.
+func uniquely[K comparable](values []lode.Value, keyOf func(lode.Value) (K, bool)) map[K]lode.Value {
+	index := make(map[K]lode.Value, len(values))
+	var shared []K
+	for _, value := range values {
+		if key, ok := keyOf(value); ok {
+			if _, taken := index[key]; taken {
+				shared = append(shared, key)
+			}
+			index[key] = value
+		}
+	}
+	for _, key := range shared {
+		delete(index, key)
+	}
+	return index
+}
+
+func (c *parameterColumn) value(r row) (lode.Value, error) {
+	if c.numeric {
+		number, err := c.table.number(r, c.index)
+		return lode.Number(number), err
+	}
+	if value, ok := c.listed(r); ok {
+		return value, nil
+	}
+	if err := c.table.checkCell(r, c.index); err != nil {
+		return lode.Value{}, err
+	}
+	// A spreadsheet respells whatever looks like a number or a truth value.
+	if len(c.numbers) > 0 && r.isNumber(c.index) {
+		number, err := c.table.number(r, c.index)
+		if value, ok := c.numbers[number]; ok && err == nil {
+			return value, nil
+		}
+		if c.listsNumbers {
+			return lode.Number(number), err
+		}
+	}
+	text := c.table.text(r, c.index)
+	if truth, ok := truthOf(text); ok && (c.lists(lode.Bool(true)) || c.lists(lode.Bool(false))) {
+		return lode.Bool(truth), nil
+	}
+	return lode.Text(text), nil
+}
+
+func (c *parameterColumn) lists(value lode.Value) bool { return c.exact[value.String()] == value }
+
+// listed finds a cell among the categories. An escape is tried in a workbook
+// too, though last, as it survives the conversion of a text file.
+func (c *parameterColumn) listed(r row) (lode.Value, bool) {
+	cell := r.cell(c.index)
+	spellings := [...]string{unescape(cell), cell, unescape(trim(cell)), trim(cell)}
+	if c.table.layout == nil {
+		spellings = [...]string{cell, trim(cell), spellings[0], spellings[2]}
+	}
+	for _, spelling := range spellings {
+		if value, ok := c.exact[spelling]; ok {
+			return value, true
+		}
+	}
+	value, ok := c.folded[fold(unescape(trim(cell)))]
+	return value, ok
+}
+
+// spreadsheetTruth reads the words that spreadsheets, in the commonest languages, save truth values as.
+func spreadsheetTruth(text string) (truth, ok bool) {
+	switch strings.ToLower(text) {
+	case "true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar":
+		return true, true
+	case "false", "falsch", "faux", "falso", "onwaar":
+		return false, true
+	default:
+		return false, false
+	}
+}
+
+// truthOf also reads what people type for a parameter that is known to be a boolean.
+func truthOf(text string) (truth, ok bool) {
+	switch strings.ToLower(text) {
+	case "yes", "y", "on", "1", "1.0":
+		return true, true
+	case "no", "n", "off", "0", "0.0":
+		return false, true
+	default:
+		return spreadsheetTruth(text)
+	}
+}
+
+// holdsNoPoint reports a row that has only remarks, or a run number filled in ahead of time.
+// Where the empty text is a category of every parameter, blanks are a point like any other.
+func holdsNoPoint(r row, columns []parameterColumn) bool {
+	blanksArePoint := true
+	for i := range columns {
+		if !r.blank(columns[i].index) {
+			return false
+		}
+		blanksArePoint = blanksArePoint && columns[i].lists(lode.Text(""))
+	}
+	return !blanksArePoint
+}
+
+// point reads a row's parameters.
+func (t *table) point(r row, columns []parameterColumn) (lode.Params, error) {
+	if err := t.checkWidth(r); err != nil {
+		return nil, err
+	}
+	params := make(lode.Params, len(columns))
+	for i := range columns {
+		value, err := columns[i].value(r)
+		if err != nil {
+			return nil, err
+		}
+		params[columns[i].name] = value
+	}
+	return params, nil
+}
+
+// noise reads a standard deviation, which may be left out.
+func (t *table) noise(r row, column int) (sd float64, given bool, err error) {
+	if r.blank(column) || !r.isNumber(column) && outcomeOf(t.text(r, column)) != "" {
+		return 0, false, nil
+	}
+	if sd, err = t.number(r, column); err == nil && sd < 0 {
+		err = t.cellErrorf(r, column, "a standard deviation cannot be negative")
+	}
+	return sd, err == nil, err
+}
