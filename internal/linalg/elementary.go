@@ -2,54 +2,100 @@ package linalg
 
 import "math"
 
-// Scale computes dst = alpha x.
-func Scale(dst []float64, alpha float64, x []float64) {
-	for j := range dst {
-		dst[j] = alpha * x[j]
-	}
-}
+// expFloor is the argument below which exp is taken as 0. The product of two results is then
+// never denormal.
+const expFloor = -300
 
-// Cos computes dst[j] = cos(x[j]).
-func Cos(dst, x []float64) {
-	for j := range dst {
-		dst[j] = math.Cos(x[j])
-	}
-}
+// Exp computes dst[j] = exp(x[j]) to about one unit in the last place, and 0 below -300.
+// Here and in Sqrt, Sin and Cos, dst and x may be the same slice.
+func Exp(dst, x []float64) { exp(dst, first(x, len(dst))) }
 
-// Sin computes dst[j] = sin(x[j]).
-func Sin(dst, x []float64) {
-	for j := range dst {
-		dst[j] = math.Sin(x[j])
-	}
-}
+// Sqrt computes dst[j] = sqrt(x[j]).
+func Sqrt(dst, x []float64) { sqrt(dst, first(x, len(dst))) }
 
-// Matern computes the unit-variance covariance k[j] at the squared distance r2[j] and, unless
-// slope is nil, slope[j] = dk/d(r2). Order 1, 3 or 5 is twice the smoothness; 0 is exp(-r2/2).
+// Sin computes dst[j] = sin(x[j]), to within 1e-14 for |x[j]| <= 1e9. Any finite argument gives a
+// value in [-1, 1].
+func Sin(dst, x []float64) { sin(dst, first(x, len(dst))) }
+
+// Cos computes dst[j] = cos(x[j]), as accurately as Sin.
+func Cos(dst, x []float64) { cos(dst, first(x, len(dst))) }
+
+// Matern computes the unit-variance covariance k[j] at the squared distance r2[j] >= 0 and, unless
+// slope is nil, slope[j] = dk/d(r2). The slices k and r2 may be the same.
+//
+//	order  s           k                        slope
+//	0      r2/2        exp(-s)                  -exp(-s)/2
+//	1      sqrt(r2)    exp(-s)                  -exp(-s)/(2s), and 0 at s = 0
+//	3      sqrt(3 r2)  (1 + s) exp(-s)          -3/2 exp(-s)
+//	5      sqrt(5 r2)  (1 + s + s^2/3) exp(-s)  -5/6 (1 + s) exp(-s)
+//
+// Both are 0 for s > 300.
 func Matern(k, slope, r2 []float64, order int) {
-	for j := range k {
-		s := math.Sqrt(float64(order) * r2[j])
-		if order == 0 {
-			s = r2[j] / 2
+	if order != 0 && order != 1 && order != 3 && order != 5 {
+		panic("linalg: unknown Matérn order")
+	}
+	if slope != nil {
+		slope = first(slope, len(k))
+	}
+	matern(k, slope, first(r2, len(k)), order)
+}
+
+func expGo(dst, x []float64) {
+	for j, v := range x[:len(dst)] {
+		if v < expFloor {
+			dst[j] = 0
+		} else {
+			dst[j] = math.Exp(v)
 		}
-		var value, derivative float64
-		if s <= 300 {
-			e := math.Exp(-s)
-			switch order {
-			case 0:
-				value, derivative = e, -e/2
-			case 1:
-				if value = e; s > 0 {
-					derivative = -e / (2 * s)
-				}
-			case 3:
-				value, derivative = (1+s)*e, -1.5*e
-			case 5:
-				value, derivative = (1+s+s*s/3)*e, -5.0/6*(1+s)*e
-			}
-		}
+	}
+}
+
+func sqrtGo(dst, x []float64) {
+	for j, v := range x[:len(dst)] {
+		dst[j] = math.Sqrt(v)
+	}
+}
+
+func sinGo(dst, x []float64) {
+	for j, v := range x[:len(dst)] {
+		dst[j] = math.Sin(v)
+	}
+}
+
+func cosGo(dst, x []float64) {
+	for j, v := range x[:len(dst)] {
+		dst[j] = math.Cos(v)
+	}
+}
+
+func maternGo(k, slope, r2 []float64, order int) {
+	for j, v := range r2[:len(k)] {
+		value, derivative := maternAt(v, order)
 		k[j] = value
-		if slope != nil {
+		if len(slope) > 0 {
 			slope[j] = derivative
 		}
+	}
+}
+
+func maternAt(r2 float64, order int) (k, slope float64) {
+	s := r2 / 2
+	if order != 0 {
+		s = math.Sqrt(float64(order) * r2)
+	}
+	if -s < expFloor {
+		return 0, 0
+	}
+	switch e := math.Exp(-s); {
+	case order == 5:
+		return (1 + s*(1+s*(1.0/3))) * e, -5.0 / 6 * (1 + s) * e
+	case order == 3:
+		return (1 + s) * e, -1.5 * e
+	case order == 0:
+		return e, -e / 2
+	case s == 0:
+		return 1, 0
+	default:
+		return e, -e / (2 * s)
 	}
 }

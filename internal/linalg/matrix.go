@@ -54,3 +54,17 @@ func (m *Matrix) Resize(rows, cols int) {
 	}
 	*m = Matrix{Rows: rows, Cols: cols, Stride: cols, Data: m.Data[:rows*cols]}
 }
+
+// block returns the data under the first rows x cols elements, and panics if m has fewer.
+func (m *Matrix) block(rows, cols int) []float64 {
+	if rows == 0 || cols == 0 {
+		return nil
+	}
+	if uint(rows) > uint(m.Rows) || uint(cols) > uint(m.Cols) || m.Stride < 0 {
+		panic("linalg: matrix too small")
+	}
+	return first(m.Data, (rows-1)*m.Stride+cols)
+}
+
+// first returns x[:n], and panics if x is shorter, whatever its capacity.
+func first(x []float64, n int) []float64 { return x[:len(x):len(x)][:n] }
