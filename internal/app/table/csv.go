@@ -175,12 +175,3 @@ func (t *table) checkWidth(r row) error {
 	return t.rowErrorf(r, "%d cells under a header of %d; put quotes around a cell that holds %q",
 		len(r.cells), width, string(t.layout.separator))
 }
-
-// WriteCSV writes a table for a program to read: commas, line feeds, and no text escaped.
-func WriteCSV(w io.Writer, header []string, rows [][]string) error {
-	writer := csv.NewWriter(w)
-	if err := writer.Write(header); err != nil {
-		return err
-	}
-	return writer.WriteAll(rows)
-}

@@ -15,7 +15,7 @@ const (
 )
 
 func isOptunaHeader(names []string, q query) bool {
-	return slices.Contains(names, "state") &&
+	return slices.Contains(names, "state") && !slices.Contains(names, stateColumn) &&
 		slices.ContainsFunc(names, isOptunaValue) &&
 		slices.ContainsFunc(names, func(name string) bool {
 			return strings.HasPrefix(name, optunaParameter) && !slices.Contains(q.parameters, name)

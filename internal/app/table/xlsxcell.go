@@ -20,11 +20,8 @@ func (w *workbook) interpret(sheet string, rows []row) ([]row, error) {
 		r := &rows[i]
 		r.kinds = make([]kind, len(r.cells))
 		for column, stored := range r.cells {
-			address, err := excelize.CoordinatesToCellName(column+1, r.number)
-			if err != nil {
-				return nil, err
-			}
-			if r.cells[column], r.kinds[column], err = w.meaning(sheet, address, stored); err != nil {
+			var err error
+			if r.cells[column], r.kinds[column], err = w.meaning(sheet, address(column, r.number), stored); err != nil {
 				return nil, err
 			}
 		}
@@ -32,11 +29,11 @@ func (w *workbook) interpret(sheet string, rows []row) ([]row, error) {
 	return slices.DeleteFunc(rows, row.empty), nil
 }
 
-func (w *workbook) meaning(sheet, address, stored string) (string, kind, error) {
+func (w *workbook) meaning(sheet, cell, stored string) (string, kind, error) {
 	if stored != "" && !isPlainNumber(stored) {
 		return stored, kindText, nil
 	}
-	cellType, err := w.GetCellType(sheet, address)
+	cellType, err := w.GetCellType(sheet, cell)
 	if err != nil {
 		return "", kindText, err
 	}
@@ -46,16 +43,16 @@ func (w *workbook) meaning(sheet, address, stored string) (string, kind, error) 
 	case cellType != excelize.CellTypeNumber && cellType != excelize.CellTypeUnset:
 		return stored, kindText, nil
 	case stored == "":
-		return w.uncalculated(sheet, address)
+		return w.uncalculated(sheet, cell)
 	}
 	number, numberErr := strconv.ParseFloat(stored, 64)
-	style, styleErr := w.GetCellStyle(sheet, address)
+	style, styleErr := w.GetCellStyle(sheet, cell)
 	if err := errors.Join(numberErr, styleErr); err != nil {
 		return "", kindText, err
 	}
 	switch w.formatOf(style) {
 	case dateFormat:
-		shown, err := w.GetCellValue(sheet, address, excelize.Options{})
+		shown, err := w.GetCellValue(sheet, cell, excelize.Options{})
 		return shown, kindDate, err
 	case percentFormat:
 		number = shift(number, 2)
@@ -64,13 +61,13 @@ func (w *workbook) meaning(sheet, address, stored string) (string, kind, error) 
 }
 
 // uncalculated looks into a cell without a value, for a formula that should have given one.
-func (w *workbook) uncalculated(sheet, address string) (string, kind, error) {
-	formula, err := w.GetCellFormula(sheet, address)
+func (w *workbook) uncalculated(sheet, cell string) (string, kind, error) {
+	formula, err := w.GetCellFormula(sheet, cell)
 	if err != nil || formula == "" {
 		return "", kindText, err
 	}
 	// In a merged range, excelize answers for the first cell, whose value may be there.
-	if value, err := w.GetCellValue(sheet, address); err != nil || value != "" {
+	if value, err := w.GetCellValue(sheet, cell); err != nil || value != "" {
 		return "", kindText, err
 	}
 	return "=" + formula, kindUncalculated, nil

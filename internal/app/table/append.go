@@ -1,0 +1,168 @@
+package table
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/lode/lode"
+)
+
+// Append reads a table of results as [ReadResults] does, and adds a pending row
+// for each trial that suggest returns. A missing or empty file is created, in the
+// format that its name says.
+//
+// Appends to one file take turns, so each suggest sees the rows of those before it.
+// The file is replaced atomically, and is left as it was on any error, suggest's included.
+func Append(path string, space lode.Space, objective string, suggest func(history []lode.Trial) ([]lode.Trial, error)) error {
+	file, err := lockTarget(path)
+	if err != nil {
+		return err
+	}
+	defer file.unlock()
+	original, err := readIfExists(path)
+	if err != nil {
+		return err
+	}
+	data, isNew := original, len(bytes.TrimSpace(original)) == 0
+	if isNew {
+		if data, err = encode(path, queryFor(space, objective).names(), nil); err != nil {
+			return err
+		}
+	}
+	if isJSON(path, data) {
+		return invalidf("%s: rows can be added to CSV, TSV and xlsx, not to JSON", path)
+	}
+	t, history, err := parseResults(path, data, space, objective)
+	if err != nil {
+		return err
+	}
+	known := len(history)
+	trials, err := suggest(history)
+	if err != nil || len(trials) == 0 {
+		return err
+	}
+	if data, err = t.extended(data, space, known, trials); err != nil {
+		return err
+	}
+	if isNew && t.layout != nil {
+		data = markedIfNeeded(data)
+	}
+	return file.replace(data, func() error {
+		current, err := readIfExists(path)
+		if err == nil && !bytes.Equal(current, original) {
+			return fmt.Errorf("%s: another program changed it meanwhile, so no row was added; try again", path)
+		}
+		return err
+	})
+}
+
+func readIfExists(path string) ([]byte, error) {
+	data, err := readFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return data, err
+}
+
+// addition is what a table gains.
+type addition struct {
+	// names head new columns, the first of which has the index firstNew.
+	names    []string
+	firstNew int
+	// records are the new rows, as wide as the table then is.
+	records [][]lode.Value
+}
+
+func (a *addition) width() int { return a.firstNew + len(a.names) }
+
+// extended returns the file with the trials added, once it has read them back from it.
+func (t *table) extended(data []byte, space lode.Space, known int, trials []lode.Trial) ([]byte, error) {
+	a, err := t.plan(space, known, trials)
+	if err != nil {
+		return nil, err
+	}
+	if t.layout == nil {
+		data, err = t.extendWorkbook(data, a)
+	} else {
+		data, err = t.extendText(data, a)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > maxBytes {
+		return nil, tooLarge(t.path)
+	}
+	_, read, err := parseResults(t.path, data, space, t.query.objective)
+	if err != nil {
+		return nil, fmt.Errorf("no row was added, as the table would not read back: %w", err)
+	}
+	if len(read) != known+len(trials) || !slices.EqualFunc(read[known:], trials, samePoint) {
+		return nil, invalidf("%s: no row was added, as the new rows would not read back as they were written", t.place())
+	}
+	return data, nil
+}
+
+// samePoint allows for the last digit, which a percent format may change.
+func samePoint(a, b lode.Trial) bool {
+	return maps.EqualFunc(a.Params, b.Params, func(x, y lode.Value) bool {
+		return x == y || x.IsNumber() && y.IsNumber() && math.Abs(x.Float()-y.Float()) <= 1e-15*math.Abs(x.Float())
+	})
+}
+
+func (t *table) plan(space lode.Space, known int, trials []lode.Trial) (*addition, error) {
+	a := &addition{firstNew: len(t.names)}
+	if t.layout == nil {
+		// A sheet's rows may have remarks beyond its header.
+		for _, r := range t.rows {
+			a.firstNew = max(a.firstNew, len(r.cells))
+		}
+	}
+	objective := t.query.objective
+	names := append(slices.Clip(t.query.parameters), numberColumn)
+	if slices.ContainsFunc(trials, func(trial lode.Trial) bool { return len(trial.Predicted) > 0 }) {
+		prefix := ownPrefix + objective
+		names = append(names, prefix+"_mean", prefix+"_lower", prefix+"_upper")
+	}
+	columns := make([]int, len(names))
+	for i, name := range names {
+		column, err := t.optional(name)
+		if err != nil {
+			return nil, err
+		}
+		if columns[i] = column; column == absent {
+			columns[i] = a.width()
+			a.names = append(a.names, name)
+		}
+	}
+	for i, trial := range trials {
+		values := append(parameterValues(space, trial), lode.Number(float64(known+i)))
+		if e, ok := trial.Predicted[objective]; ok {
+			values = append(values, rounded(e.Mean, e.SD), rounded(e.Lower, e.SD), rounded(e.Upper, e.SD))
+		}
+		record := slices.Repeat([]lode.Value{blank}, a.width())
+		for j, value := range values {
+			record[columns[j]] = value
+		}
+		a.records = append(a.records, record)
+	}
+	return a, nil
+}
+
+// rounded keeps the digits of a prediction down to a hundredth of its uncertainty.
+func rounded(number, sd float64) lode.Value {
+	if math.IsInf(number, 0) || math.IsNaN(number) {
+		return blank
+	}
+	digits := math.Floor(math.Log10(math.Abs(number))) - math.Floor(math.Log10(sd)) + 3
+	if !(digits < 15) { // also where sd is 0
+		return lode.Number(number)
+	}
+	number, _ = strconv.ParseFloat(strconv.FormatFloat(number, 'g', int(max(digits, 3)), 64), 64)
+	return lode.Number(number)
+}

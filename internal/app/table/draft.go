@@ -1,0 +1,165 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lode/lode"
+)
+
+// Draft is a study as a table alone suggests it.
+type Draft struct {
+	Space     lode.Space
+	Objective lode.Objective
+	// Guessed is set if the objective was not given.
+	Guessed bool
+	// Constraints are expressions that every row obeys, such as "a + b + c == 1".
+	Constraints []string
+	// Remarks are sentences for the user: the guess, and each column left out, with the reason.
+	Remarks []string
+}
+
+// Describe drafts a study from a table of results, which [ReadResults] can then
+// read with it. An objective without a name is guessed.
+func Describe(path string, objective lode.Objective) (*Draft, error) {
+	data, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if isJSON(path, data) {
+		return nil, invalidf("%s: a study is drafted from CSV, TSV or xlsx, not from JSON", path)
+	}
+	t, err := parse(path, data, query{objective: objective.Name})
+	if err != nil {
+		return nil, err
+	}
+	return t.draft(objective)
+}
+
+func (t *table) draft(objective lode.Objective) (*Draft, error) {
+	rows, err := t.trialRows()
+	if err != nil {
+		return nil, err
+	}
+	profiles := make([]profile, len(t.names))
+	for column := range profiles {
+		profiles[column] = t.profile(rows, column)
+	}
+	d := &Draft{Objective: objective, Guessed: objective.Name == ""}
+	goal, err := t.chooseObjective(d, profiles)
+	if err != nil {
+		return nil, err
+	}
+	var numbers [][]float64
+	for _, p := range d.chooseParameters(profiles, goal) {
+		parameter := lode.Parameter{Name: p.name}
+		var values []float64
+		if p.texts > 0 {
+			parameter.Values = t.categories(rows, p.column)
+		} else {
+			if values, err = t.numbers(rows, p.column); err != nil {
+				return nil, err
+			}
+			parameter = numericParameter(p.name, values)
+		}
+		d.Space, numbers = append(d.Space, parameter), append(numbers, values)
+	}
+	if len(d.Space) == 0 {
+		return nil, invalidf("%s: no column can serve as a parameter. %s", t.place(), strings.Join(d.Remarks, " "))
+	}
+	d.findMixture(numbers)
+	t.query = queryFor(d.Space, d.Objective.Name)
+	if _, err := t.trials(d.Space, d.Objective.Name); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// trialRows leaves out rows of a single cell, so that one remark under the
+// table does not make every column seem to have a gap.
+func (t *table) trialRows() ([]row, error) {
+	var rows []row
+	for _, r := range t.rows {
+		if err := t.checkWidth(r); err != nil {
+			return nil, err
+		}
+		first := slices.IndexFunc(r.cells, isFilled)
+		if len(t.names) <= 2 || slices.ContainsFunc(r.cells[first+1:], isFilled) {
+			rows = append(rows, r)
+		}
+	}
+	if len(rows) == 0 {
+		return nil, t.rowErrorf(t.header, "no trial under this header to draft a study from")
+	}
+	if !slices.ContainsFunc(t.names, func(name string) bool { _, ok := scanNumber(name); return name != "" && !ok }) {
+		return nil, t.rowErrorf(t.header, "no header; put a row of names above the numbers")
+	}
+	return rows, nil
+}
+
+func (t *table) numbers(rows []row, column int) ([]float64, error) {
+	values := make([]float64, len(rows))
+	for i, r := range rows {
+		var err error
+		if values[i], err = t.number(r, column); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
+// chooseObjective completes the draft's objective, and returns its column.
+func (t *table) chooseObjective(d *Draft, profiles []profile) (int, error) {
+	if !d.Guessed {
+		column, err := t.required(d.Objective.Name)
+		if err == nil {
+			d.Objective.Name = t.names[column]
+		}
+		return column, err
+	}
+	// Results tend to come last, so the last of equals wins.
+	best := slices.MaxFunc(profiles, func(a, b profile) int {
+		return cmp.Or(cmp.Compare(a.promise(), b.promise()), cmp.Compare(a.column, b.column))
+	})
+	if best.promise() == 0 {
+		return absent, invalidf("%s: no column of numbers looks like a result; name one with --minimize or --maximize", t.place())
+	}
+	d.Objective = lode.Objective{Name: best.name, Maximize: best.seemsMaximized()}
+	verb := "minimise"
+	if d.Objective.Maximize {
+		verb = "maximise"
+	}
+	d.remarkf("Guessed that the aim is to %s %s.", verb, quote(best.name))
+	return best.column, nil
+}
+
+func (d *Draft) chooseParameters(profiles []profile, goal int) []profile {
+	others := slices.Delete(slices.Clone(profiles), goal, goal+1)
+	// A sweep over 1, 2, 3 and so on is no run number if nothing else was varied.
+	isSweep := !slices.ContainsFunc(others, func(p profile) bool { return p.objection() == "" && !p.counts })
+	var chosen []profile
+	for _, p := range others {
+		objection := p.objection()
+		if objection == "" && p.counts && !isSweep {
+			objection = "it counts the rows"
+		}
+		switch {
+		case objection == "":
+			if len(chosen) > 0 && chosen[0].column < goal && goal < p.column && !slices.ContainsFunc(chosen, func(c profile) bool { return c.column > goal }) {
+				d.remarkf("%s stands after the objective; remove it and any that follow if they are measured, not set.", quote(p.name))
+			}
+			chosen = append(chosen, p)
+		case p.name != "":
+			d.remarkf("Left out %s: %s.", quote(p.name), objection)
+		case p.filled() > 0:
+			d.remarkf("Left out column %d: %s.", p.column+1, objection)
+		}
+	}
+	return chosen
+}
+
+func (d *Draft) remarkf(format string, args ...any) {
+	d.Remarks = append(d.Remarks, fmt.Sprintf(format, args...))
+}

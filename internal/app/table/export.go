@@ -1,0 +1,111 @@
+package table
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lode/lode"
+)
+
+// blank is the value of a cell that holds nothing.
+var blank = lode.Text("")
+
+// WriteTrials writes trials as CSV for a program to read, with no text escaped.
+// [ReadResults] reads back their parameters, results, states and reasons.
+func WriteTrials(w io.Writer, space lode.Space, objective string, trials []lode.Trial) error {
+	header, records := tabulate(space, objective, trials)
+	rows := make([][]string, len(records))
+	for i, record := range records {
+		rows[i] = make([]string, len(record))
+		for column, value := range record {
+			rows[i][column] = cellText(value)
+		}
+	}
+	return WriteCSV(w, header, rows)
+}
+
+// Export saves the table of [WriteTrials] for a spreadsheet, in which no text
+// becomes a formula: as xlsx or TSV if the name says so, and otherwise as CSV.
+// It replaces an existing file atomically.
+func Export(path string, space lode.Space, objective string, trials []lode.Trial) error {
+	if len(trials) > maxRows {
+		return tooManyRows(path)
+	}
+	header, records := tabulate(space, objective, trials)
+	data, err := encode(path, header, records)
+	if err != nil {
+		return err
+	}
+	file, err := lockTarget(path)
+	if err != nil {
+		return err
+	}
+	defer file.unlock()
+	return file.replace(data, func() error { return nil })
+}
+
+// encode returns a new file in the format that its name says.
+func encode(path string, header []string, records [][]lode.Value) ([]byte, error) {
+	records = append([][]lode.Value{texts(header)}, records...)
+	switch extension := strings.ToLower(filepath.Ext(path)); extension {
+	case ".xlsx":
+		data, err := encodeWorkbook(records)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		return data, nil
+	case ".tsv", ".tab":
+		return encodeText('\t', records), nil
+	case ".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".json":
+		return nil, invalidf("%s: a new table is written as .csv, .tsv or .xlsx, not as %s", path, extension)
+	default:
+		return encodeText(',', records), nil
+	}
+}
+
+func tabulate(space lode.Space, objective string, trials []lode.Trial) (header []string, records [][]lode.Value) {
+	parameters := queryFor(space, objective).parameters
+	reported := map[string]bool{}
+	for _, trial := range trials {
+		for name := range trial.Results {
+			reported[name] = true
+		}
+	}
+	maps.DeleteFunc(reported, func(name string, _ bool) bool {
+		return name == objective || isOwn(name) || slices.Contains(parameters, name)
+	})
+	results := append([]string{objective}, slices.Sorted(maps.Keys(reported))...)
+
+	header = slices.Concat([]string{numberColumn}, parameters, results, []string{stateColumn, reasonColumn})
+	for _, trial := range trials {
+		record := append(make([]lode.Value, 0, len(header)), lode.Number(float64(trial.Number)))
+		record = append(record, parameterValues(space, trial)...)
+		for _, name := range results {
+			value := blank
+			if result, ok := trial.Results[name]; ok {
+				value = lode.Number(result)
+			}
+			record = append(record, value)
+		}
+		records = append(records, append(record, lode.Text(string(trial.State)), lode.Text(trial.Reason)))
+	}
+	return header, records
+}
+
+func parameterValues(space lode.Space, trial lode.Trial) []lode.Value {
+	values := make([]lode.Value, len(space))
+	for i, parameter := range space {
+		value, ok := trial.Params[parameter.Name]
+		if !ok {
+			value = blank
+		}
+		values[i] = value
+	}
+	return values
+}
+
+func texts(names []string) []lode.Value { return lode.Categories("", names...).Values }

@@ -1,0 +1,184 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// profile is what drafting knows of a column.
+type profile struct {
+	column int
+	name   string
+	words  []string // of the name, in lower case, without a unit in brackets
+	// bookkeeping marks a column that has a name in the file but none for lode.
+	bookkeeping bool
+
+	rows, numbers, texts, distinct int
+	// Among the texts are dates, and outcomes such as "failed".
+	dates, outcomes int
+	// firstBlank and firstText are row numbers, or 0.
+	firstBlank, firstText int
+	// counts is set if the numbers go up by one from row to row.
+	counts bool
+	// serial is set if the texts differ in their digits alone.
+	serial bool
+}
+
+var datePattern = lazyPattern(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d{4}|\d\d)|\d\d?:\d\d(:\d\d)?|` +
+	`\d\d?[-. ]+\p{L}{3,9}[-. ]+\d{2,4}|\p{L}{3,9}\.? \d\d?,? \d{4})([ T,].*)?$`)
+
+func (t *table) profile(rows []row, column int) profile {
+	p := profile{column: column, name: t.names[column], rows: len(rows)}
+	if p.name == "" && !t.header.blank(column) {
+		p.name, p.bookkeeping = t.text(t.header, column), true
+	}
+	p.words = wordsOf(p.name)
+	seen, stems := map[string]bool{}, map[string]bool{}
+	const fewestCounted = 4
+	p.counts = len(rows) >= fewestCounted
+	var previous float64
+	for i, r := range rows {
+		text := t.text(r, column)
+		n, _ := scanNumber(text)
+		p.counts = p.counts && r.isNumber(column) && (i == 0 || n.value == previous+1)
+		previous = n.value
+		switch {
+		case text == "":
+			p.firstBlank = cmp.Or(p.firstBlank, r.number)
+			continue
+		case r.isNumber(column):
+			p.numbers++
+		default:
+			p.texts++
+			p.firstText = cmp.Or(p.firstText, r.number)
+			if r.kind(column) == kindDate || datePattern().MatchString(text) {
+				p.dates++
+			} else if outcomeOf(text) != "" {
+				p.outcomes++
+			}
+			stems[strings.TrimRightFunc(text, unicode.IsDigit)] = true
+		}
+		seen[text] = true
+	}
+	p.distinct, p.serial = len(seen), len(stems) == 1 && p.numbers == 0
+	return p
+}
+
+var (
+	unitPattern = lazyPattern(`\(.*?\)|\[.*?\]`)
+	humpPattern = lazyPattern(`(\p{Ll})(\p{Lu})`)
+)
+
+func wordsOf(name string) []string {
+	name = humpPattern().ReplaceAllString(unitPattern().ReplaceAllString(name, ""), "$1 $2")
+	return strings.FieldsFunc(fold(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '#' })
+}
+
+// The words by which a column's name is judged.
+const (
+	higherWords = "yield accuracy acc score reward conversion selectivity purity efficiency throughput " +
+		"strength toughness auc f1 recall profit fitness ee ausbeute rendement"
+	lowerWords = "loss error err rmse mse mae perplexity latency regret instability impurity impurities " +
+		"defects residual roughness wer fehler"
+	// costWords name things that are better low, but are as often set as measured.
+	costWords     = "cost price time runtime seconds ms duration memory size energy waste deviation distance"
+	neutralWords  = "result value objective outcome response y"
+	identityWords = "id uuid no nr num number # index idx run row trial exp experiment entry sample serial unnamed"
+	noteWords     = "note notes comment comments remark remarks description observations operator author status " +
+		"notiz notizen kommentar bemerkung"
+	dateWords = "date datetime timestamp datum"
+)
+
+func isAmong(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
+
+func (p profile) mentions(list string) bool {
+	return slices.ContainsFunc(p.words, func(word string) bool { return isAmong(word, list) })
+}
+
+func (p profile) endsIn(list string) bool {
+	return len(p.words) > 0 && isAmong(p.words[len(p.words)-1], list)
+}
+
+// consistsOf holds for "Run no." but not for "run time".
+func (p profile) consistsOf(list string) bool {
+	return len(p.words) > 0 && !slices.ContainsFunc(p.words, func(word string) bool { return !isAmong(word, list) })
+}
+
+func (p profile) filled() int { return p.numbers + p.texts }
+
+func (p profile) isNamedAsResult() bool { return p.endsIn(higherWords) || p.endsIn(lowerWords) }
+
+func (p profile) seemsMaximized() bool {
+	return !p.mentions(lowerWords) && (p.mentions(higherWords) || !p.mentions(costWords) && p.name != optunaValue)
+}
+
+// promise is higher the more a column looks like the objective, and 0 if it cannot be.
+func (p profile) promise() int {
+	named := p.isNamedAsResult() || p.consistsOf(neutralWords) && p.name != "y"
+	strays := p.texts - p.outcomes
+	switch {
+	case p.irrelevance() != "", strays > p.numbers, p.numbers == 0 && !named:
+		return 0
+	case p.counts && !named:
+		return 1
+	case 2*p.filled() < p.rows && !named:
+		return 2 // a figure noted now and then
+	case named && (2*p.distinct > p.filled() || p.filled() == 0):
+		return 5
+	case p.outcomes > 0:
+		return 4
+	default:
+		return 3
+	}
+}
+
+// irrelevance says why a column is neither a parameter nor the objective, if so.
+func (p profile) irrelevance() string {
+	name := fold(p.name)
+	switch {
+	case name == "":
+		return "it has no name"
+	case isOwn(name):
+		return "it is lode's own"
+	case p.bookkeeping:
+		return "it is Optuna's own"
+	case strings.HasSuffix(name, noiseSuffix):
+		return "it is the noise of a result"
+	case p.consistsOf(identityWords), p.endsIn("id uuid"), strings.HasPrefix(name, "unnamed:"):
+		return "its name is that of an identifier"
+	case 2*p.dates > p.filled(), p.endsIn(dateWords):
+		return "it holds dates or times"
+	case p.endsIn(noteWords):
+		return "it holds notes"
+	case name == "slot":
+		return "its name is reserved"
+	default:
+		return ""
+	}
+}
+
+// objection says why a column is not a parameter, if so.
+func (p profile) objection() string {
+	// Up to this many rows, each may well try a category of its own.
+	const mostUnrepeated = 12
+	switch {
+	case p.irrelevance() != "":
+		return p.irrelevance()
+	case p.filled() == 0:
+		return "it is empty"
+	case p.firstBlank > 0:
+		return fmt.Sprintf("it is blank in row %d, and a parameter needs a value in every row", p.firstBlank)
+	case p.numbers > 0 && p.isNamedAsResult() && 2*p.distinct > p.rows:
+		return "it looks like another result"
+	case p.texts > 0 && p.numbers > p.texts && (p.distinct > mostLevels || p.texts == 1):
+		return fmt.Sprintf("it holds numbers, but not in row %d", p.firstText)
+	case p.texts > 0 && p.distinct == p.rows && p.rows > 2 && p.serial,
+		p.texts > 0 && p.rows > mostUnrepeated && 10*p.distinct >= 9*p.rows:
+		return "its texts hardly repeat, like identifiers or notes"
+	default:
+		return ""
+	}
+}

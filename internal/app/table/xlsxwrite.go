@@ -1,0 +1,134 @@
+package table
+
+import (
+	"fmt"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/lode/lode"
+)
+
+// address returns a cell's name, or past the edge of a sheet "", which excelize refuses.
+func address(column, rowNumber int) string {
+	name, _ := excelize.CoordinatesToCellName(column+1, rowNumber)
+	return name
+}
+
+// set stores a value under its own type, so that no text becomes a formula.
+func (w *workbook) set(sheet, cell string, value lode.Value) error {
+	switch value {
+	case blank:
+		return nil
+	case lode.Bool(true), lode.Bool(false):
+		return w.SetCellBool(sheet, cell, value.Bool())
+	}
+	if !value.IsNumber() {
+		return w.SetCellStr(sheet, cell, xmlSafe(value.String()))
+	}
+	number := value.Float()
+	style, err := w.GetCellStyle(sheet, cell)
+	if err != nil {
+		return err
+	}
+	if w.formatOf(style) == percentFormat {
+		number = shift(number, -2)
+	}
+	// SetCellFloat would round to 15 digits.
+	return w.SetCellDefault(sheet, cell, formatNumber(number))
+}
+
+var notForXML = lazyPattern(`[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]|_x[[:xdigit:]]{4}`)
+
+// xmlSafe writes the characters that XML cannot hold, such as those of colour
+// codes, as _xHHHH_, and likewise the underscore of a text that looks like that.
+// excelize decodes these on reading, but stores a shared string as it is given.
+func xmlSafe(text string) string {
+	return notForXML().ReplaceAllStringFunc(text, func(match string) string {
+		runes := []rune(match)
+		return fmt.Sprintf("_x%04X_%s", runes[0], string(runes[1:]))
+	})
+}
+
+func (w *workbook) bytes() ([]byte, error) {
+	buffer, err := w.WriteToBuffer()
+	return buffer.Bytes(), err
+}
+
+func encodeWorkbook(records [][]lode.Value) ([]byte, error) {
+	w := &workbook{File: excelize.NewFile(), formats: map[int]numberFormat{}}
+	defer w.Close() //nolint:errcheck // it holds only memory
+	sheet := w.GetSheetName(0)
+	for i, record := range records {
+		for column, value := range record {
+			if err := w.set(sheet, address(column, i+1), value); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return w.bytes()
+}
+
+func (t *table) extendWorkbook(data []byte, a *addition) (extended []byte, err error) {
+	err = withWorkbook(t.path, data, func(w *workbook) error {
+		if err := t.addCells(w, a); err != nil {
+			return invalidf("%s: the rows cannot be added: %w", t.place(), err)
+		}
+		extended, err = w.bytes()
+		return err
+	})
+	return extended, err
+}
+
+func (t *table) addCells(w *workbook, a *addition) error {
+	for i, name := range a.names {
+		cell := address(a.firstNew+i, t.header.number)
+		if err := w.setLike(t.sheet, cell, address(len(t.names)-1, t.header.number), lode.Text(name)); err != nil {
+			return err
+		}
+	}
+	number := t.last.number
+	for _, record := range a.records {
+		number++
+		for w.wouldOverwriteFormula(t.sheet, number, record) {
+			number++
+		}
+		for column, value := range record {
+			model := address(column, number)
+			if len(t.rows) > 0 {
+				model = address(column, t.rows[len(t.rows)-1].number)
+			}
+			if err := w.setLike(t.sheet, address(column, number), model, value); err != nil {
+				return err
+			}
+		}
+	}
+	// Formulas keep their stored values, which the new rows may have outdated.
+	return w.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: new(true)})
+}
+
+// wouldOverwriteFormula finds formulas that were filled down ahead and show nothing yet.
+func (w *workbook) wouldOverwriteFormula(sheet string, rowNumber int, record []lode.Value) bool {
+	for column, value := range record {
+		if formula, _ := w.GetCellFormula(sheet, address(column, rowNumber)); formula != "" && value != blank {
+			return true
+		}
+	}
+	return false
+}
+
+// setLike sets a cell, and gives it the format of a model cell unless it has one of its own.
+func (w *workbook) setLike(sheet, cell, model string, value lode.Value) error {
+	style, err := w.GetCellStyle(sheet, cell)
+	if err != nil {
+		return err
+	}
+	if style == 0 {
+		if style, err = w.GetCellStyle(sheet, model); err != nil {
+			return err
+		}
+		if err := w.SetCellStyle(sheet, cell, cell, style); err != nil {
+			return err
+		}
+	}
+	return w.set(sheet, cell, value)
+}
