@@ -1,0 +1,179 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/lode/lode"
+)
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func mustOpen(t testing.TB, path string) *Store {
+	t.Helper()
+	s, err := Open(t.Context(), path)
+	check(t, err)
+	t.Cleanup(func() { check(t, s.Close()) })
+	return s
+}
+
+func execute(t *testing.T, path, statement string) {
+	t.Helper()
+	db, err := sql.Open("sqlite", path)
+	check(t, err)
+	_, err = db.Exec(statement)
+	check(t, errors.Join(err, db.Close()))
+}
+
+// snapshot returns the content of each file in a folder.
+func snapshot(t *testing.T, folder string) map[string]string {
+	t.Helper()
+	entries, err := os.ReadDir(folder)
+	check(t, err)
+	files := map[string]string{}
+	for _, entry := range entries {
+		content, err := os.ReadFile(filepath.Join(folder, entry.Name()))
+		check(t, err)
+		files[entry.Name()] = string(content)
+	}
+	return files
+}
+
+func TestOtherFilesAreRefusedAndLeftAlone(t *testing.T) {
+	const foreign = "not a lode database"
+	write := func(content string) func(string) {
+		return func(path string) { check(t, os.WriteFile(path, []byte(content), 0o644)) }
+	}
+	for name, c := range map[string]struct {
+		create func(path string)
+		want   string
+	}{
+		"one byte":        {write("x"), foreign},
+		"text":            {write(strings.Repeat("a,b\n", 1000)), foreign},
+		"another program": {func(path string) { execute(t, path, "CREATE TABLE trials (id)") }, foreign},
+		"newer lode": {func(path string) {
+			check(t, mustOpen(t, path).Close())
+			execute(t, path, "INSERT INTO lode_format (version_id, is_applied) VALUES (999, 1)")
+		}, "newer lode (format 999"},
+	} {
+		folder := t.TempDir()
+		path := filepath.Join(folder, "study.db")
+		c.create(path)
+		before := snapshot(t, folder)
+		for _, create := range []bool{false, true} {
+			if _, err := open(t.Context(), path, create); !errors.Is(err, lode.ErrInvalid) || !strings.Contains(err.Error(), c.want) {
+				t.Errorf("%s: got %v, want %q", name, err, c.want)
+			}
+		}
+		if !reflect.DeepEqual(snapshot(t, folder), before) {
+			t.Errorf("%s: the folder changed", name)
+		}
+	}
+}
+
+func TestOpenExistingCreatesNothing(t *testing.T) {
+	folder := t.TempDir()
+	check(t, os.WriteFile(filepath.Join(folder, "empty.db"), nil, 0o644))
+	for _, name := range []string{"missing.db", "empty.db"} {
+		if _, err := OpenExisting(t.Context(), filepath.Join(folder, name)); !errors.Is(err, ErrNotFound) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+	if files := snapshot(t, folder); !reflect.DeepEqual(files, map[string]string{"empty.db": ""}) {
+		t.Errorf("the folder holds %q", files)
+	}
+}
+
+func TestPathIsNotReadAsAnAddress(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a b%41#&mode=memory é.db")
+	mustOpen(t, path)
+	_, err := os.Stat(path)
+	check(t, err)
+}
+
+func TestConnectionIsDurable(t *testing.T) {
+	s := mustOpen(t, filepath.Join(t.TempDir(), "study.db"))
+	for pragma, want := range map[string]string{"journal_mode": "wal", "synchronous": "2"} {
+		var got string
+		check(t, s.db.QueryRow("PRAGMA "+pragma).Scan(&got))
+		if got != want {
+			t.Errorf("%s is %s, want %s", pragma, got, want)
+		}
+	}
+}
+
+func TestLatestFormatIsTheLastMigration(t *testing.T) {
+	if files, err := fs.Glob(migrations, "migrations/*.sql"); err != nil || len(files) != latestFormat {
+		t.Errorf("format %d has the migrations %v: %v", latestFormat, files, err)
+	}
+}
+
+// What each database in testdata holds.
+var (
+	fixtureStudy = Study{
+		ID: 2, Name: "resnet", Seed: 7, Command: []string{"train", "--rate={rate}"},
+		Space: lode.Space{
+			lode.LogReal("rate", 1e-5, 0.1), lode.Categories("solver", "adam", "=é'\""),
+			{Name: "bias", Values: []lode.Value{lode.Bool(true), lode.Bool(false)}},
+		},
+		Options: lode.Options{Objectives: []lode.Objective{{Name: "loss"}}, Budget: 60, Initial: new(0)},
+	}
+	fixtureTrials = []lode.Trial{
+		{Number: 0, State: lode.Complete, Params: fixturePoint(1e-5, "adam"), Results: lode.Results{"loss": 0.31, "wall_seconds": 2}, Policy: "start"},
+		{Number: 1, State: lode.Failed, Params: fixturePoint(0.1, "=é'\""), Reason: "exit status 1", Policy: "sobol", Note: "a note"},
+		{
+			Number: 2, State: lode.Pending, Params: fixturePoint(0.0012345678901234567, "adam"), Policy: "ei", Score: new(0.004),
+			Predicted: map[string]lode.Estimate{"loss": {Mean: 0.33, SD: 0.02, NoiseSD: 0.05, Lower: 0.29, Upper: 0.37}},
+		},
+		{Number: 3, State: lode.Running, Params: fixturePoint(0.01, "adam"), Policy: "ei", Score: new(0.0)},
+	}
+)
+
+func fixturePoint(rate float64, solver string) lode.Params {
+	return lode.Params{"rate": lode.Number(rate), "solver": lode.Text(solver), "bias": lode.Bool(true)}
+}
+
+func TestEveryFormatOpensWhole(t *testing.T) {
+	folder := t.TempDir()
+	check(t, os.CopyFS(folder, os.DirFS("testdata")))
+	for format := range latestFormat {
+		name := fmt.Sprintf("format%d.db", format+1)
+		s := mustOpen(t, filepath.Join(folder, name))
+		study, err := s.Find(t.Context(), "resnet")
+		check(t, err)
+		if !reflect.DeepEqual(study, fixtureStudy) {
+			t.Errorf("%s: the study is %+v", name, study)
+		}
+		if trials := allTrials(t, s, study.ID); !reflect.DeepEqual(trials, fixtureTrials) {
+			t.Errorf("%s: the trials are %+v", name, trials)
+		}
+		if archived := allTrials(t, s, 1); !reflect.DeepEqual(archived, fixtureTrials[:1]) {
+			t.Errorf("%s: the archived trials are %+v", name, archived)
+		}
+		if given, killed := claim(t, s, study.ID), claim(t, s, study.ID); given.LostAttempts != 1 || killed.Trial.Number != 3 {
+			t.Errorf("%s: claimed %+v and %+v", name, given, killed)
+		}
+	}
+}
+
+func BenchmarkOpen(b *testing.B) {
+	path := filepath.Join(b.TempDir(), "study.db")
+	check(b, mustOpen(b, path).Close())
+	for b.Loop() {
+		s, err := Open(b.Context(), path)
+		check(b, err)
+		check(b, s.Close())
+	}
+}
