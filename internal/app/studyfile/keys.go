@@ -1,0 +1,140 @@
+package studyfile
+
+import (
+	"fmt"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/lode/lode"
+)
+
+func (s *Study) keys() keys {
+	return keys{
+		"name":       into(&s.Name, field.name),
+		"minimize":   func(f field) error { return s.readObjective(f, false) },
+		"maximize":   func(f field) error { return s.readObjective(f, true) },
+		"parameters": s.readParameters,
+		"start":      into(&s.Options.Start, listOf(mappingOf[lode.Params](field.value))),
+		"command":    into(&s.Command, readCommand),
+		"env":        into(&s.Env, mappingOf[map[string]string](readArgument)),
+		"budget":     into(&s.Budget, optional(field.count)),
+		"seed":       into(&s.Seed, optional(field.integer)),
+		"initial":    into(&s.Options.Initial, optional(field.count)),
+		"policy":     into(&s.Options.Policy, readPolicy),
+		"model":      into(&s.Options.Model, readModel),
+
+		"match":       unsupported,
+		"constraints": unsupported,
+		"candidates":  unsupported,
+		"baseline":    unsupported,
+		"confirm":     unsupported,
+		"setup":       unsupported,
+		"cleanup":     unsupported,
+		"results":     unsupported,
+		"prune":       unsupported,
+		"stop":        unsupported,
+		"replicates":  unsupported,
+	}
+}
+
+func readPolicy(f field) (policy lode.Policy, err error) {
+	if f.node.Kind != yaml.MappingNode {
+		policy.Name, err = f.name()
+		return policy, err
+	}
+	err = f.readKeys(keys{
+		"name": into(&policy.Name, field.name),
+
+		"margin":   unsupported,
+		"kappa":    unsupported,
+		"method":   unsupported,
+		"constant": unsupported,
+		"epsilon":  unsupported,
+	})
+	return policy, err
+}
+
+func readModel(f field) (model lode.Model, err error) {
+	err = f.readKeys(keys{
+		"kernel":       into(&model.Kernel, field.name),
+		"noise":        into(&model.Noise, readNoise),
+		"warp":         into(&model.Warp, field.name),
+		"mean":         into(&model.Mean, optional(field.number)),
+		"signal":       into(&model.Signal, optional(field.number)),
+		"lengthscales": into(&model.Lengthscales, mappingOf[map[string]float64](field.number)),
+
+		"hyperparameters": unsupported,
+		"modulated":       unsupported,
+	})
+	return model, err
+}
+
+func readNoise(f field) (*float64, error) {
+	switch f.node.Value {
+	case "learn":
+		return nil, nil
+	case "varying":
+		return nil, f.errorf(`"varying" is %s`, notSupported)
+	}
+	noise, err := f.number()
+	if err != nil {
+		return nil, f.expected(`"learn" or a standard deviation`)
+	}
+	return &noise, nil
+}
+
+func (s *Study) readObjective(f field, maximize bool) error {
+	items := []field{f}
+	if f.node.Kind == yaml.SequenceNode || f.isNull() {
+		items = f.children()
+	}
+	for _, item := range items {
+		name, err := item.name()
+		if err != nil {
+			return err
+		}
+		if len(s.Options.Objectives) > 0 {
+			return f.errorf("more than one objective is %s", notSupported)
+		}
+		s.Options.Objectives = append(s.Options.Objectives, lode.Objective{Name: name, Maximize: maximize})
+	}
+	return nil
+}
+
+func readCommand(f field) ([]string, error) {
+	if f.node.Kind == yaml.ScalarNode {
+		return nil, f.errorf(`expected a list, since no shell splits the command: [python, train.py, "--rate={rate}"]`)
+	}
+	if _, unquoted := unquotedPlaceholder(f); unquoted {
+		return nil, f.errorf(`expected a list, with each placeholder in quotes: ["{program}", input.txt]`)
+	}
+	return listOf(readArgument)(f)
+}
+
+// readArgument returns an argument or a variable's value as it was typed: 010 is not 10, nor 1.50 1.5.
+func readArgument(f field) (string, error) {
+	if placeholder, unquoted := unquotedPlaceholder(f); unquoted {
+		return "", f.errorf("%s", quoteAdvice(placeholder))
+	}
+	if f.node.Kind != yaml.ScalarNode {
+		return "", f.expected("text (quote it if it holds a colon, a brace or a bracket)")
+	}
+	return f.node.Value, nil
+}
+
+// unquotedPlaceholder recognises {rate}, which YAML reads as a mapping of one key with no value.
+func unquotedPlaceholder(f field) (string, bool) {
+	if f.node.Kind != yaml.MappingNode || f.node.Style&yaml.FlowStyle == 0 {
+		return "", false
+	}
+	entries := f.children()
+	if len(entries) != 1 || !entries[0].isNull() {
+		return "", false
+	}
+	return "{" + strings.TrimSpace(entries[0].key()) + "}", true
+}
+
+func quoteAdvice(text string) string {
+	return fmt.Sprintf("YAML reads the braces in %s as a mapping; put it in quotes: %q", text, text)
+}

@@ -1,0 +1,93 @@
+package studyfile
+
+import (
+	"math"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/lode/lode"
+)
+
+// wideWholeRange is the width from which whole bounds suggest that integers were meant.
+const wideWholeRange = 10
+
+func (s *Study) readParameters(f field) error {
+	if f.node.Kind == yaml.SequenceNode && len(f.node.Content) == 0 || f.isNull() {
+		return nil
+	}
+	if f.node.Kind != yaml.MappingNode {
+		return f.expected(`a mapping with an entry such as "rate: {min: 0, max: 1}" for each parameter`)
+	}
+	for _, entry := range f.children() {
+		parameter, err := readParameter(entry)
+		if err != nil {
+			return err
+		}
+		s.Space = append(s.Space, parameter)
+		if looksWhole(parameter) && !entry.has("type") && !entry.has("step") {
+			warning := problemAt(entry.line, `the bounds are whole, but the values tried will have fractions; `+
+				`add "type: int", or "type: real" if that is what you want`)
+			s.Warnings = append(s.Warnings, warning.under(entry.path).in(s.Path).Error())
+		}
+	}
+	return nil
+}
+
+func looksWhole(p lode.Parameter) bool {
+	return p.Min == math.Trunc(p.Min) && p.Max == math.Trunc(p.Max) && p.Max-p.Min >= wideWholeRange
+}
+
+func readParameter(f field) (lode.Parameter, error) {
+	p := lode.Parameter{Name: f.key()}
+	if f.node.Kind != yaml.MappingNode {
+		return p, f.expected("{min: LOW, max: HIGH} or {values: [A, B]}")
+	}
+	err := f.readKeys(keys{
+		"min":    into(&p.Min, field.number),
+		"max":    into(&p.Max, field.number),
+		"log":    into(&p.Log, field.boolean),
+		"type":   into(&p.Integer, readIsInteger),
+		"step":   into(&p.Step, field.number),
+		"values": into(&p.Values, listOf(field.value)),
+		"scale":  into(&p.Scale, field.name),
+
+		"when": unsupported,
+		"was":  unsupported,
+		"past": unsupported,
+	})
+	if err != nil {
+		return p, err
+	}
+	return p, checkForm(f)
+}
+
+// checkForm refuses what a lode.Parameter cannot show, where a key left out looks like 0.
+func checkForm(f field) error {
+	if !f.has("values") {
+		for _, key := range []string{"min", "max"} {
+			if !f.has(key) {
+				return f.errorf("%q is missing; a parameter needs min and max, or values", key)
+			}
+		}
+		return nil
+	}
+	for _, entry := range f.children() {
+		switch key := entry.key(); {
+		case entry.isNull():
+		case key == "values" && len(entry.node.Content) == 0:
+			return entry.errorf("the list is empty; a parameter needs at least one value")
+		case key == "log":
+			return entry.errorf(`this is for a range; with values, write "scale: log"`)
+		case key == "min" || key == "max" || key == "step" || key == "type":
+			return entry.errorf("this is for a range, and cannot be combined with values")
+		}
+	}
+	return nil
+}
+
+func readIsInteger(f field) (bool, error) {
+	if f.node.Value != "int" && f.node.Value != "real" {
+		return false, f.expected(`"int" or "real"`)
+	}
+	return f.node.Value == "int", nil
+}

@@ -1,0 +1,139 @@
+// Package studyfile reads the YAML or JSON file that describes a study.
+package studyfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/runner"
+)
+
+// Study is a study file that passed every check.
+type Study struct {
+	// Path is the file as it was named, and Dir its folder.
+	Path, Dir string
+	// Name is the study's key in its database: by default, the file's stem.
+	Name    string
+	Space   lode.Space
+	Options lode.Options
+	// Seed and Budget are nil where the file leaves them out. Options repeats them, with 0 for nil.
+	Seed    *int64
+	Budget  *int
+	Command []string
+	Env     map[string]string
+	// Warnings are for someone about to run the command. Each starts with its file and line.
+	Warnings []string
+}
+
+// Load reads and checks a study file. Every error matches [lode.ErrInvalid], and one
+// about the contents reads "study.yaml:12: parameters.rate.min: cause".
+func Load(path string) (Study, error) {
+	data, err := readStart(path, largestFile+1)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	if err != nil {
+		return Study{}, problemAt(0, "cannot read the study file: %v", err).in(path)
+	}
+	return parse(path, data)
+}
+
+func readStart(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(io.LimitReader(file, limit))
+}
+
+func parse(path string, data []byte) (Study, error) {
+	root, malformed := readDocument(data)
+	if malformed != nil {
+		return Study{}, malformed.in(path)
+	}
+	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	study := Study{Path: path, Dir: filepath.Dir(path), Name: stem}
+	if err := study.read(root); err != nil {
+		if input, ok := errors.AsType[*lode.InputError](err); ok {
+			return Study{}, (&problem{line: root.lineOf(input.Path), cause: input}).in(path)
+		}
+		return Study{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return study, nil
+}
+
+func (s *Study) read(root field) error {
+	if err := root.readKeys(s.keys()); err != nil {
+		return err
+	}
+	if len(s.Options.Objectives) == 0 {
+		return root.errorf(`the study has no objective; add "minimize: NAME" or "maximize: NAME"`)
+	}
+	if s.Seed != nil {
+		s.Options.Seed = *s.Seed
+	}
+	if s.Budget != nil {
+		s.Options.Budget = *s.Budget
+	}
+	if _, err := lode.New(s.Space, s.Options); err != nil {
+		return err
+	}
+	return runner.Command{Args: s.Command, Env: s.Env}.Check(s.Space)
+}
+
+// WithPolicy returns the study as the --policy flag changes it. The file's
+// options for its policy are kept only if name is that same policy.
+func (s Study) WithPolicy(name string) (Study, error) {
+	if name != s.Options.Policy.Name {
+		s.Options.Policy = lode.Policy{Name: name}
+	}
+	_, err := lode.New(s.Space, s.Options)
+	if input, ok := errors.AsType[*lode.InputError](err); ok {
+		err = &lode.InputError{Path: []string{"--policy"}, Reason: input.Reason}
+	}
+	if err != nil {
+		return Study{}, err
+	}
+	return s, nil
+}
+
+// problem is bad input at a line of a file. Line 0 stands for the file as a whole.
+type problem struct {
+	file  string
+	line  int
+	cause *lode.InputError
+}
+
+func problemAt(line int, format string, args ...any) *problem {
+	return &problem{line: line, cause: &lode.InputError{Reason: fmt.Sprintf(format, args...)}}
+}
+
+func (p *problem) under(path []string) *problem {
+	p.cause.Path = path
+	return p
+}
+
+func (p *problem) in(file string) error {
+	p.file = file
+	return p
+}
+
+func (p *problem) Error() string {
+	place := p.file
+	if p.line > 0 {
+		place += fmt.Sprintf(":%d", p.line)
+	}
+	if len(p.cause.Path) == 0 {
+		return place + ": " + p.cause.Reason
+	}
+	return place + ": " + p.cause.Error()
+}
+
+func (p *problem) Unwrap() error { return p.cause }

@@ -1,0 +1,31 @@
+# A lode study. Edit the objective, the parameters and the command, then give this file to "lode run".
+
+# The study's key in its database.
+name: STUDY_NAME
+
+# The result to improve; "maximize" is the opposite. The command prints it as loss=0.25.
+# lode measures wall_seconds, cpu_seconds and max_rss_mb itself, so those need no printing.
+minimize: loss
+
+parameters:
+  rate: {min: 1e-5, max: 0.1, log: true}    # searched by ratios
+  layers: {min: 1, max: 8, type: int}       # whole numbers
+  dropout: {min: 0, max: 0.5, step: 0.05}   # 0, 0.05, 0.1, ...
+  batch: {values: [16, 32, 64]}             # ordered levels
+  solver: {values: [adam, sgd]}             # categories
+
+# Runs in this file's folder, with no shell. {name} becomes a parameter's value, and needs quotes.
+command: [python3, train.py, "--rate={rate}", "--layers={layers}", "--dropout={dropout}", "--solver={solver}"]
+env: {BATCH: "{batch}"}
+
+# Trials in all. Raise it and run again to go on.
+budget: 50
+
+# Points to try first, such as the settings that you use today.
+# start:
+#   - {rate: 0.001, layers: 2, dropout: 0.1, batch: 32, solver: adam}
+
+# seed: 1             # makes the search repeatable
+# initial: 8          # space-filling trials before the model leads
+# policy: auto        # how the next point is chosen
+# model: {noise: 0}   # for a result that is the same on every run
