@@ -1,0 +1,39 @@
+//go:build unix && !linux
+
+package runner
+
+import (
+	"os"
+	"os/exec"
+	"runtime"
+	"syscall"
+	"time"
+)
+
+// group is the process group that a program leads, in a session with no terminal.
+type group struct{ leader int }
+
+func startGroup(cmd *exec.Cmd) (*group, error) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	return &group{leader: cmd.Process.Pid}, nil
+}
+
+func (g *group) release() {}
+
+func (g *group) signal(signal syscall.Signal) { _ = syscall.Kill(-g.leader, signal) }
+
+func (g *group) alive() bool { return syscall.Kill(-g.leader, 0) == nil }
+
+// sampleMemory is never due, because the kernel keeps the peak.
+func (g *group) sampleMemory(time.Duration) <-chan time.Time { return nil }
+
+func (g *group) usage(state *os.ProcessState) (cpu time.Duration, peakBytes int64) {
+	peakBytes = int64(state.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // int32 on 32-bit systems
+	if runtime.GOOS != "darwin" {
+		peakBytes <<= 10
+	}
+	return state.UserTime() + state.SystemTime(), peakBytes
+}

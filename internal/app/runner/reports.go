@@ -1,0 +1,170 @@
+package runner
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/lode/lode"
+)
+
+const (
+	separators = " \t,;"
+	// mostSideResults caps the names kept besides the objectives.
+	mostSideResults = 200
+	longestName     = 128
+	// longestValue leaves room for any float64 in plain decimal.
+	longestValue = 512
+)
+
+var (
+	// pythonNumber matches the non-finite numbers that Python writes into JSON, and strings, to step over them.
+	pythonNumber = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
+	// commaNumber matches 0,5 and 1,234.5, which would otherwise be read as 0 and 1.
+	commaNumber = regexp.MustCompile(`^([-+]?\d+(?:,\d[\d.]*)+(?:[eE][-+]?\d+)?)(?:[ \t,;]|$)`)
+)
+
+// reports collects the last report of each name in a command's standard output.
+type reports struct {
+	objectives []string
+	// wanted holds the objectives and their "_se", which are kept whatever they look like.
+	wanted map[string]bool
+	// params holds the parameters' names in lower case.
+	params map[string]bool
+	// phrases lists the known names that a separator would split, longest first.
+	phrases []string
+
+	texts       map[string]string
+	sideResults int
+	// lastLine is the last line that was not blank, cut to just over longestValue.
+	lastLine []byte
+}
+
+func newReports(objectives []string, params lode.Params) *reports {
+	r := &reports{objectives: objectives, wanted: map[string]bool{}, params: map[string]bool{}, texts: map[string]string{}}
+	for _, name := range objectives {
+		r.wanted[name], r.wanted[name+"_se"] = true, true
+	}
+	for name := range params {
+		r.params[strings.ToLower(name)] = true
+	}
+	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(r.wanted)), maps.Keys(params)) {
+		if strings.ContainsAny(name, separators+"=") || len(name) > longestName {
+			r.phrases = append(r.phrases, name)
+		}
+	}
+	slices.SortFunc(r.phrases, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	return r
+}
+
+func (r *reports) readLine(line []byte) {
+	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
+	if len(line) == 0 {
+		return
+	}
+	r.noteLastLine(line)
+	if line[0] != '{' || !r.readObject(line) {
+		r.readTokens(line, 0, len(line))
+	}
+}
+
+func (r *reports) noteLastLine(line []byte) {
+	r.lastLine = append(r.lastLine[:0], line[:min(len(line), longestValue+1)]...)
+}
+
+// readObject reads a line that is a JSON object, and reports whether it was one.
+func (r *reports) readObject(line []byte) bool {
+	var object map[string]json.RawMessage
+	if json.Unmarshal(line, &object) != nil {
+		quoted := pythonNumber.ReplaceAllFunc(line, func(match []byte) []byte {
+			if match[0] == '"' {
+				return match
+			}
+			return strconv.AppendQuote(nil, string(match))
+		})
+		if json.Unmarshal(quoted, &object) != nil {
+			return false
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		r.record(name, object[name])
+	}
+	return true
+}
+
+// readTokens reads the name=value tokens whose "=" is in line[from:to].
+func (r *reports) readTokens(line []byte, from, to int) {
+	for from < to {
+		offset := bytes.IndexByte(line[from:to], '=')
+		if offset < 0 {
+			return
+		}
+		from += offset + 1
+		if name := r.nameAtEnd(line[:from-1]); name != "" {
+			r.record(name, valueAtStart(line[from:]))
+		}
+	}
+}
+
+// nameAtEnd returns the name that text ends with, or "" if a token cannot have its "=" there.
+func (r *reports) nameAtEnd(text []byte) string {
+	startsToken := func(i int) bool { return i == 0 || strings.IndexByte(separators, text[i-1]) >= 0 }
+	for _, phrase := range r.phrases {
+		if start := len(text) - len(phrase); start >= 0 && string(text[start:]) == phrase && startsToken(start) {
+			return phrase
+		}
+	}
+	for start := len(text); len(text)-start <= longestName; start-- {
+		if startsToken(start) {
+			return string(text[start:])
+		}
+		if text[start-1] == '=' {
+			break
+		}
+	}
+	return ""
+}
+
+func valueAtStart(text []byte) []byte {
+	text = text[:min(len(text), longestValue+1)]
+	end := bytes.IndexAny(text, separators)
+	if end < 0 {
+		return text
+	}
+	if text[end] == ',' {
+		if match := commaNumber.FindSubmatch(text); match != nil {
+			return match[1]
+		}
+	}
+	return text[:end]
+}
+
+func (r *reports) record(name string, value []byte) {
+	text := string(value[:min(len(value), longestValue+1)])
+	if _, seen := r.texts[name]; !seen && !r.wanted[name] {
+		if r.sideResults == mostSideResults || !r.isSideResult(name) {
+			return
+		}
+		if _, ok := finite(text); !ok {
+			return
+		}
+		r.sideResults++
+	}
+	r.texts[name] = text
+}
+
+// isSideResult tells a result's name from an echoed setting, a flag, a reserved name and binary noise.
+func (r *reports) isSideResult(name string) bool {
+	first, _ := utf8.DecodeRuneInString(name)
+	lower := strings.ToLower(name)
+	return (unicode.IsLetter(first) || first == '_') && len(name) <= longestName &&
+		utf8.ValidString(name) && !strings.ContainsFunc(name, unicode.IsControl) &&
+		!r.params[lower] && lower != "trial" && lower != "slot" && !strings.HasPrefix(lower, "lode_")
+}

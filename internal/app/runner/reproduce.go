@@ -1,0 +1,108 @@
+package runner
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+var (
+	shellSafe     = regexp.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
+	shellVariable = regexp.MustCompile(`^[A-Za-z_]\w*=`)
+)
+
+// Reproduce returns a line that runs the attempt again from the current folder:
+// for a POSIX shell or, on Windows, for PowerShell.
+func (c Command) Reproduce(attempt Attempt) string {
+	args, env := c.expand(attempt)
+	if c.needsVariables(attempt) {
+		env = append(env, attempt.variables()...)
+	}
+	dir := c.Dir
+	if isCurrentFolder(dir) {
+		dir = ""
+	}
+	if runtime.GOOS == "windows" {
+		return powerShellLine(dir, env, args)
+	}
+	return posixLine(dir, env, args)
+}
+
+// needsVariables reports whether the command shows signs of reading lode's own
+// variables: it names one, or some parameter has no other way to reach it.
+func (c Command) needsVariables(attempt Attempt) bool {
+	text := strings.Join(c.texts(), "\n")
+	for name := range attempt.Params {
+		if !strings.Contains(strings.ReplaceAll(text, "{{"+name+"}}", ""), "{"+name+"}") {
+			return true
+		}
+	}
+	return strings.Contains(text, "LODE_")
+}
+
+func isCurrentFolder(dir string) bool {
+	here, hereErr := os.Stat(".")
+	there, thereErr := os.Stat(dir)
+	return hereErr == nil && thereErr == nil && os.SameFile(here, there)
+}
+
+func posixLine(dir string, env, args []string) string {
+	var words []string
+	if dir != "" {
+		if strings.HasPrefix(dir, "-") {
+			dir = "./" + dir
+		}
+		words = append(words, "cd", posixWord(filepath.ToSlash(dir)), "&&")
+	}
+	// A shell assigns only to identifiers; env(1) takes any name.
+	assignable := !slices.ContainsFunc(env, func(pair string) bool { return !shellVariable.MatchString(pair) })
+	if !assignable {
+		words = append(words, "env", "--")
+	}
+	for _, pair := range env {
+		if name, value, _ := strings.Cut(pair, "="); assignable {
+			words = append(words, name+"="+posixWord(value))
+		} else {
+			words = append(words, posixWord(pair))
+		}
+	}
+	for i, arg := range args {
+		if i == 0 && (shellVariable.MatchString(arg) || arg == "time") { // an assignment or a keyword, if bare
+			words = append(words, posixQuote(arg))
+		} else {
+			words = append(words, posixWord(arg))
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func posixWord(text string) string {
+	if shellSafe.MatchString(text) {
+		return text
+	}
+	return posixQuote(text)
+}
+
+func posixQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
+func powerShellLine(dir string, env, args []string) string {
+	// PowerShell takes the typographic single quotes for the plain one.
+	doubled := strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛")
+	quote := func(text string) string { return "'" + doubled.Replace(text) + "'" }
+	var line strings.Builder
+	if dir != "" {
+		line.WriteString("Set-Location -LiteralPath " + quote(dir) + "; ")
+	}
+	for _, pair := range env {
+		name, value, _ := strings.Cut(pair, "=")
+		line.WriteString("${env:" + strings.NewReplacer("`", "``", "{", "`{", "}", "`}").Replace(name) + "}=" + quote(value) + "; ")
+	}
+	line.WriteString("&")
+	for _, arg := range args {
+		line.WriteString(" " + quote(arg))
+	}
+	return line.String()
+}

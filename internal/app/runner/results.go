@@ -1,0 +1,101 @@
+package runner
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lode/lode"
+)
+
+// results joins the reports to what lode measured, or says why they fail the trial.
+func (r *reports) results(measured lode.Results) (results lode.Results, failure string) {
+	results = lode.Results{}
+	spellings := map[string]bool{} // no two results may differ in case alone
+	keep := func(name string, value float64) {
+		if lower := strings.ToLower(name); r.wanted[name] || !spellings[lower] && !r.params[lower] {
+			results[name], spellings[lower] = value, true
+		}
+	}
+	for _, name := range r.objectives {
+		value, failure := r.objective(name, measured)
+		if failure != "" {
+			return nil, failure
+		}
+		keep(name, value)
+		if noise, ok := finite(r.texts[name+"_se"]); ok && noise < 0 {
+			return nil, fmt.Sprintf("%s_se is %v, but a standard deviation cannot be negative", name, noise)
+		} else if ok {
+			keep(name+"_se", noise)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.texts)) {
+		if value, ok := finite(r.texts[name]); ok {
+			keep(name, value)
+		}
+	}
+	for name, value := range measured {
+		if _, reported := results[name]; !reported {
+			keep(name, value)
+		}
+	}
+	return results, ""
+}
+
+func (r *reports) objective(name string, measured lode.Results) (value float64, failure string) {
+	text, reported := r.texts[name]
+	if !reported {
+		if value, ok := measured[name]; ok {
+			return value, ""
+		}
+		text = string(r.lastLine)
+		if _, err := strconv.ParseFloat(text, 64); err != nil || len(r.objectives) > 1 {
+			return 0, r.missing(name)
+		}
+	}
+	if value, ok := finite(text); ok {
+		return value, ""
+	}
+	if commaNumber.MatchString(text) {
+		return 0, fmt.Sprintf("%s was reported as %s; print it with a decimal point and no commas", name, excerpt(text))
+	}
+	text = strings.Trim(text, `"`)
+	if _, ok := finite(text); ok {
+		return 0, fmt.Sprintf("%s was reported as the text %s; print the number without quotes", name, excerpt(text))
+	}
+	return 0, fmt.Sprintf("%s was reported as %s, which is not a finite number", name, excerpt(text))
+}
+
+// missing says what the command printed instead of an objective.
+func (r *reports) missing(objective string) string {
+	const mostListed = 8
+	names := slices.Sorted(maps.Keys(r.texts))
+	if len(names) > mostListed {
+		names = append(names[:mostListed], "…")
+	}
+	switch {
+	case len(names) > 0:
+		return fmt.Sprintf("%s was not reported, only %s", objective, strings.Join(names, ", "))
+	case len(r.lastLine) > 0:
+		return fmt.Sprintf("%s was not reported as %s=NUMBER; the last line of output was %s", objective, objective, excerpt(string(r.lastLine)))
+	default:
+		return objective + " was not reported: standard output was empty"
+	}
+}
+
+func finite(text string) (float64, bool) {
+	value, err := strconv.ParseFloat(text, 64)
+	return value, err == nil && len(text) <= longestValue && !math.IsNaN(value) && !math.IsInf(value, 0)
+}
+
+// excerpt quotes the start of a program's output, so that it cannot act on a terminal.
+func excerpt(text string) string {
+	const longest = 60
+	if runes := []rune(text); len(runes) > longest {
+		text = string(runes[:longest]) + "…"
+	}
+	return strconv.Quote(text)
+}
