@@ -42,12 +42,38 @@ func Matern(k, slope, r2 []float64, order int) {
 
 func expGo(dst, x []float64) {
 	for j, v := range x[:len(dst)] {
-		if v < expFloor {
+		switch {
+		case v < expFloor:
 			dst[j] = 0
-		} else {
+		case v < -expFloor:
+			dst[j] = moderateExp(v)
+		default:
 			dst[j] = math.Exp(v)
 		}
 	}
+}
+
+// rootsOfTwo holds 2^(i/64).
+var rootsOfTwo = func() (roots [64]float64) {
+	for i := range roots {
+		roots[i] = math.Exp2(float64(i) / 64)
+	}
+	return roots
+}()
+
+// moderateExp is exp for |x| <= 700, at a fraction of the cost of math.Exp. It splits x into
+// n ln(2)/64 + r, and cuts off the series for exp(r) at 4e-17.
+func moderateExp(x float64) float64 {
+	const (
+		rounder = 3 << 51         // a sum with it is an integer, held in the lowest bits
+		step    = 0x1.62e42feep-7 // ln(2)/64, short enough for n step to be exact
+	)
+	rounded := x*(64/math.Ln2) + rounder
+	n, bits := rounded-rounder, math.Float64bits(rounded)
+	r := x - n*step - n*(math.Ln2/64-step)
+	power := rootsOfTwo[bits%64] * math.Float64frombits((bits/64+1023)<<52)
+	r2 := r * r
+	return power + power*(r+r2*(0.5+r*(1.0/6)+r2*(1.0/24+r*(1.0/120))))
 }
 
 func sqrtGo(dst, x []float64) {
@@ -86,7 +112,7 @@ func maternAt(r2 float64, order int) (k, slope float64) {
 	if -s < expFloor {
 		return 0, 0
 	}
-	switch e := math.Exp(-s); {
+	switch e := moderateExp(-s); {
 	case order == 5:
 		return (1 + s*(1+s*(1.0/3))) * e, -5.0 / 6 * (1 + s) * e
 	case order == 3:

@@ -1,5 +1,7 @@
 package linalg
 
+import "slices"
+
 // Matrix is a row-major view of Data: element (i, j) is Data[i*Stride+j].
 // Copies of a Matrix share their elements.
 type Matrix struct {
@@ -67,4 +69,4 @@ func (m *Matrix) block(rows, cols int) []float64 {
 }
 
 // first returns x[:n], and panics if x is shorter, whatever its capacity.
-func first(x []float64, n int) []float64 { return x[:len(x):len(x)][:n] }
+func first(x []float64, n int) []float64 { return slices.Clip(x)[:n] }

@@ -98,15 +98,14 @@ func product4x2(sums *[4][2]float64, columns [][4]float64, b []float64, at, step
 	var s00, s01, s10, s11, s20, s21, s30, s31 float64
 	for k := range columns {
 		a := &columns[k]
-		b0 := b[at]
+		b0, b1 := b[at], b[at+1]
 		s00 += a[0] * b0
-		s10 += a[1] * b0
-		s20 += a[2] * b0
-		s30 += a[3] * b0
-		b1 := b[at+1]
 		s01 += a[0] * b1
+		s10 += a[1] * b0
 		s11 += a[1] * b1
+		s20 += a[2] * b0
 		s21 += a[2] * b1
+		s30 += a[3] * b0
 		s31 += a[3] * b1
 		at += step
 	}

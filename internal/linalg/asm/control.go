@@ -37,9 +37,9 @@ func (g *generator) length(slice string) reg.Register {
 	return g.Load(g.Param(slice).Len(), g.GP64())
 }
 
-// scalar broadcasts a float64 parameter.
-func (g *generator) scalar(param string) reg.VecVirtual {
-	resolved, err := g.Param(param).Resolve()
+// alpha broadcasts the parameter of that name.
+func (g *generator) alpha() reg.VecVirtual {
+	resolved, err := g.Param("alpha").Resolve()
 	if err != nil {
 		panic(err)
 	}

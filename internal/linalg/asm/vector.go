@@ -19,7 +19,7 @@ func (g *generator) dot() {
 }
 
 func (g *generator) axpy() {
-	dst, x, alpha := g.base("dst"), g.base("x"), batch{g.scalar("alpha")}
+	dst, x, alpha := g.base("dst"), g.base("x"), batch{g.alpha()}
 	g.strips(g.length("dst"), stripVectors, func(s strip) {
 		s.store(dst, g.addProduct(s.load(dst), s.load(x), alpha))
 	})
@@ -33,7 +33,7 @@ func (g *generator) addProducts() {
 }
 
 func (g *generator) scale() {
-	alpha := batch{g.scalar("alpha")}
+	alpha := batch{g.alpha()}
 	g.elementwise(stripVectors, func(x batch) batch { return g.mul(x, alpha) })
 }
 
@@ -61,7 +61,7 @@ func (g *generator) addMulVecT() {
 		sums := s.sumColumns(func(sums, row batch, k reg.Register) {
 			g.addProduct(sums, row, batch{g.broadcast(element(x, k))})
 		})
-		s.store(dst, g.addProduct(s.load(dst), sums, batch{g.scalar("alpha")}))
+		s.store(dst, g.addProduct(s.load(dst), sums, batch{g.alpha()}))
 	})
 }
 
@@ -115,7 +115,7 @@ func (g *generator) sumRows(weights string, alpha func() reg.VecVirtual, prepare
 }
 
 func (g *generator) addMulVec() {
-	g.sumRows("x", func() reg.VecVirtual { return g.scalar("alpha") }, func(reg.Register, int) func(batch) batch {
+	g.sumRows("x", g.alpha, func(reg.Register, int) func(batch) batch {
 		return func(row batch) batch { return row }
 	})
 }
