@@ -118,13 +118,10 @@ func (c Command) texts() []string {
 
 // variables returns the NAME=value pairs that every command gets.
 func (a Attempt) variables() []string {
-	var params strings.Builder
-	encoder := json.NewEncoder(&params)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(a.Params) // only a non-finite number could fail, and no space has one
+	params, _ := json.Marshal(a.Params) // only a non-finite number could fail, and no space has one
 	return []string{
 		trialVariable + "=" + strconv.Itoa(a.Trial),
 		slotVariable + "=" + strconv.Itoa(a.Slot),
-		paramsVariable + "=" + strings.TrimSpace(params.String()),
+		paramsVariable + "=" + string(params),
 	}
 }

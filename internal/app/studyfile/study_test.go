@@ -1,0 +1,165 @@
+package studyfile
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
+
+	"github.com/lode/lode"
+)
+
+// minimal takes lines 1 to 3, and ends inside parameters.
+const minimal = "minimize: loss\nparameters:\n  rate: {min: 0, max: 1}\n"
+
+const everyKey = `name: resnet
+maximize: [Yield (%)]
+parameters:
+  rate: {min: 1e-06, max: 1E-1, log: true}
+  layers: {min: 1, max: 010, type: int}
+  dropout: {min: 0, max: .5, step: 0.05}
+  batch: {values: [16, 1e2, 1_000], scale: rank}
+  no: {values: [no, on, off, "16", true, 2024-01-02, 1_2, ""]}
+start:
+  - {rate: 1e-5, layers: 2, dropout: 0.1, batch: 16, no: off}
+command: [train, 010, 1.50, 1e3, ~, True, "--rate={rate}"]
+env: {A: 007, B: "{batch}", C: }
+budget: 6e1
+seed: -9007199254740993
+initial: 0
+policy: {name: ei}
+model: {kernel: rbf, noise: 0, warp: none, mean: 0, signal: 2, lengthscales: {rate: "1e-1"}}
+`
+
+func mustParse(t *testing.T, text string) Study {
+	t.Helper()
+	study, err := parse("study.yaml", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return study
+}
+
+func TestEveryKey(t *testing.T) {
+	text, number := lode.Text, lode.Number
+	want := Study{
+		Path: "study.yaml", Dir: ".", Name: "resnet",
+		Space: lode.Space{
+			lode.LogReal("rate", 1e-6, 0.1),
+			lode.Int("layers", 1, 10),
+			{Name: "dropout", Max: 0.5, Step: 0.05},
+			{Name: "batch", Values: []lode.Value{number(16), number(100), number(1000)}, Scale: "rank"},
+			{Name: "no", Values: []lode.Value{text("no"), text("on"), text("off"), text("16"), lode.Bool(true), text("2024-01-02"), text("1_2"), text("")}},
+		},
+		Options: lode.Options{
+			Objectives: []lode.Objective{{Name: "Yield (%)", Maximize: true}},
+			Budget:     60, Seed: -9007199254740993, Initial: new(0), Policy: lode.Policy{Name: "ei"},
+			Start: []lode.Params{{"rate": number(1e-5), "layers": number(2), "dropout": number(0.1), "batch": number(16), "no": text("off")}},
+			Model: lode.Model{Kernel: "rbf", Noise: new(0.0), Warp: "none", Mean: new(0.0), Signal: new(2.0), Lengthscales: map[string]float64{"rate": 0.1}},
+		},
+		Seed: new(int64(-9007199254740993)), Budget: new(60),
+		Command: []string{"train", "010", "1.50", "1e3", "~", "True", "--rate={rate}"},
+		Env:     map[string]string{"A": "007", "B": "{batch}", "C": ""},
+	}
+	if got := mustParse(t, everyKey); !reflect.DeepEqual(got, want) {
+		t.Errorf("got  %+v\nwant %+v", got, want)
+	}
+}
+
+func TestOtherSpellingsOfOneStudy(t *testing.T) {
+	const clean = "minimize: a/😀\nparameters:\n  z: {min: 1e-5, max: 2}\n  a: {min: 1e-5, max: 3}\n"
+	const asJSON = "\t{\n\t\"minimize\"\n:\"a\\/\\ud83d\\ude00\",\"seed\":null,\n\t\"parameters\":{\"z\":{\"min\":1e-05,\"max\":2},\"a\":{\"min\":1e-05,\"max\":3,\"log\":false}}}\n\t"
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	want := mustParse(t, clean)
+	for name, text := range map[string]string{
+		"CRLF and mark":  "\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"UTF-16":         wide,
+		"JSON":           asJSON,
+		"JSON with mark": "\uFEFF" + asJSON,
+		"markers":        "---\n" + clean + "---\n",
+		"empty values":   clean + "start: []\ncommand: []\nmaximize: []\nenv:\nmodel: {noise: learn}\nbudget:\n",
+		"merge":          "minimize: a/😀\nparameters:\n  z: &r {min: 1e-5, max: 2}\n  a: {max: 3, <<: [*r, {min: 1}]}\n",
+		"alias":          "minimize: a/😀\nparameters:\n  z: {min: &low 1e-5, max: 2}\n  a: {min: *low, max: 3}\n",
+	} {
+		if got := mustParse(t, text); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v, want %+v", name, got, want)
+		}
+	}
+	if want.Name != "study" || want.Seed != nil || want.Budget != nil || want.Space[0].Name != "z" {
+		t.Errorf("got %+v", want)
+	}
+}
+
+func TestZeroIsNotLeftOut(t *testing.T) {
+	study := mustParse(t, minimal+"seed: 0\nbudget: 0\n")
+	if !reflect.DeepEqual(study.Seed, new(int64(0))) || !reflect.DeepEqual(study.Budget, new(0)) {
+		t.Errorf("got %+v", study)
+	}
+}
+
+func TestAnyNumberIsReadExactly(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		want := rapid.Float64Range(-1e100, 1e100).Draw(t, "value")
+		text := fmt.Sprintf(rapid.SampledFrom([]string{"%g", "%G", "%+g", "%.17e"}).Draw(t, "format"), want)
+		study, err := parse("study.yaml", fmt.Appendf(nil, "%s  x: {values: [%s]}\nmodel: {mean: %[2]s}", minimal, text))
+		if err != nil || study.Space[1].Values[0] != lode.Number(want) || *study.Options.Model.Mean != want {
+			t.Fatalf("%s gave %+v, %v", text, study, err)
+		}
+	})
+}
+
+func TestWholeBoundsWarning(t *testing.T) {
+	study := mustParse(t, minimal+`  gogc: {min: 10, max: 20}
+  narrow: {min: 0, max: 9}
+  meant: {min: 0, max: 100, type: real}
+  stepped: {min: 0, max: 100, step: 5}
+  fractional: {min: 0.5, max: 100}
+`)
+	if len(study.Warnings) != 1 || !strings.HasPrefix(study.Warnings[0], "study.yaml:4: parameters.gogc: the bounds are whole") {
+		t.Errorf("got %q", study.Warnings)
+	}
+}
+
+func TestWithPolicy(t *testing.T) {
+	study := mustParse(t, minimal+"policy: ei\n")
+	if changed, err := study.WithPolicy("sobol"); err != nil || changed.Options.Policy.Name != "sobol" || study.Options.Policy.Name != "ei" {
+		t.Errorf("got %+v, %v", changed, err)
+	}
+	if _, err := study.WithPolicy("sobel"); !errors.Is(err, lode.ErrInvalid) || !strings.HasPrefix(err.Error(), "--policy: ") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTemplateLoadsWithAnyName(t *testing.T) {
+	for _, name := range []string{"study", "007", "a: b # \"c\" \\ é\n"} {
+		path := filepath.Join(t.TempDir(), "new.yaml")
+		if err := os.WriteFile(path, Template(name), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if study, err := Load(path); err != nil || study.Name != name || study.Dir != filepath.Dir(path) || study.Warnings != nil {
+			t.Errorf("%q gave %+v, %v", name, study, err)
+		}
+	}
+}
+
+func TestTemplateLoadsWithItsOptionsSwitchedOn(t *testing.T) {
+	head, options, _ := strings.Cut(string(Template("study")), "\n# start:")
+	study := mustParse(t, head+"\nstart:"+strings.ReplaceAll(options, "\n# ", "\n"))
+	if len(study.Options.Start) != 1 || study.Options.Model.Noise == nil {
+		t.Errorf("got %+v", study)
+	}
+}
+
+func TestExampleLoads(t *testing.T) {
+	study, err := Load("../../../examples/gc/study.yaml")
+	if err != nil || study.Warnings != nil || !slices.Contains(study.Command, "go") {
+		t.Errorf("got %+v, %v", study, err)
+	}
+}
