@@ -1,5 +1,16 @@
 package lode
 
+import (
+	"runtime"
+	"strconv"
+	"strings"
+
+	"github.com/lode/lode/internal/propose"
+)
+
+// DefaultBudget is how many trials [Minimize] runs when [Options.Budget] is 0.
+const DefaultBudget = 50
+
 // Options configures a search. The zero value minimises a result named "value".
 type Options struct {
 	// Objectives names the result to optimise. One is supported.
@@ -27,27 +38,74 @@ type Objective struct {
 	Maximize bool
 }
 
-// Policy decides where to look next.
-type Policy struct {
-	// Name is "auto" (the default), "ei", "random" or "sobol".
-	Name string
+// sign turns the objective into one to maximise, and back.
+func (o Objective) sign() float64 {
+	if o.Maximize {
+		return 1
+	}
+	return -1
 }
 
-// Model configures the Gaussian process. Whatever is not pinned here is fitted
-// again after each result.
-type Model struct {
-	// Kernel is "matern52", "matern32", "matern12" or "rbf". Left empty, it is chosen for you.
-	Kernel string
-	// Noise pins the standard deviation of a measurement; 0 means exact results.
-	Noise *float64
-	// Warp is "auto" (the default), which lets the data choose a transformation of
-	// the results, or "none". A pinned Mean or Signal, a positive Noise, or an
-	// "_se" result implies "none".
-	Warp string
-	// Mean and Signal pin the prior mean and standard deviation, in the objective's units.
-	Mean, Signal *float64
-	// Lengthscales pins length scales by parameter name, in the parameter's units:
-	// those of its natural logarithm on a log scale, and places in the order on a
-	// rank scale. Two different categories are 1 apart.
-	Lengthscales map[string]float64
+// noiseName is the name of the result that holds a measurement's own noise deviation.
+func (o Objective) noiseName() string { return o.Name + "_se" }
+
+// objective returns the one objective, checked against the parameters' names.
+func (o Options) objective(c *codec) (Objective, error) {
+	objective := Objective{Name: "value"}
+	if len(o.Objectives) > 0 {
+		objective = o.Objectives[len(o.Objectives)-1]
+	}
+	at := place{"minimize"}
+	if objective.Maximize {
+		at = place{"maximize"}
+	}
+	if len(o.Objectives) > 1 {
+		return objective, at.errorf("several objectives are not supported by this version")
+	}
+	if err := checkName(at, objective.Name); err != nil {
+		return objective, err
+	}
+	for _, name := range c.names {
+		if strings.EqualFold(name, objective.Name) {
+			return objective, at.errorf("the result %q shares its name with the parameter %q", objective.Name, name)
+		}
+	}
+	return objective, nil
+}
+
+// problem checks the options and returns them in the engine's terms.
+func (o Options) problem(c *codec, objective Objective) (problem propose.Problem, err error) {
+	problem = propose.Problem{Space: c.axes, Seed: o.Seed, Cores: o.Cores, Initial: propose.DefaultInitial(c.axes, o.Budget)}
+	if o.Initial != nil {
+		problem.Initial = *o.Initial
+	}
+	switch {
+	case o.Budget < 0:
+		return problem, place{"budget"}.errorf("must be 0 or more, not %d", o.Budget)
+	case problem.Initial < 0:
+		return problem, place{"initial"}.errorf("must be 0 or more, not %d", problem.Initial)
+	case o.Cores < 0:
+		return problem, place{"cores"}.errorf("must be 0 or more, not %d", o.Cores)
+	case o.Cores == 0 || o.Cores > runtime.GOMAXPROCS(0):
+		problem.Cores = runtime.GOMAXPROCS(0)
+	}
+	if problem.Model, err = o.Model.config(c, objective); err != nil {
+		return problem, err
+	}
+	problem.Policy, err = o.Policy.engine()
+	return problem, err
+}
+
+// startPoints checks the start points and returns their coordinates.
+func (o Options) startPoints(c *codec) ([][]float64, error) {
+	points := make([][]float64, len(o.Start))
+	for i, params := range o.Start {
+		at := place{"start", strconv.Itoa(i)}
+		if err := c.checkContains(at, params); err != nil {
+			return nil, err
+		}
+		points[i] = make([]float64, len(c.axes))
+		c.encode(points[i], params)
+	}
+	return points, nil
 }

@@ -101,3 +101,5 @@ func (v *Value) UnmarshalJSON(data []byte) error {
 type Params map[string]Value
 
 func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+
+func isPositive(x float64) bool { return isFinite(x) && x > 0 }

@@ -1,0 +1,143 @@
+package gp
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/lode/lode/internal/linalg"
+)
+
+// ErrSingular means that a covariance matrix could not be factorised, even with jitter.
+var ErrSingular = errors.New("the covariance matrix is singular")
+
+// leastJitter, as a share of the prior variance, is always added to the noise variance.
+// It keeps exact observations factorisable, and moves a posterior deviation by 1e-5 of the signal.
+const leastJitter = 1e-10
+
+// Prior is a Gaussian process before data, and the noise of measuring it.
+type Prior struct {
+	Kernel Kernel
+	Mean   Field
+	Noise  Field // the variance of a new measurement
+}
+
+// Posterior is a Prior conditioned on observations. It never changes, so it is safe for concurrent use.
+type Posterior struct {
+	Prior
+	X Points
+	Y []float64
+	// N holds each observation's noise variance, jitter included.
+	N []float64
+	// L is the lower Cholesky factor of A, and Alpha is A⁻¹(y - m).
+	L     linalg.Matrix
+	Alpha []float64
+	// Jitter is what had to be added to the noise, as a share of the prior variance, beyond the least.
+	Jitter float64
+}
+
+// Condition returns the posterior given y, measured at x with the given noise variances.
+func (p Prior) Condition(x Points, y, noise []float64) (*Posterior, error) {
+	n := len(y)
+	post := &Posterior{Prior: p, X: x, Y: y, N: make([]float64, n), L: linalg.NewMatrix(n, n)}
+	var scratch Scratch
+	for jitter := leastJitter; jitter < 0.1; jitter *= 100 {
+		for i, point := range x.List {
+			row, before := post.L.Row(i), Points{List: x.List[:i], Columns: x.earlier(i)}
+			if i > 0 {
+				p.Kernel.Row(row[:i], point, &before, &scratch)
+			}
+			variance := p.Kernel.Variance(point)
+			post.N[i] = noise[i] + jitterOf(variance, jitter)
+			row[i] = variance + post.N[i]
+		}
+		if linalg.Cholesky(post.L) {
+			post.Jitter = jitter - leastJitter
+			post.solveAlpha()
+			return post, nil
+		}
+	}
+	return nil, ErrSingular
+}
+
+// jitterOf stays positive where a kernel's variance is 0.
+func jitterOf(variance, share float64) float64 { return share * max(variance, 1e-6) }
+
+func (p *Posterior) solveAlpha() {
+	p.Alpha = make([]float64, len(p.Y))
+	for i, x := range p.X.List {
+		p.Alpha[i] = p.Y[i] - p.Mean.At(x)
+	}
+	p.Solve(p.Alpha)
+}
+
+// Solve replaces v with A⁻¹v.
+func (p *Posterior) Solve(v []float64) {
+	linalg.SolveLowerVec(p.L, v)
+	linalg.SolveLowerTVec(p.L, v)
+}
+
+// Fitted returns μ at observation i, which is yᵢ - Nᵢαᵢ.
+func (p *Posterior) Fitted(i int) float64 { return p.Y[i] - p.N[i]*p.Alpha[i] }
+
+// Extend returns the posterior after one more observation, in O(n²).
+func (p *Posterior) Extend(x []float64, y, noise float64) *Posterior {
+	n := len(p.Y)
+	next := &Posterior{Prior: p.Prior, Jitter: p.Jitter, L: linalg.NewMatrix(n+1, n+1)}
+	for i := range n {
+		copy(next.L.Row(i), p.L.Row(i)[:i+1])
+	}
+	row := next.L.Row(n)[:n]
+	p.Kernel.Row(row, x, &p.X, new(Scratch))
+	linalg.SolveLowerVec(p.L, row)
+	variance := p.Kernel.Variance(x)
+	noise += jitterOf(variance, leastJitter+p.Jitter)
+	next.L.Set(n, n, math.Sqrt(max(variance-linalg.Dot(row, row), 0)+noise))
+	next.X = NewPoints(append(slices.Clip(p.X.List), x))
+	next.Y, next.N = append(slices.Clip(p.Y), y), append(slices.Clip(p.N), noise)
+	next.solveAlpha()
+	return next
+}
+
+// WithNoise returns the same posterior with another noise for new measurements.
+func (p *Posterior) WithNoise(noise Field) *Posterior {
+	changed := *p
+	changed.Noise = noise
+	return &changed
+}
+
+// Anchors are quantities that are linear in the prior covariances with a point x:
+// anchor g is Weights[g]·kx, plus k(Points[g], x) for the first len(Points.List) of them.
+// Posterior covariances with fixed points have this form, and so do the means of other data.
+type Anchors struct {
+	Weights linalg.Matrix
+	Points  Points
+}
+
+// AnchorsAt returns anchors whose values are C(u, x): first for each of the points u, then for
+// each of the observations with the given indexes. For those C(Xᵢ, x) = Nᵢ(A⁻¹kx)ᵢ, which
+// does not cancel when the noise is small.
+func (p *Posterior) AnchorsAt(points [][]float64, observed []int) Anchors {
+	n, free := len(p.Y), len(points)
+	anchors := Anchors{Weights: linalg.NewMatrix(free+len(observed), n), Points: NewPoints(points)}
+	columns := linalg.NewMatrix(n, free+len(observed))
+	if free > 0 {
+		var scratch Scratch
+		for i, x := range p.X.List {
+			row := columns.Row(i)[:free]
+			p.Kernel.Row(row, x, &anchors.Points, &scratch)
+			linalg.Scale(row, -1, row)
+		}
+	}
+	for g, i := range observed {
+		columns.Set(i, free+g, p.N[i])
+	}
+	linalg.SolveLower(p.L, columns)
+	linalg.SolveLowerT(p.L, columns)
+	for i := range n {
+		for g, weight := range columns.Row(i) {
+			anchors.Weights.Set(g, i, weight)
+		}
+	}
+	return anchors
+}

@@ -1,0 +1,65 @@
+// Package policy says where to look next: a belief goes in, and a score with its gradient comes out.
+// Everything maximises, in the model's standardised units.
+package policy
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"github.com/lode/lode/internal/gp"
+	"github.com/lode/lode/internal/search"
+)
+
+// Belief is one posterior, with what a policy needs to know of the search.
+type Belief struct {
+	*gp.Posterior
+	// Visited indexes the observations that could be recommended, pending ones included. It is not empty.
+	Visited []int
+	// Warp leads from results to the posterior's units.
+	Warp   *gp.Warp
+	Domain *search.Domain
+	// Rand is for draws that stay frozen while the score is maximised.
+	Rand  *rand.Rand
+	Cores int
+}
+
+// Kind says what a score measures, and so how scores are averaged and reported.
+type Kind int
+
+// The kinds of score.
+const (
+	LogGain  Kind = iota // the logarithm of a gain in the result
+	LogPlain             // the logarithm of a number with no unit: a probability, or nats
+	Level                // a value of the result
+)
+
+// Policy scores points under a belief.
+type Policy struct {
+	Name  string
+	Kind  Kind
+	Build func(ctx context.Context, belief Belief) (search.Score, error)
+}
+
+// Report turns a score into what users see: in the result's units under a linear warp, and never a logarithm.
+func (k Kind) Report(score float64, warp *gp.Warp) float64 {
+	switch {
+	case k == Level:
+		return warp.Invert(score)
+	case k == LogGain && warp.Linear():
+		return math.Exp(score) * warp.Unit()
+	default:
+		return math.Exp(score)
+	}
+}
+
+// bestMean returns μ*, the highest posterior mean among the visited points, and that observation's index.
+func (b Belief) bestMean() (mean float64, index int) {
+	mean = math.Inf(-1)
+	for _, i := range b.Visited {
+		if fitted := b.Fitted(i); fitted > mean {
+			mean, index = fitted, i
+		}
+	}
+	return mean, index
+}

@@ -1,0 +1,116 @@
+package propose
+
+import (
+	"slices"
+
+	"github.com/lode/lode/internal/sobol"
+	"github.com/lode/lode/internal/space"
+)
+
+// DefaultInitial returns the size of the first design. It is small, because the model's
+// own uncertainty explores better than blind filling does. A budget of 0 is unknown.
+func DefaultInitial(s space.Space, budget int) int {
+	const fewest, most = 5, 12
+	size := min(max(s.Free()+2, fewest), most)
+	if budget > 0 {
+		size = min(size, max(budget/3, 3))
+	}
+	return size
+}
+
+// random returns an untried point, uniformly, or nil if none is left.
+func (p *Proposer) random() []float64 {
+	rng := p.stream(forRandom, p.Count)
+	if p.domain.Listed != nil {
+		left := p.untriedListed()
+		if len(left) == 0 {
+			return nil
+		}
+		return left[rng.IntN(len(left))]
+	}
+	const mostTries = 1000 // a range may hold only a few floating-point numbers
+	x := make([]float64, len(p.Space))
+	for range mostTries {
+		for k := range x {
+			x[k] = rng.Float64()
+		}
+		p.domain.FromUniform(x)
+		if p.Space.Round(x); p.untried(x) {
+			return x
+		}
+	}
+	return nil
+}
+
+func (p *Proposer) untriedListed() (left [][]float64) {
+	for _, x := range p.domain.Listed {
+		if p.untried(x) {
+			left = append(left, x)
+		}
+	}
+	return left
+}
+
+// sobolPoints returns the untried ones of that many points of the study's Sobol sequence,
+// starting at the given index, or if all have been tried a random point, if there is one.
+func (p *Proposer) sobolPoints(from, count int) (points [][]float64) {
+	sequence := sobol.New(len(p.Space), p.stream(forDesign, 0))
+	for i, x := range p.Space.NewPoints(count) {
+		sequence.Point(x, from+i)
+		p.domain.FromUniform(x)
+		if p.Space.Round(x); p.untried(x) {
+			points = append(points, x)
+		}
+	}
+	if len(points) > 0 {
+		return points
+	}
+	if x := p.random(); x != nil {
+		return [][]float64{x}
+	}
+	return nil
+}
+
+// evenly returns the next point of the Sobol sequence.
+func (p *Proposer) evenly() []float64 { return p.clearOfTried(p.sobolPoints(p.Count, 1), 0) }
+
+// designed returns the next point of the first design: the centre, since people put ranges
+// around what they expect to work, then Sobol points that keep clear of what has been tried.
+func (p *Proposer) designed() []float64 {
+	const choices, clearance = 16, 0.7
+	points := p.sobolPoints(p.Count, choices)
+	if len(p.taken) > 0 || len(points) == 0 {
+		return p.clearOfTried(points, clearance)
+	}
+	centre := points[0]
+	for k := range centre {
+		if !p.Space[k].Categorical() {
+			centre[k] = (p.domain.Low[k] + p.domain.High[k]) / 2
+		}
+	}
+	p.Space.Round(centre)
+	return centre
+}
+
+// farthest returns a point far from all that have been tried.
+func (p *Proposer) farthest() []float64 {
+	const choices = 64
+	return p.clearOfTried(p.sobolPoints(p.Count*choices, choices), 1)
+}
+
+// clearOfTried returns the first point whose distance from those tried is at least
+// that share of the greatest such distance, or nil if there are no points.
+func (p *Proposer) clearOfTried(points [][]float64, share float64) []float64 {
+	switch len(points) {
+	case 0:
+		return nil
+	case 1:
+		return points[0]
+	}
+	tried, clearances := p.tried(), make([]float64, len(points))
+	for i, x := range points {
+		clearances[i] = p.Space.Clearance(x, tried)
+	}
+	enough := share * slices.Max(clearances)
+	return points[slices.IndexFunc(clearances, func(clearance float64) bool { return clearance >= enough })]
+}

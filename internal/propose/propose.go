@@ -1,0 +1,137 @@
+// Package propose decides what to try next: the first design, then the best point of a policy,
+// with pending and failed trials taken into account, and fallbacks for when the numerics fail.
+// It maximises, in the coordinates of package space.
+package propose
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/lode/lode/internal/gp"
+	"github.com/lode/lode/internal/policy"
+	"github.com/lode/lode/internal/search"
+	"github.com/lode/lode/internal/space"
+)
+
+// ErrExhausted means that no untried point is left.
+var ErrExhausted = errors.New("space exhausted")
+
+// The policies that use no model.
+const (
+	Random = "random"
+	Sobol  = "sobol"
+)
+
+// Problem is what does not change during a search.
+type Problem struct {
+	Space space.Space
+	Model gp.Config
+	// Policy has only a Name if it uses no model.
+	Policy policy.Policy
+	// Initial is how many trials fill the space before the model leads.
+	Initial int
+	Seed    int64
+	Cores   int
+}
+
+// History is the trials so far.
+type History struct {
+	// Complete holds the results. Categorical need not be set.
+	Complete        gp.Data
+	Pending, Failed [][]float64
+	// Count also includes the trials that have no place above, such as canceled ones.
+	Count int
+}
+
+// Suggestion is a point to try.
+type Suggestion struct {
+	X []float64
+	// Prediction is nil unless a model chose the point.
+	Prediction *Prediction
+	Policy     string
+	// Notes say what was unusual, such as a fallback.
+	Notes []string
+}
+
+// Proposer suggests points for one history of results. It fits its model once, when first needed.
+// Each suggestion depends on the Problem and on the History with the earlier suggestions pending,
+// and on nothing else: a batch is what single calls would have given.
+type Proposer struct {
+	Problem
+	History
+	domain  search.Domain
+	taken   map[string]bool // the keys of every point tried or pending
+	beliefs *beliefs
+}
+
+// New returns a Proposer. It keeps the history, which must not change afterwards.
+func New(problem Problem, history History) *Proposer {
+	history.Complete.Categorical = problem.Space.Categorical()
+	history.Pending = slices.Clip(history.Pending)
+	p := &Proposer{Problem: problem, History: history, taken: make(map[string]bool, history.Count)}
+	for _, x := range p.tried() {
+		p.taken[space.Key(x)] = true
+	}
+	// A space that is too large to list is then at least half untried, so sampling finds a new point.
+	p.domain = search.NewDomain(p.Space, max(search.MostListed, 2*(len(p.Complete.Y)+len(p.Failed))))
+	return p
+}
+
+func (p *Proposer) tried() [][]float64 { return slices.Concat(p.Complete.X, p.Failed, p.Pending) }
+
+func (p *Proposer) untried(x []float64) bool { return !p.taken[space.Key(x)] }
+
+// The purposes of random numbers. Each has a stream of its own.
+const (
+	forDesign = iota
+	forRandom
+	forPolicy
+	forSearch
+)
+
+// stream returns the random numbers for one purpose at one trial.
+func (p *Proposer) stream(purpose, trial int) *rand.Rand {
+	const golden = 0x9e3779b97f4a7c15 // 2⁶⁴/φ, which spreads small numbers over all the bits
+	return rand.New(rand.NewPCG(uint64(p.Seed)*golden+uint64(purpose), uint64(trial+1)*golden))
+}
+
+// Next returns a new point, which is pending from then on.
+func (p *Proposer) Next(ctx context.Context) (Suggestion, error) {
+	suggestion, err := p.choose(ctx)
+	switch {
+	case ctx.Err() != nil:
+		return Suggestion{}, ctx.Err()
+	case err != nil:
+		suggestion = Suggestion{X: p.farthest(), Policy: Sobol, Notes: []string{"a space-filling point, because " + err.Error()}}
+	}
+	if suggestion.X == nil {
+		return Suggestion{}, ErrExhausted
+	}
+	p.Reserve(suggestion.X)
+	return suggestion, nil
+}
+
+// Reserve makes x pending.
+func (p *Proposer) Reserve(x []float64) {
+	p.Pending = append(p.Pending, x)
+	p.taken[space.Key(x)] = true
+	p.Count++
+}
+
+func (p *Proposer) choose(ctx context.Context) (Suggestion, error) {
+	results := p.Complete.Y
+	switch {
+	case p.Policy.Name == Random:
+		return Suggestion{X: p.random(), Policy: Random}, nil
+	case p.Policy.Name == Sobol:
+		return Suggestion{X: p.evenly(), Policy: Sobol}, nil
+	case len(results)+len(p.Failed)+len(p.Pending) < p.Initial || len(results) == 0:
+		return Suggestion{X: p.designed(), Policy: Sobol}, nil
+	case slices.Min(results) == slices.Max(results) && p.Model.Signal == nil:
+		return Suggestion{X: p.farthest(), Policy: Sobol, Notes: []string{"a space-filling point, because no two results differ yet"}}, nil
+	default:
+		return p.byModel(ctx)
+	}
+}

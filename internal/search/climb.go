@@ -1,0 +1,126 @@
+package search
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lode/lode/internal/lbfgs"
+	"github.com/lode/lode/internal/space"
+)
+
+// climb ascends with ordered axes relaxed to continuous ones, rounds, and then alternates
+// exact discrete moves with ascent along the continuous axes.
+func (s *searcher) climb(scorer Scorer, start []float64) Found {
+	const mostRounds = 4
+	x := slices.Clone(start)
+	score := s.ascend(scorer, x, func(axis *space.Axis) bool { return !axis.Categorical() })
+	if !slices.ContainsFunc(s.Space, func(axis space.Axis) bool { return axis.Count() > 1 }) {
+		return Found{x, score}
+	}
+	s.Confine(x)
+	for round := range mostRounds {
+		if moved := s.step(scorer, x); !moved && round > 0 {
+			break
+		}
+		score = s.ascend(scorer, x, func(axis *space.Axis) bool { return axis.Count() == 0 })
+	}
+	return Found{x, score}
+}
+
+// ascend moves x uphill along the axes that may move. It works in units of the domain's
+// scales, in which a score is about equally curved in all directions.
+func (s *searcher) ascend(scorer Scorer, x []float64, moves func(*space.Axis) bool) float64 {
+	settings := lbfgs.Settings{
+		Low: make([]float64, len(x)), High: make([]float64, len(x)),
+		FirstStep: 0.03, LongestStep: 0.5, Tolerance: 1e-4, Evaluations: 50,
+	}
+	for k := range x {
+		if moves(&s.Space[k]) {
+			settings.Low[k], settings.High[k] = (s.Low[k]-x[k])/s.Scales[k], (s.High[k]-x[k])/s.Scales[k]
+		}
+	}
+	origin, offset := slices.Clone(x), make([]float64, len(x))
+	place := func(offset []float64) {
+		for k, by := range offset {
+			switch {
+			case by != 0 && by == settings.Low[k]:
+				x[k] = s.Low[k]
+			case by != 0 && by == settings.High[k]:
+				x[k] = s.High[k]
+			default:
+				x[k] = origin[k] + by*s.Scales[k]
+			}
+		}
+	}
+	score := lbfgs.Maximize(func(offset, gradient []float64) float64 {
+		if s.ctx.Err() != nil {
+			return math.NaN()
+		}
+		place(offset)
+		value := scorer.At(x, gradient)
+		for k := range gradient {
+			gradient[k] *= s.Scales[k]
+		}
+		return value
+	}, offset, settings)
+	place(offset)
+	return score
+}
+
+// step moves x to its best allowed neighbour for as long as that is better, and reports whether it moved.
+func (s *searcher) step(scorer Scorer, x []float64) (moved bool) {
+	const mostSteps = 30
+	for range mostSteps {
+		points := append([][]float64{x}, s.neighbours(x)...)
+		scores := make([]float64, len(points))
+		for from := 0; from < len(points) && s.ctx.Err() == nil; from += blockSize {
+			to := min(from+blockSize, len(points))
+			scorer.Block(scores[from:to], points[from:to])
+		}
+		best, highest := 0, math.Inf(-1)
+		for i, point := range points {
+			if scores[i] > highest && (s.Allowed == nil || s.Allowed(point)) {
+				best, highest = i, scores[i]
+			}
+		}
+		if best == 0 {
+			break
+		}
+		copy(x, points[best])
+		moved = true
+	}
+	return moved
+}
+
+// neighbours returns the points that differ from x on one finite axis: by one or two steps,
+// or by category. Of very many categories it takes those next in the list.
+func (s *searcher) neighbours(x []float64) (points [][]float64) {
+	const mostCategories = 200
+	for k := range x {
+		axis := &s.Space[k]
+		add := func(i int) {
+			if i < 0 || i >= axis.Count() {
+				return
+			}
+			if v := axis.At(i); v >= s.Low[k] && v <= s.High[k] {
+				point := slices.Clone(x)
+				point[k] = v
+				points = append(points, point)
+			}
+		}
+		if axis.Count() < 2 {
+			continue
+		}
+		here := axis.Index(x[k])
+		if axis.Categorical() {
+			for by := 1; by < min(axis.Count(), mostCategories); by++ {
+				add((here + by) % axis.Count())
+			}
+			continue
+		}
+		for _, by := range [...]int{-1, 1, -2, 2} {
+			add(here + by)
+		}
+	}
+	return points
+}

@@ -1,0 +1,120 @@
+package search
+
+import (
+	"math/rand/v2"
+
+	"github.com/lode/lode/internal/sobol"
+	"github.com/lode/lode/internal/space"
+)
+
+// MostListed is the size up to which a finite space is scored whole.
+const MostListed = 10_000
+
+// Domain is where a search may look.
+type Domain struct {
+	Space space.Space
+	// Listed holds every point of the domain, if they are few or come from a pool. Otherwise it is nil.
+	Listed [][]float64
+	// Low and High bound the ordered coordinates of a domain that is not listed.
+	Low, High []float64
+	// Around holds promising points, the best first, near which the search looks closely.
+	Around [][]float64
+	// Scales holds, for each coordinate, a distance over which a score changes much: at most 1.
+	Scales []float64
+}
+
+// NewDomain returns the whole of a space, listed if it has at most that many points.
+func NewDomain(s space.Space, mostListed int) Domain {
+	d := Domain{Space: s, Low: make([]float64, len(s)), High: make([]float64, len(s)), Scales: make([]float64, len(s))}
+	for k := range s {
+		d.Low[k], d.High[k] = s[k].Bounds()
+		d.Scales[k] = 1
+	}
+	if s.Size() <= float64(mostListed) {
+		d.Listed = s.List()
+	}
+	return d
+}
+
+// Confine moves x to the nearest point of a domain that is not listed.
+func (d *Domain) Confine(x []float64) {
+	for k := range x {
+		x[k] = d.Space[k].Nearest(min(max(x[k], d.Low[k]), d.High[k]))
+	}
+}
+
+// FromUniform turns uniform numbers, in place, into a random point of a domain that is not listed.
+func (d *Domain) FromUniform(x []float64) {
+	for k := range x {
+		axis := &d.Space[k]
+		if low, high := axis.Bounds(); d.Low[k] > low || d.High[k] < high {
+			x[k] = axis.Nearest(d.Low[k] + x[k]*(d.High[k]-d.Low[k]))
+		} else {
+			x[k] = axis.Draw(x[k])
+		}
+	}
+}
+
+// Spread returns points that cover the domain evenly. From a listed domain they are
+// distinct, and so perhaps fewer. The caller must not change them.
+func (d *Domain) Spread(count int, rng *rand.Rand) [][]float64 {
+	if d.Listed != nil {
+		return d.someListed(count, rng)
+	}
+	points, sequence := d.Space.NewPoints(count), sobol.New(len(d.Space), rng)
+	for i, x := range points {
+		sequence.Point(x, i)
+		d.FromUniform(x)
+	}
+	return points
+}
+
+// someListed samples without replacement, by Floyd's method.
+func (d *Domain) someListed(count int, rng *rand.Rand) (points [][]float64) {
+	if count >= len(d.Listed) {
+		return d.Listed
+	}
+	chosen := make(map[int]bool, count)
+	for last := len(d.Listed) - count; last < len(d.Listed); last++ {
+		i := rng.IntN(last + 1)
+		if chosen[i] {
+			i = last
+		}
+		chosen[i] = true
+		points = append(points, d.Listed[i])
+	}
+	return points
+}
+
+// Nearby returns perturbations of the promising points, at several radii and in several
+// numbers of coordinates. It returns none for a listed domain.
+func (d *Domain) Nearby(count int, rng *rand.Rand) [][]float64 {
+	if len(d.Around) == 0 || d.Listed != nil {
+		return nil
+	}
+	radii := [...]float64{0.02, 0.06, 0.15, 0.4}
+	points := d.Space.NewPoints(count)
+	for i, x := range points {
+		u := rng.Float64()
+		copy(x, d.Around[int(u*u*float64(len(d.Around)))])
+		radius, share, certain := radii[i%len(radii)], rng.Float64(), rng.IntN(len(x))
+		for k := range x {
+			axis := &d.Space[k]
+			switch {
+			case k != certain && rng.Float64() > share:
+			case !axis.Categorical():
+				x[k] += radius * d.Scales[k] * rng.NormFloat64()
+			case k == certain || rng.Float64() < radius:
+				x[k] = float64(rng.IntN(axis.Count()))
+			}
+		}
+		d.Confine(x)
+	}
+	return points
+}
+
+// Candidates returns about count points, half Spread and half Nearby, or all of a small listed domain.
+func (d *Domain) Candidates(count int, rng *rand.Rand) [][]float64 {
+	nearby := d.Nearby(count/2, rng)
+	return append(nearby, d.Spread(count-len(nearby), rng)...)
+}

@@ -1,0 +1,151 @@
+// Package search maximises a score over a mixed space: it scores many candidates in blocks,
+// then climbs from the best by gradient ascent and exact discrete moves in turn.
+package search
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/lode/lode/internal/parallel"
+)
+
+// Scorer evaluates a score. It may hold working memory, so it serves one goroutine.
+type Scorer interface {
+	// Block writes the score of each point. Where that is costly it may be an estimate, for screening.
+	Block(scores []float64, points [][]float64)
+	// At returns the score at x and, unless gradient is nil, writes its gradient there.
+	// Ordered coordinates of x may lie between their steps.
+	At(x, gradient []float64) float64
+}
+
+// Score makes a Scorer for each goroutine. All give the same values.
+type Score func() Scorer
+
+// Task is one maximisation. Its outcome does not depend on Cores.
+type Task struct {
+	Domain
+	Score Score
+	// Allowed says whether a point may be the answer. Nil allows all.
+	Allowed func(x []float64) bool
+	// Candidates and Climbs set the effort: how many points are screened, and from how many it climbs.
+	Candidates, Climbs int
+	Cores              int
+	Rand               *rand.Rand
+}
+
+// Found is a point and its score.
+type Found struct {
+	X     []float64
+	Score float64
+}
+
+// blockSize is how many candidates share one pass over the Cholesky factor.
+const blockSize = 96
+
+type searcher struct {
+	Task
+	ctx     context.Context
+	scorers []Scorer // one a worker, made when first needed
+}
+
+// Maximize returns the best allowed point that it finds, rounded as it will be printed.
+// X is nil if it finds none, or if ctx ends first.
+func Maximize(ctx context.Context, task Task) Found {
+	s := &searcher{Task: task, ctx: ctx, scorers: make([]Scorer, task.Cores)}
+	var found []Found
+	if s.Listed != nil {
+		found = s.bestAllowed(s.screen(s.Listed), s.Climbs)
+	} else {
+		found = s.climbAll()
+	}
+	parallel.For(s.Cores, len(found), func(worker, i int) {
+		found[i].Score = orLowest(s.scorer(worker).At(found[i].X, nil))
+	})
+	if len(found) == 0 || ctx.Err() != nil {
+		return Found{}
+	}
+	return slices.MinFunc(found, betterFirst)
+}
+
+func (s *searcher) scorer(worker int) Scorer {
+	if s.scorers[worker] == nil {
+		s.scorers[worker] = s.Score()
+	}
+	return s.scorers[worker]
+}
+
+func betterFirst(a, b Found) int { return cmp.Compare(b.Score, a.Score) }
+
+func orLowest(score float64) float64 {
+	if math.IsNaN(score) {
+		return math.Inf(-1)
+	}
+	return score
+}
+
+// screen returns the points with their scores, the best first.
+func (s *searcher) screen(points [][]float64) []Found {
+	scores := make([]float64, len(points))
+	parallel.For(s.Cores, (len(points)+blockSize-1)/blockSize, func(worker, block int) {
+		if from, to := block*blockSize, min((block+1)*blockSize, len(points)); s.ctx.Err() == nil {
+			s.scorer(worker).Block(scores[from:to], points[from:to])
+		}
+	})
+	found := make([]Found, len(points))
+	for i, x := range points {
+		found[i] = Found{x, orLowest(scores[i])}
+	}
+	slices.SortFunc(found, betterFirst)
+	return found
+}
+
+// bestAllowed returns copies of the first few of the ranked points that are allowed once rounded.
+func (s *searcher) bestAllowed(ranked []Found, count int) (best []Found) {
+	for _, f := range ranked {
+		if len(best) == count {
+			break
+		}
+		if f.X = slices.Clone(f.X); s.Listed == nil {
+			s.Space.Round(f.X)
+		}
+		if s.Allowed == nil || s.Allowed(f.X) {
+			best = append(best, f)
+		}
+	}
+	return best
+}
+
+// climbAll returns the allowed ends of the climbs, and the best allowed candidates in case none is.
+func (s *searcher) climbAll() []Found {
+	nearby := s.screen(s.Nearby(s.Candidates/2, s.Rand))
+	spread := s.screen(s.Spread(s.Candidates-len(nearby), s.Rand))
+	starts := s.apart(nearby, (s.Climbs+1)/2)
+	starts = append(starts, s.apart(spread, s.Climbs-len(starts))...)
+	parallel.For(s.Cores, len(starts), func(worker, i int) { starts[i] = s.climb(s.scorer(worker), starts[i].X) })
+	return slices.Concat(s.bestAllowed(starts, len(starts)), s.bestAllowed(nearby, 1), s.bestAllowed(spread, 1))
+}
+
+// apart returns the first few ranked points that are not so close as to climb the same hill.
+func (s *searcher) apart(ranked []Found, count int) (chosen []Found) {
+	const near = 0.15 // in scales, in every coordinate
+	for _, f := range ranked {
+		if len(chosen) == count {
+			break
+		}
+		sameHill := func(other Found) bool {
+			for k, v := range f.X {
+				if math.Abs(v-other.X[k]) > near*s.Scales[k] {
+					return false
+				}
+			}
+			return true
+		}
+		if !slices.ContainsFunc(chosen, sameHill) {
+			chosen = append(chosen, f)
+		}
+	}
+	return chosen
+}

@@ -1,0 +1,219 @@
+// Package space maps parameters to and from the coordinates that the engine works in.
+// A numeric parameter's range becomes 0 to 1; a category becomes its index.
+package space
+
+import (
+	"math"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+)
+
+// Axis is one parameter. "Value" means the user's units and "coordinate" the engine's.
+type Axis struct {
+	low, high   float64
+	log         bool
+	step        float64   // 0 unless the range is stepped
+	levels      []float64 // ascending values; nil unless the axis lists them
+	positions   []float64 // the levels' coordinates
+	ranked      bool      // the levels are evenly spaced, whatever their values
+	categorical bool
+	count       int // 0 for a continuous axis
+}
+
+// farthest bounds the coordinate of a value far outside its range, so that squares stay finite.
+const farthest = 1e6
+
+// Range returns an axis from low to high. With a positive step it keeps to low + i step.
+func Range(low, high, step float64, log bool) Axis {
+	a := Axis{low: low, high: high, step: step, log: log}
+	switch {
+	case low == high:
+		a.count, a.step = 1, 1
+	case step > 0:
+		a.count = int(math.Floor((high-low)/step+1e-9)) + 1
+	}
+	return a
+}
+
+// Categories returns an axis of count unordered values, which are their own indexes.
+func Categories(count int) Axis {
+	return Axis{high: float64(count - 1), count: count, categorical: true}
+}
+
+// Count returns how many values the axis has, or 0 if it is continuous.
+func (a *Axis) Count() int { return a.count }
+
+// Categorical reports whether the values have no order.
+func (a *Axis) Categorical() bool { return a.categorical }
+
+// Span returns the length of a unit coordinate in the units of a length scale: the
+// parameter's own, those of its logarithm, or places in the order.
+func (a *Axis) Span() float64 {
+	switch {
+	case a.categorical:
+		return 1
+	case a.ranked:
+		return float64(a.count - 1)
+	case a.low == a.high:
+		return max(math.Abs(a.scaled(a.low)), 1)
+	default:
+		return a.scaled(a.high) - a.scaled(a.low)
+	}
+}
+
+func (a *Axis) scaled(value float64) float64 {
+	if a.log {
+		return math.Log(value)
+	}
+	return value
+}
+
+func (a *Axis) along(value float64) float64 { return (a.scaled(value) - a.scaled(a.low)) / a.Span() }
+
+func (a *Axis) valueAlong(x float64) float64 {
+	if a.log {
+		return math.Exp(math.Log(a.low) + x*a.Span())
+	}
+	return a.low + x*a.Span()
+}
+
+// Encode returns the coordinate of any value, also one outside the range or off the steps.
+// It reports false for a value that has none: 0 or less on a log range.
+func (a *Axis) Encode(value float64) (float64, bool) {
+	switch {
+	case a.categorical:
+		return value, true
+	case a.levels != nil:
+		return clamp(a.interpolate(value), -farthest, farthest), true
+	case a.log && value <= 0:
+		return 0, false
+	case a.count > 0 && a.Contains(value):
+		return a.At(int(math.Round((value - a.low) / a.step))), true
+	default:
+		return clamp(a.along(value), -farthest, farthest), true
+	}
+}
+
+// Contains reports whether value is one that the axis could suggest.
+func (a *Axis) Contains(value float64) bool {
+	switch {
+	case value < a.low || value > a.high:
+		return false
+	case a.levels != nil:
+		_, found := slices.BinarySearch(a.levels, value)
+		return found
+	case a.step > 0:
+		steps := (value - a.low) / a.step
+		return math.Abs(steps-math.Round(steps)) <= 1e-9+1e-15*math.Abs(value)/a.step
+	default:
+		return true
+	}
+}
+
+// Decode returns the axis's value nearest to coordinate x, with no more digits than it needs.
+func (a *Axis) Decode(x float64) float64 {
+	switch {
+	case a.categorical:
+		return float64(a.Index(x))
+	case a.levels != nil:
+		return a.levels[a.Index(x)]
+	case a.count > 0:
+		value := a.low + float64(a.Index(x))*a.step
+		return clamp(roundTo(value, max(decimals(a.low), decimals(a.step))), a.low, a.high)
+	case x <= 0:
+		return a.low
+	case x >= 1:
+		return a.high
+	default:
+		// A millionth of the range is finer than any model resolves.
+		value, resolution := a.valueAlong(x), 1e-6*a.Span()
+		if a.log {
+			resolution *= value
+		}
+		places := clamp(math.Ceil(-math.Log10(resolution)), 0, 340)
+		return clamp(roundTo(value, int(places)), a.low, a.high)
+	}
+}
+
+// Continuous returns the value at coordinate x with no rounding to steps or levels.
+func (a *Axis) Continuous(x float64) float64 {
+	switch {
+	case a.categorical:
+		return x
+	case a.levels != nil:
+		return interpolate(a.positions, a.levels, x)
+	default:
+		return a.valueAlong(x)
+	}
+}
+
+// At returns the coordinate of a finite axis's i-th value.
+func (a *Axis) At(i int) float64 {
+	switch {
+	case a.categorical:
+		return float64(i)
+	case a.levels != nil:
+		return a.positions[i]
+	default:
+		return min(a.along(a.low+float64(i)*a.step), 1)
+	}
+}
+
+// Index returns the position, among a finite axis's values, of the one nearest to coordinate x.
+func (a *Axis) Index(x float64) int {
+	last := a.count - 1
+	switch {
+	case a.categorical:
+		return int(clamp(math.Round(x), 0, float64(last)))
+	case a.levels != nil:
+		return sort.Search(last, func(i int) bool { return x <= (a.positions[i]+a.positions[i+1])/2 })
+	default:
+		return int(clamp(math.Round((a.valueAlong(x)-a.low)/a.step), 0, float64(last)))
+	}
+}
+
+// Bounds returns the least and greatest coordinate of the axis's values.
+func (a *Axis) Bounds() (low, high float64) {
+	if a.count == 0 {
+		return 0, 1
+	}
+	return a.At(0), a.At(a.count - 1)
+}
+
+// Nearest returns the coordinate nearest to x that the axis allows.
+func (a *Axis) Nearest(x float64) float64 {
+	if a.count == 0 {
+		return clamp(x, 0, 1)
+	}
+	return a.At(a.Index(x))
+}
+
+// Draw turns u, uniform from 0 to 1, into the coordinate of a random value. Finite values
+// are equally likely, but on a log range each has the share of the half steps around it.
+func (a *Axis) Draw(u float64) float64 {
+	switch {
+	case a.count == 0:
+		return u
+	case a.log && a.levels == nil && a.count > 1:
+		from, to := a.along(a.low-a.step/2), a.along(a.high+a.step/2)
+		return a.Nearest(from + u*(to-from))
+	default:
+		return a.At(min(int(u*float64(a.count)), a.count-1))
+	}
+}
+
+func clamp(x, low, high float64) float64 { return min(max(x, low), high) }
+
+// decimals counts the digits after the point in the shortest spelling of x.
+func decimals(x float64) int {
+	_, fraction, _ := strings.Cut(strconv.FormatFloat(x, 'f', -1, 64), ".")
+	return len(fraction)
+}
+
+// roundTo rounds in decimal, so that 0.1 + 0.2 becomes the number that prints as 0.3.
+func roundTo(x float64, places int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'f', places, 64), 64)
+	return rounded
+}

@@ -1,0 +1,129 @@
+package lode
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/lode/lode/internal/propose"
+)
+
+const mostInBatch = 1000
+
+// Optimizer suggests trials and learns from their results. It is safe for concurrent use.
+//
+// It has no hidden state: on one build and CPU, the space, the options and the trials decide
+// each suggestion. A new Optimizer that is given the same trials goes on exactly as the old would have.
+type Optimizer struct {
+	codec     *codec
+	objective Objective
+	problem   propose.Problem
+	start     []Params
+	startAt   [][]float64
+
+	mutex  sync.Mutex
+	trials []Trial
+	// points holds each trial's coordinates, or nil if it has none.
+	points [][]float64
+	// proposer holds the fitted model. It is nil after any change but a new suggestion.
+	proposer *propose.Proposer
+	// modelled holds the number of each trial among the proposer's results.
+	modelled []int
+}
+
+// New returns an Optimizer with no trials, or an [*InputError].
+func New(space Space, options Options) (*Optimizer, error) {
+	c, err := newCodec(space)
+	if err != nil {
+		return nil, err
+	}
+	o := &Optimizer{codec: c}
+	if o.objective, err = options.objective(c); err != nil {
+		return nil, err
+	}
+	if o.problem, err = options.problem(c, o.objective); err != nil {
+		return nil, err
+	}
+	if o.startAt, err = options.startPoints(c); err != nil {
+		return nil, err
+	}
+	for _, params := range options.Start {
+		o.start = append(o.start, maps.Clone(params))
+	}
+	return o, nil
+}
+
+// Ask returns a new pending trial, or [ErrExhausted]. Its point differs from every complete,
+// failed and pending one, and keeps clear of those pending.
+func (o *Optimizer) Ask(ctx context.Context) (Trial, error) {
+	trials, err := o.AskBatch(ctx, 1)
+	if err != nil {
+		return Trial{}, err
+	}
+	return trials[0], nil
+}
+
+// AskBatch returns what count calls of Ask would, up to 1,000. If a finite space runs out, it
+// returns the trials that were left and [ErrExhausted]. After any other error there is no new trial.
+func (o *Optimizer) AskBatch(ctx context.Context, count int) ([]Trial, error) {
+	if count < 0 || count > mostInBatch {
+		return nil, place{"batch"}.errorf("must have from 0 to %d trials, not %d", mostInBatch, count)
+	}
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	first := len(o.trials)
+	for range count {
+		trial, x, err := o.suggest(ctx)
+		if errors.Is(err, propose.ErrExhausted) {
+			return cloneTrials(o.trials[first:]), ErrExhausted
+		}
+		if err != nil {
+			o.trials, o.points, o.proposer = o.trials[:first], o.points[:first], nil
+			return nil, err
+		}
+		trial.Number, trial.State = len(o.trials), Pending
+		o.trials, o.points = append(o.trials, trial), append(o.points, x)
+	}
+	return cloneTrials(o.trials[first:]), nil
+}
+
+func (o *Optimizer) suggest(ctx context.Context) (Trial, []float64, error) {
+	if err := ctx.Err(); err != nil {
+		return Trial{}, nil, err
+	}
+	proposer := o.currentProposer()
+	for i, x := range o.startAt {
+		// A start point that was canceled has been set aside, so it too is passed over.
+		if !slices.ContainsFunc(o.points, func(tried []float64) bool { return slices.Equal(tried, x) }) {
+			proposer.Reserve(x)
+			return Trial{Params: maps.Clone(o.start[i]), Policy: "start"}, x, nil
+		}
+	}
+	suggestion, err := proposer.Next(ctx)
+	if err != nil {
+		return Trial{}, nil, err
+	}
+	trial := Trial{Params: o.codec.decode(suggestion.X), Policy: suggestion.Policy, Note: strings.Join(suggestion.Notes, "; ")}
+	if p := suggestion.Prediction; p != nil {
+		trial.Predicted, trial.Score = o.predicted(p.Estimate), finiteOrNil(p.Score)
+	}
+	return trial, suggestion.X, nil
+}
+
+// Trials returns a copy of every trial, in order.
+func (o *Optimizer) Trials() []Trial {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	return cloneTrials(o.trials)
+}
+
+func cloneTrials(trials []Trial) []Trial {
+	clones := make([]Trial, len(trials))
+	for i, trial := range trials {
+		clones[i] = trial.clone()
+	}
+	return clones
+}
