@@ -75,6 +75,7 @@ func (o *Optimizer) AskBatch(ctx context.Context, count int) ([]Trial, error) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	first := len(o.trials)
+	o.currentProposer().Expect(count)
 	for range count {
 		trial, x, err := o.suggest(ctx)
 		if errors.Is(err, propose.ErrExhausted) {

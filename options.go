@@ -75,7 +75,7 @@ func (o Options) objective(c *codec) (Objective, error) {
 
 // problem checks the options and returns them in the engine's terms.
 func (o Options) problem(c *codec, objective Objective) (problem propose.Problem, err error) {
-	problem = propose.Problem{Space: c.axes, Seed: o.Seed, Cores: o.Cores, Initial: propose.DefaultInitial(c.axes, o.Budget)}
+	problem = propose.Problem{Space: c.axes, Budget: o.Budget, Seed: o.Seed, Cores: o.Cores, Initial: propose.DefaultInitial(c.axes, o.Budget)}
 	if o.Initial != nil {
 		problem.Initial = *o.Initial
 	}
@@ -92,7 +92,7 @@ func (o Options) problem(c *codec, objective Objective) (problem propose.Problem
 	if problem.Model, err = o.Model.config(c, objective); err != nil {
 		return problem, err
 	}
-	problem.Policy, err = o.Policy.engine()
+	problem.Policy, err = o.Policy.engine(c, objective, o.Model)
 	return problem, err
 }
 

@@ -13,7 +13,7 @@ type Policy struct {
 }
 
 // engine checks the policy and returns it in the engine's terms.
-func (p Policy) engine() (policy.Policy, error) {
+func (p Policy) engine(_ *codec, _ Objective, _ Model) (policy.Policy, error) {
 	switch p.Name {
 	case "", "auto", "ei":
 		return policy.EI(), nil

@@ -39,6 +39,8 @@ type Policy struct {
 	Name  string
 	Kind  Kind
 	Build func(ctx context.Context, belief Belief) (search.Score, error)
+	// Maximize finds the best point of that score. Nil stands for [search.Maximize].
+	Maximize func(ctx context.Context, task search.Task) search.Found
 }
 
 // Report turns a score into what users see: in the result's units under a linear warp, and never a logarithm.

@@ -24,10 +24,14 @@ func (p *Proposer) byModel(ctx context.Context) (Suggestion, error) {
 	task.Candidates, task.Climbs = effort(len(b.imagined[0].Y))
 	gap := p.batchGap()
 	task.Allowed = func(x []float64) bool { return p.untried(x) && p.Space.Clearance(x, p.Pending) >= gap }
-	found := search.Maximize(ctx, task)
+	maximize := p.Policy.Maximize
+	if maximize == nil {
+		maximize = search.Maximize
+	}
+	found := maximize(ctx, task)
 	if found.X == nil && len(p.Pending) > 0 {
 		task.Allowed = p.untried
-		found = search.Maximize(ctx, task)
+		found = maximize(ctx, task)
 	}
 	switch {
 	case found.X == nil:

@@ -4,7 +4,6 @@
 package propose
 
 import (
-	"context"
 	"errors"
 	"math/rand/v2"
 	"slices"
@@ -32,8 +31,10 @@ type Problem struct {
 	Policy policy.Policy
 	// Initial is how many trials fill the space before the model leads.
 	Initial int
-	Seed    int64
-	Cores   int
+	// Budget is the number of trials in all, or 0 if that is unknown.
+	Budget int
+	Seed   int64
+	Cores  int
 }
 
 // History is the trials so far.
@@ -64,6 +65,7 @@ type Proposer struct {
 	domain  search.Domain
 	taken   map[string]bool // the keys of every point tried or pending
 	beliefs *beliefs
+	draws   draws
 }
 
 // New returns a Proposer. It keeps the history, which must not change afterwards.
@@ -89,6 +91,8 @@ const (
 	forRandom
 	forPolicy
 	forSearch
+	forModel
+	forSample
 )
 
 // stream returns the random numbers for one purpose at one trial.
@@ -97,41 +101,9 @@ func (p *Proposer) stream(purpose, trial int) *rand.Rand {
 	return rand.New(rand.NewPCG(uint64(p.Seed)*golden+uint64(purpose), uint64(trial+1)*golden))
 }
 
-// Next returns a new point, which is pending from then on.
-func (p *Proposer) Next(ctx context.Context) (Suggestion, error) {
-	suggestion, err := p.choose(ctx)
-	switch {
-	case ctx.Err() != nil:
-		return Suggestion{}, ctx.Err()
-	case err != nil:
-		suggestion = Suggestion{X: p.farthest(), Policy: Sobol, Notes: []string{"a space-filling point, because " + err.Error()}}
-	}
-	if suggestion.X == nil {
-		return Suggestion{}, ErrExhausted
-	}
-	p.Reserve(suggestion.X)
-	return suggestion, nil
-}
-
 // Reserve makes x pending.
 func (p *Proposer) Reserve(x []float64) {
 	p.Pending = append(p.Pending, x)
 	p.taken[space.Key(x)] = true
 	p.Count++
-}
-
-func (p *Proposer) choose(ctx context.Context) (Suggestion, error) {
-	results := p.Complete.Y
-	switch {
-	case p.Policy.Name == Random:
-		return Suggestion{X: p.random(), Policy: Random}, nil
-	case p.Policy.Name == Sobol:
-		return Suggestion{X: p.evenly(), Policy: Sobol}, nil
-	case len(results)+len(p.Failed)+len(p.Pending) < p.Initial || len(results) == 0:
-		return Suggestion{X: p.designed(), Policy: Sobol}, nil
-	case slices.Min(results) == slices.Max(results) && p.Model.Signal == nil:
-		return Suggestion{X: p.farthest(), Policy: Sobol, Notes: []string{"a space-filling point, because no two results differ yet"}}, nil
-	default:
-		return p.byModel(ctx)
-	}
 }

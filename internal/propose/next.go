@@ -1,0 +1,38 @@
+package propose
+
+import (
+	"context"
+	"slices"
+)
+
+// Next returns a new point, which is pending from then on.
+func (p *Proposer) Next(ctx context.Context) (Suggestion, error) {
+	suggestion, err := p.choose(ctx)
+	switch {
+	case ctx.Err() != nil:
+		return Suggestion{}, ctx.Err()
+	case err != nil:
+		suggestion = Suggestion{X: p.farthest(), Policy: Sobol, Notes: []string{"a space-filling point, because " + err.Error()}}
+	}
+	if suggestion.X == nil {
+		return Suggestion{}, ErrExhausted
+	}
+	p.Reserve(suggestion.X)
+	return suggestion, nil
+}
+
+func (p *Proposer) choose(ctx context.Context) (Suggestion, error) {
+	results := p.Complete.Y
+	switch {
+	case p.Policy.Name == Random:
+		return Suggestion{X: p.random(), Policy: Random}, nil
+	case p.Policy.Name == Sobol:
+		return Suggestion{X: p.evenly(), Policy: Sobol}, nil
+	case len(results)+len(p.Failed)+len(p.Pending) < p.Initial || len(results) == 0:
+		return Suggestion{X: p.designed(), Policy: Sobol}, nil
+	case slices.Min(results) == slices.Max(results) && p.Model.Signal == nil:
+		return Suggestion{X: p.farthest(), Policy: Sobol, Notes: []string{"a space-filling point, because no two results differ yet"}}, nil
+	default:
+		return p.byModel(ctx)
+	}
+}
