@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/lode/lode"
+)
+
+// readableDigits is how many significant digits a person is shown of a reading or a setting.
+const readableDigits = 6
+
+// rounded returns x to some significant digits, or more if it has more before the point.
+func rounded(x float64, digits int) string {
+	if size := math.Abs(x); size >= 1 && size < 1e15 {
+		digits = max(digits, int(math.Log10(size))+1)
+	}
+	return strconv.FormatFloat(x, 'g', digits, 64)
+}
+
+// estimateDigits is enough to show two digits of an estimate's uncertainty, within 4 to 12.
+func estimateDigits(estimate lode.Estimate) int {
+	if estimate.SD == 0 || estimate.Mean == 0 {
+		return readableDigits
+	}
+	return int(min(max(math.Ceil(math.Log10(math.Abs(estimate.Mean)/estimate.SD))+2, 4), 12))
+}
+
+// describeEstimate returns an estimate's mean and its interval.
+func describeEstimate(estimate lode.Estimate) (mean, interval string) {
+	digits := estimateDigits(estimate)
+	return rounded(estimate.Mean, digits), rounded(estimate.Lower, digits) + " to " + rounded(estimate.Upper, digits)
+}
+
+// describePoint returns name=value for each parameter, with real numbers rounded.
+func describePoint(space lode.Space, params lode.Params) string {
+	settings := make([]string, len(space))
+	for i, parameter := range space {
+		value := params[parameter.Name]
+		text := value.String()
+		if value.IsNumber() {
+			text = rounded(value.Float(), readableDigits)
+		}
+		settings[i] = parameter.Name + "=" + text
+	}
+	return strings.Join(settings, " ")
+}
+
+func parameterNames(space lode.Space) []string {
+	names := make([]string, len(space))
+	for i, parameter := range space {
+		names[i] = parameter.Name
+	}
+	return names
+}
+
+// pointCells returns the exact value of each name, and a blank where there is none.
+func pointCells(names []string, params lode.Params) []string {
+	cells := make([]string, len(names))
+	for i, name := range names {
+		if value, ok := params[name]; ok {
+			cells[i] = value.String()
+		}
+	}
+	return cells
+}
+
+// counted returns "1 trial" or "2 trials".
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}

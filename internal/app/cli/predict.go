@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/study"
+	"github.com/lode/lode/internal/app/studyfile"
+	"github.com/lode/lode/internal/app/table"
+)
+
+func newPredict(out *console) *cobra.Command {
+	var at string
+	command := &cobra.Command{
+		Use:   "predict STUDY [RESULTS] --at POINTS",
+		Short: "Print the model's belief at given points",
+		Long: `Print, for each row of POINTS, the predicted result, its 95% interval, the spread of
+one measurement around it, and the policy's score, which is higher where it would rather look.`,
+		Example: `  lode predict study.yaml --at points.csv
+  lode predict study.yaml results.csv --at points.csv --json`,
+		PreRunE: func(*cobra.Command, []string) error {
+			if at == "" {
+				return invalid("--at", "give a table of the points to predict at")
+			}
+			return nil
+		},
+	}
+	command.Flags().StringVar(&at, "at", "", "a `table` with a column for each parameter")
+	return asQuery(command, out, func(ctx context.Context, file studyfile.Study, opened *study.Study) error {
+		points, err := table.ReadPoints(at, file.Space, objectiveOf(file))
+		if err != nil {
+			return err
+		}
+		predictions, err := opened.Predict(ctx, points)
+		if err != nil {
+			return err
+		}
+		if out.json {
+			return writeJSONList(out, predictions)
+		}
+		return out.columns(predictionRows(file, predictions)...)
+	})
+}
+
+func predictionRows(file studyfile.Study, predictions []lode.Prediction) [][]string {
+	const roughDigits = 3
+	names, objective := parameterNames(file.Space), objectiveOf(file)
+	rows := [][]string{slices.Concat(names, []string{"predicted " + objective, "95% interval", "noise sd", "score"})}
+	for _, prediction := range predictions {
+		mean, interval, noise, score := "-", "-", "-", "-"
+		if estimate, ok := prediction.Predicted[objective]; ok {
+			mean, interval = describeEstimate(estimate)
+			noise = rounded(estimate.NoiseSD, roughDigits)
+		}
+		if prediction.Score != nil {
+			score = rounded(*prediction.Score, roughDigits) + " (" + prediction.Policy + ")"
+		}
+		rows = append(rows, append(pointCells(names, prediction.Params), mean, interval, noise, score))
+	}
+	return rows
+}

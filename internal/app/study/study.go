@@ -1,0 +1,113 @@
+// Package study is the one service under every front of lode. It joins a study's
+// definition, its trials from a table or a store, and the optimiser.
+package study
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/store"
+)
+
+// Definition says what a study is, wherever it came from.
+type Definition struct {
+	Name  string
+	Space lode.Space
+	// Options.Seed is not read: see Seed.
+	Options lode.Options
+	// Seed, if nil, is the stored study's, and 0 with no store.
+	Seed *int64
+	// Command is what gives the results. A study does not mix those of two commands unasked.
+	Command []string
+}
+
+// Study is safe for concurrent use.
+type Study struct {
+	store *store.Store // nil for a study of given trials
+	id    int64
+
+	// mutex guards history, and is held through a fit. Results are stored without it.
+	mutex   sync.Mutex
+	history history
+}
+
+// FromTrials returns a study of the given trials alone, which it numbers in order.
+func FromTrials(definition Definition, trials []lode.Trial) *Study {
+	s := newStudy(definition, nil, store.Study{})
+	s.history.trials = slices.Clone(trials)
+	for number := range trials {
+		s.history.trials[number].Number = number
+	}
+	return s
+}
+
+// Read returns a stored study under today's definition, or [store.ErrNotFound]. It changes nothing.
+func Read(ctx context.Context, db *store.Store, definition Definition) (*Study, error) {
+	stored, err := db.Find(ctx, definition.Name)
+	if err != nil {
+		return nil, err
+	}
+	return newStudy(definition, db, stored), nil
+}
+
+func newStudy(definition Definition, db *store.Store, stored store.Study) *Study {
+	options := definition.Options
+	options.Seed = stored.Seed
+	if definition.Seed != nil {
+		options.Seed = *definition.Seed
+	}
+	return &Study{store: db, id: stored.ID, history: history{space: definition.Space, options: options}}
+}
+
+// Trials returns every trial, in order of number.
+func (s *Study) Trials(ctx context.Context) ([]lode.Trial, error) {
+	return withHistory(ctx, s, func(h *history) ([]lode.Trial, error) { return slices.Clone(h.trials), nil })
+}
+
+// Suggest returns the next n points and reserves nothing. It returns fewer, with
+// [lode.ErrExhausted], when a finite space runs out.
+func (s *Study) Suggest(ctx context.Context, n int) ([]lode.Trial, error) {
+	return withOptimizer(ctx, s, func(optimizer *lode.Optimizer) ([]lode.Trial, error) {
+		s.history.optimizer = nil // It will count the suggestions as pending.
+		return optimizer.AskBatch(ctx, n)
+	})
+}
+
+// Predict returns the model's belief at each point.
+func (s *Study) Predict(ctx context.Context, points []lode.Params) ([]lode.Prediction, error) {
+	return withOptimizer(ctx, s, func(optimizer *lode.Optimizer) ([]lode.Prediction, error) {
+		return optimizer.Predict(ctx, points...)
+	})
+}
+
+// Best returns the trial that the model believes best, or [lode.ErrNoResults].
+func (s *Study) Best(ctx context.Context) (lode.Trial, error) {
+	return withOptimizer(ctx, s, func(optimizer *lode.Optimizer) (lode.Trial, error) { return optimizer.Best(ctx) })
+}
+
+// withHistory calls use with the history as it now stands in the store.
+func withHistory[T any](ctx context.Context, s *Study, use func(*history) (T, error)) (result T, err error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.store != nil {
+		changes, revision, err := s.store.Changes(ctx, s.id, s.history.revision)
+		if err != nil {
+			return result, err
+		}
+		if err := s.history.apply(changes, revision); err != nil {
+			return result, err
+		}
+	}
+	return use(&s.history)
+}
+
+func withOptimizer[T any](ctx context.Context, s *Study, use func(*lode.Optimizer) (T, error)) (T, error) {
+	return withHistory(ctx, s, func(h *history) (result T, err error) {
+		if err := h.prepare(); err != nil {
+			return result, err
+		}
+		return use(h.optimizer)
+	})
+}
