@@ -89,8 +89,7 @@ func TestMistakesGiveLineAndCause(t *testing.T) {
 func TestReservedKeysAreRefusedByName(t *testing.T) {
 	for _, group := range []struct{ form, path, keys string }{
 		{"%s: []", "", "match constraints candidates baseline confirm setup cleanup results prune stop replicates"},
-		{"  x: {values: [1], %s: a}", "parameters.x.", "when was past"},
-		{"policy: {%s: 1}", "policy.", "margin kappa method constant epsilon"},
+		{"  x: {values: [1], %s: a}", "parameters.x.", "when"},
 		{"model: {%s: }", "model.", "hyperparameters modulated"},
 	} {
 		for key := range strings.FieldsSeq(group.keys) {

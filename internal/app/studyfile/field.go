@@ -39,6 +39,9 @@ func into[T any](target *T, read func(field) (T, error)) func(field) error {
 // unsupported is the entry of a key whose name is reserved for a later version.
 func unsupported(f field) error { return f.errorf("this key is %s", notSupported) }
 
+// readLater is the entry of a key whose meaning depends on others.
+func readLater(field) error { return nil }
+
 func optional[T any](read func(field) (T, error)) func(field) (*T, error) {
 	return func(f field) (*T, error) {
 		value, err := read(f)
@@ -132,9 +135,15 @@ func (f field) child(key string) (field, bool) {
 	return field{}, false
 }
 
-func (f field) has(key string) bool {
+// given is like child, but a key with no value counts as left out.
+func (f field) given(key string) (field, bool) {
 	child, found := f.child(key)
-	return found && !child.isNull()
+	return child, found && !child.isNull()
+}
+
+func (f field) has(key string) bool {
+	_, given := f.given(key)
+	return given
 }
 
 func (f field) key() string { return f.path[len(f.path)-1] }

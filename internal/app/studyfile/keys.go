@@ -44,13 +44,13 @@ func readPolicy(f field) (policy lode.Policy, err error) {
 		return policy, err
 	}
 	err = f.readKeys(keys{
-		"name": into(&policy.Name, field.name),
-
-		"margin":   unsupported,
-		"kappa":    unsupported,
-		"method":   unsupported,
-		"constant": unsupported,
-		"epsilon":  unsupported,
+		"name":     into(&policy.Name, field.name),
+		"margin":   into(&policy.Margin, optional(field.number)),
+		"kappa":    into(&policy.Kappa, optional(field.number)),
+		"method":   into(&policy.Method, field.name),
+		"constant": into(&policy.Constant, optional(field.number)),
+		"epsilon":  into(&policy.Epsilon, optional(field.number)),
+		"search":   into(&policy.Search, field.name),
 	})
 	return policy, err
 }

@@ -30,6 +30,11 @@ func (s *Study) readParameters(f field) error {
 			s.Warnings = append(s.Warnings, warning.under(entry.path).in(s.Path).Error())
 		}
 	}
+	for i, entry := range f.children() {
+		if err := s.readEdits(entry, s.Space[i]); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
@@ -50,10 +55,10 @@ func readParameter(f field) (lode.Parameter, error) {
 		"step":   into(&p.Step, field.number),
 		"values": into(&p.Values, listOf(field.value)),
 		"scale":  into(&p.Scale, field.name),
+		"was":    readLater,
+		"past":   readLater,
 
 		"when": unsupported,
-		"was":  unsupported,
-		"past": unsupported,
 	})
 	if err != nil {
 		return p, err

@@ -22,6 +22,12 @@ type Study struct {
 	Name    string
 	Space   lode.Space
 	Options lode.Options
+	// Was holds, under a parameter's name, the name that earlier trials know it by.
+	// No old name is that of a parameter, and none is given twice.
+	Was map[string]string
+	// Past holds the value that a parameter had in the trials that lack it. It is a
+	// number unless the parameter has categories, and may lie outside the space.
+	Past lode.Params
 	// Seed and Budget are nil where the file leaves them out. Options repeats them, with 0 for nil.
 	Seed    *int64
 	Budget  *int

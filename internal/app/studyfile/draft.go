@@ -1,0 +1,135 @@
+package studyfile
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/table"
+)
+
+const (
+	// lineWidth is the length past which a list of values takes a line for each.
+	lineWidth = 100
+	// longestKey is the most that YAML allows between the start of a key and its colon.
+	longestKey = 1024
+)
+
+// FromDraft returns a commented study file with the given name, which loads as the
+// draft's space and objective. The draft's remarks and constraints become comments.
+// An error means that the draft is past a limit of study files.
+func FromDraft(name string, draft *table.Draft) ([]byte, error) {
+	lines := []string{`# A lode study, drafted from a table. Check it, then give both to "lode suggest".`}
+	for _, remark := range draft.Remarks {
+		lines = append(lines, comment(remark))
+	}
+	aim := "minimize"
+	if draft.Objective.Maximize {
+		aim = "maximize"
+	}
+	lines = append(lines,
+		"",
+		"# The study's key in its database.",
+		"name: "+spellText(name),
+		"",
+		`# The column to improve: "minimize: NAME", "maximize: NAME", or "match: {NAME: TARGET}".`,
+		aim+": "+spellText(draft.Objective.Name),
+		"",
+		"# The columns that you set, with what the table holds of each. Suggestions stay inside,",
+		"# so widen a range or add a value to have more tried. A range may have a step:",
+		"# {min: 20, max: 80, step: 5}.",
+		"parameters:")
+	for _, parameter := range draft.Space {
+		lines = append(lines, parameterLines(parameter)...)
+	}
+	if len(draft.Constraints) > 0 {
+		lines = append(lines, "", "# The rows obey this, but suggestions will not: constraints are "+notSupported+".", "# constraints:")
+		for _, constraint := range draft.Constraints {
+			lines = append(lines, "#   - "+spellText(constraint))
+		}
+	}
+	lines = append(lines,
+		"",
+		"# candidates: pool.csv   # suggest only the rows of this table",
+		"# budget: 50             # experiments in all, those in the table included",
+		"# model: {noise: 0}      # for a result that is the same on every repeat",
+		"")
+	text := []byte(strings.Join(lines, "\n"))
+	if _, err := parse("the drafted study", text); err != nil {
+		return nil, err
+	}
+	return text, nil
+}
+
+func parameterLines(p lode.Parameter) []string {
+	key := "  " + spellText(p.Name) + ":"
+	if len(key) > longestKey {
+		key = "  ? " + spellText(p.Name) + "\n  :"
+	}
+	if p.Values == nil {
+		return []string{key + " {" + spellRange(p) + "}"}
+	}
+	values := make([]string, len(p.Values))
+	for i, value := range p.Values {
+		values[i] = spellValue(value)
+	}
+	if line := key + " {values: [" + strings.Join(values, ", ") + "]}"; utf8.RuneCountInString(line) <= lineWidth {
+		return []string{line}
+	}
+	lines := []string{key, "    values:"}
+	for _, value := range values {
+		lines = append(lines, "      - "+value)
+	}
+	return lines
+}
+
+func spellRange(p lode.Parameter) string {
+	text := "min: " + spellValue(lode.Number(p.Min)) + ", max: " + spellValue(lode.Number(p.Max))
+	if p.Integer {
+		text += ", type: int"
+	} else if looksWhole(p) {
+		text += ", type: real"
+	}
+	if p.Log {
+		text += ", log: true"
+	}
+	return text
+}
+
+func spellValue(value lode.Value) string {
+	const longestPlain = 12
+	switch plain := value.String(); {
+	case value == lode.Text(plain):
+		return spellText(plain)
+	case value.IsNumber() && len(plain) > longestPlain:
+		return strconv.FormatFloat(value.Float(), 'g', -1, 64)
+	default:
+		return plain
+	}
+}
+
+var plainText = regexp.MustCompile(`^[\pL_]([\pL\d_ ()%./-]*[\pL\d_)%])?$`)
+
+// spellText quotes whatever a YAML reader, of version 1.1 too, might take for something else.
+func spellText(text string) string {
+	words := []string{"true", "false", "null", "yes", "no", "on", "off"}
+	if plainText.MatchString(text) && !slices.Contains(words, strings.ToLower(text)) {
+		return text
+	}
+	// Go's escapes are all among those of YAML's double quotes.
+	return strings.ReplaceAll(strconv.Quote(text), string(utf8.RuneError), `\ufffd`)
+}
+
+// comment keeps a text from ending its comment, as a line break would.
+func comment(text string) string {
+	return "# " + strings.Map(func(r rune) rune {
+		if !unicode.IsPrint(r) || r == utf8.RuneError {
+			return ' '
+		}
+		return r
+	}, text)
+}
