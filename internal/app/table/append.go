@@ -35,9 +35,6 @@ func Append(path string, space lode.Space, objective string, suggest func(histor
 			return err
 		}
 	}
-	if isJSON(path, data) {
-		return invalidf("%s: rows can be added to CSV, TSV and xlsx, not to JSON", path)
-	}
 	t, history, err := parseResults(path, data, space, objective)
 	if err != nil {
 		return err

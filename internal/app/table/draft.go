@@ -24,14 +24,7 @@ type Draft struct {
 // Describe drafts a study from a table of results, which [ReadResults] can then
 // read with it. An objective without a name is guessed.
 func Describe(path string, objective lode.Objective) (*Draft, error) {
-	data, err := readFile(path)
-	if err != nil {
-		return nil, err
-	}
-	if isJSON(path, data) {
-		return nil, invalidf("%s: a study is drafted from CSV, TSV or xlsx, not from JSON", path)
-	}
-	t, err := parse(path, data, query{objective: objective.Name})
+	t, err := open(path, query{objective: objective.Name})
 	if err != nil {
 		return nil, err
 	}
@@ -43,10 +36,7 @@ func (t *table) draft(objective lode.Objective) (*Draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	profiles := make([]profile, len(t.names))
-	for column := range profiles {
-		profiles[column] = t.profile(rows, column)
-	}
+	profiles := t.profiles(rows)
 	d := &Draft{Objective: objective, Guessed: objective.Name == ""}
 	goal, err := t.chooseObjective(d, profiles)
 	if err != nil {
@@ -54,10 +44,16 @@ func (t *table) draft(objective lode.Objective) (*Draft, error) {
 	}
 	var numbers [][]float64
 	for _, p := range d.chooseParameters(profiles, goal) {
+		if _, err := t.optional(p.name); err != nil { // two columns of one name
+			return nil, err
+		}
 		parameter := lode.Parameter{Name: p.name}
 		var values []float64
 		if p.texts > 0 {
-			parameter.Values = t.categories(rows, p.column)
+			parameter.Values = t.categories(rows, p.column, fold)
+			if len(parameter.Values) < p.distinct && !slices.Contains(parameter.Values, lode.Bool(true)) {
+				d.remarkf("In %s, spellings that differ only in case count as one; list both if they are two.", quote(p.name))
+			}
 		} else {
 			if values, err = t.numbers(rows, p.column); err != nil {
 				return nil, err
@@ -77,24 +73,34 @@ func (t *table) draft(objective lode.Objective) (*Draft, error) {
 	return d, nil
 }
 
-// trialRows leaves out rows of a single cell, so that one remark under the
-// table does not make every column seem to have a gap.
+// trialRows leaves out rows that hold only a run number, a date or a lone remark,
+// which would make every column seem to have a gap.
 func (t *table) trialRows() ([]row, error) {
+	if !slices.ContainsFunc(t.names, func(name string) bool { _, ok := scanNumber(name); return name != "" && !ok }) {
+		return nil, t.rowErrorf(t.header, "no header; put a row of names above the numbers")
+	}
+	relevant := slices.DeleteFunc(t.profiles(t.rows), func(p profile) bool { return p.irrelevance() != "" })
+	fewest := 2
+	if len(relevant) <= 2 {
+		fewest = 1 // a pending trial of one parameter
+	}
 	var rows []row
 	for _, r := range t.rows {
 		if err := t.checkWidth(r); err != nil {
 			return nil, err
 		}
-		first := slices.IndexFunc(r.cells, isFilled)
-		if len(t.names) <= 2 || slices.ContainsFunc(r.cells[first+1:], isFilled) {
+		filled := 0
+		for _, p := range relevant {
+			if !r.blank(p.column) {
+				filled++
+			}
+		}
+		if filled >= fewest {
 			rows = append(rows, r)
 		}
 	}
 	if len(rows) == 0 {
 		return nil, t.rowErrorf(t.header, "no trial under this header to draft a study from")
-	}
-	if !slices.ContainsFunc(t.names, func(name string) bool { _, ok := scanNumber(name); return name != "" && !ok }) {
-		return nil, t.rowErrorf(t.header, "no header; put a row of names above the numbers")
 	}
 	return rows, nil
 }
@@ -139,15 +145,18 @@ func (d *Draft) chooseParameters(profiles []profile, goal int) []profile {
 	others := slices.Delete(slices.Clone(profiles), goal, goal+1)
 	// A sweep over 1, 2, 3 and so on is no run number if nothing else was varied.
 	isSweep := !slices.ContainsFunc(others, func(p profile) bool { return p.objection() == "" && !p.counts })
+	// In a table that lode exported, the results follow the parameters.
+	isExport := profiles[0].name == numberColumn
 	var chosen []profile
 	for _, p := range others {
+		p.measured = p.measured || isExport && p.column > goal
 		objection := p.objection()
 		if objection == "" && p.counts && !isSweep {
 			objection = "it counts the rows"
 		}
 		switch {
 		case objection == "":
-			if len(chosen) > 0 && chosen[0].column < goal && goal < p.column && !slices.ContainsFunc(chosen, func(c profile) bool { return c.column > goal }) {
+			if len(chosen) > 0 && chosen[len(chosen)-1].column < goal && goal < p.column {
 				d.remarkf("%s stands after the objective; remove it and any that follow if they are measured, not set.", quote(p.name))
 			}
 			chosen = append(chosen, p)

@@ -21,9 +21,11 @@ func isJSON(path string, data []byte) bool {
 		isArray && (bytes.HasPrefix(rest, []byte("{")) || string(rest) == "]")
 }
 
-// jsonTrial tells a null result, which is missing, from 0.
+// jsonTrial tells a null result, which is missing, from 0, and takes any number,
+// since trials are numbered afresh.
 type jsonTrial struct {
 	lode.Trial
+	Number  json.RawMessage     `json:"number"`
 	Results map[string]*float64 `json:"results"`
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // marks is a set of facts about how numbers are written.
@@ -83,10 +84,10 @@ func isDigits(text string) bool {
 
 // plainNumber respells a number for ParseFloat, and says what its marks were.
 func plainNumber(text string) (plain string, shows marks, ok bool) {
-	if !strings.ContainsAny(text, "0123456789") {
+	if !strings.ContainsFunc(text, unicode.IsDigit) {
 		return "", 0, false
 	}
-	text = strings.Map(plainRune, trim(strings.TrimSuffix(unescape(text), "%")))
+	text = trim(strings.TrimSuffix(strings.Map(plainRune, unescape(text)), "%"))
 	digits := strings.TrimLeft(text, "+-")
 	sign := text[:len(text)-len(digits)]
 
@@ -121,9 +122,11 @@ func plainRune(r rune) rune {
 		return '-'
 	case '\u00a0', '\u2009', '\u202f', '\'', '’': // each sets off thousands somewhere
 		return ' '
-	default:
-		return r
 	}
+	if '！' <= r && r <= '～' { // the full-width forms of East Asian keyboards
+		return r - '！' + '!'
+	}
+	return r
 }
 
 // isNonFinite reports the ways in which programs print a number that is not one.

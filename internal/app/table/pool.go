@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/lode/lode"
 )
 
@@ -64,7 +66,8 @@ func ReadPoolColumns(path string, names []string, objective string) (*Pool, erro
 		}
 		space[i].Name = name
 		if slices.ContainsFunc(t.rows, func(r row) bool { return !r.blank(column) && !r.isNumber(column) }) {
-			space[i].Values = t.categories(t.rows, column)
+			// Case is kept apart, lest a candidate be lost: CO is not Co.
+			space[i].Values = t.categories(t.rows, column, norm.NFC.String)
 		}
 	}
 	pool, err := t.pool(space, objective)
@@ -80,27 +83,36 @@ func ReadPoolColumns(path string, names []string, objective string) (*Pool, erro
 	return pool, nil
 }
 
-// categories returns a column's distinct texts, or its booleans if it has nothing else.
-// Case is kept apart: in a chemical formula or a flag, it matters. A cell that
-// holds no value is left out, for the reading of its row to refuse.
-func (t *table) categories(rows []row, column int) []lode.Value {
-	var values, truths []lode.Value
-	seen, allTruths := map[string]bool{}, true
+// categories returns a column's booleans if it has nothing else, and otherwise its
+// texts: of those with the same key, the commonest. A cell that holds no value is
+// left out, for the reading of its row to refuse.
+func (t *table) categories(rows []row, column int, keyOf func(string) string) []lode.Value {
+	var spellings []string
+	counts := map[string]int{}
 	for _, r := range rows {
 		text := t.text(r, column)
-		if seen[text] || r.blank(column) || t.checkCell(r, column) != nil {
+		if text == "" || counts[text] == 0 && t.checkCell(r, column) != nil {
 			continue
 		}
-		text = strings.Clone(text) // lets go of the row
-		seen[text] = true
-		values = append(values, lode.Text(text))
-		truth, ok := spreadsheetTruth(text)
-		if allTruths = allTruths && ok; allTruths && !slices.Contains(truths, lode.Bool(truth)) {
-			truths = append(truths, lode.Bool(truth))
+		if counts[text]++; counts[text] == 1 {
+			spellings = append(spellings, strings.Clone(text)) // lets go of the row
 		}
 	}
-	if allTruths {
-		return truths
+	allTruths := !slices.ContainsFunc(spellings, func(text string) bool { _, ok := spreadsheetTruth(text); return !ok })
+	var values []lode.Value
+	places := map[string]int{}
+	for _, text := range spellings {
+		value := lode.Text(text)
+		if truth, _ := spreadsheetTruth(text); allTruths {
+			value = lode.Bool(truth)
+		}
+		key := keyOf(value.String())
+		if place, ok := places[key]; !ok {
+			places[key] = len(values)
+			values = append(values, value)
+		} else if counts[text] > counts[values[place].String()] {
+			values[place] = value
+		}
 	}
 	return values
 }

@@ -15,6 +15,9 @@ type profile struct {
 	words  []string // of the name, in lower case, without a unit in brackets
 	// bookkeeping marks a column that has a name in the file but none for lode.
 	bookkeeping bool
+	// measured marks a column that the file's writer is known to use for a
+	// result, and optimized one that it uses for the objective.
+	measured, optimized bool
 
 	rows, numbers, texts, distinct int
 	// Among the texts are dates, and outcomes such as "failed".
@@ -29,6 +32,19 @@ type profile struct {
 
 var datePattern = lazyPattern(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d{4}|\d\d)|\d\d?:\d\d(:\d\d)?|` +
 	`\d\d?[-. ]+\p{L}{3,9}[-. ]+\d{2,4}|\p{L}{3,9}\.? \d\d?,? \d{4})([ T,].*)?$`)
+
+func (t *table) profiles(rows []row) []profile {
+	profiles := make([]profile, len(t.names))
+	fromOptuna := isOptunaHeader(t.header.cells, t.query)
+	for column := range profiles {
+		p := t.profile(rows, column)
+		if written := t.header.cell(column); fromOptuna {
+			p.measured, p.optimized = !strings.HasPrefix(written, optunaParameter), isOptunaValue(written)
+		}
+		profiles[column] = p
+	}
+	return profiles
+}
 
 func (t *table) profile(rows []row, column int) profile {
 	p := profile{column: column, name: t.names[column], rows: len(rows)}
@@ -112,7 +128,7 @@ func (p profile) filled() int { return p.numbers + p.texts }
 func (p profile) isNamedAsResult() bool { return p.endsIn(higherWords) || p.endsIn(lowerWords) }
 
 func (p profile) seemsMaximized() bool {
-	return !p.mentions(lowerWords) && (p.mentions(higherWords) || !p.mentions(costWords) && p.name != optunaValue)
+	return !p.mentions(lowerWords) && (p.mentions(higherWords) || !p.mentions(costWords) && !p.optimized)
 }
 
 // promise is higher the more a column looks like the objective, and 0 if it cannot be.
@@ -120,6 +136,8 @@ func (p profile) promise() int {
 	named := p.isNamedAsResult() || p.consistsOf(neutralWords) && p.name != "y"
 	strays := p.texts - p.outcomes
 	switch {
+	case p.optimized:
+		return 6
 	case p.irrelevance() != "", strays > p.numbers, p.numbers == 0 && !named:
 		return 0
 	case p.counts && !named:
@@ -169,6 +187,8 @@ func (p profile) objection() string {
 		return p.irrelevance()
 	case p.filled() == 0:
 		return "it is empty"
+	case p.measured:
+		return "it is another result"
 	case p.firstBlank > 0:
 		return fmt.Sprintf("it is blank in row %d, and a parameter needs a value in every row", p.firstBlank)
 	case p.numbers > 0 && p.isNamedAsResult() && 2*p.distinct > p.rows:

@@ -99,6 +99,8 @@ func parse(path string, data []byte, q query) (*table, error) {
 		return parseWorkbook(path, data, q)
 	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
 		return nil, invalidf("%s: this is an old .xls workbook, or one with a password; %s", path, saveAsAdvice)
+	case isJSON(path, data):
+		return nil, invalidf("%s: this is JSON, where CSV, TSV or xlsx is needed", path)
 	default:
 		return parseText(path, data, q)
 	}

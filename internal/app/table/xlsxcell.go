@@ -108,9 +108,13 @@ func classify(style *excelize.Style) numberFormat {
 	}
 }
 
+// literals are the quoted and escaped parts of a format. A percent sign among them
+// scales nothing, though the parser reports it like any other.
+var literals = lazyPattern(`"[^"]*"|[\\_*].`)
+
 func classifyCode(code string) numberFormat {
 	parser := nfp.NumberFormatParser()
-	for _, section := range parser.Parse(code) {
+	for _, section := range parser.Parse(literals().ReplaceAllString(code, "")) {
 		for _, token := range section.Items {
 			switch token.TType {
 			case nfp.TokenTypePercent:
