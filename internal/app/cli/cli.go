@@ -28,9 +28,8 @@ const (
 var (
 	plannedCommands = []string{"ask", "front", "import", "model", "report", "retry", "sample", "serve", "tell", "worker"}
 	plannedFlags    = map[string][]string{
-		"init":    {"from", "minimize", "maximize"},
 		"run":     {"temporal"},
-		"suggest": {"append", "where", "same"},
+		"suggest": {"where", "same"},
 	}
 )
 
@@ -43,7 +42,10 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	root.SetErr(stderr)
 	// Whatever fails before a command starts is a mistake on the command line.
 	started := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
+		started = true
+		return refuseEmptyFlags(command.Flags())
+	}
 
 	command, err := root.ExecuteC()
 	switch {
@@ -100,6 +102,16 @@ func explainFlag(command *cobra.Command, err error) error {
 	var known []string
 	command.Flags().VisitAll(func(flag *pflag.Flag) { known = append(known, "--"+flag.Name) })
 	return fmt.Errorf("%w%s", err, spell.Hint("--"+name, known))
+}
+
+// refuseEmptyFlags keeps a shell variable that is not set from passing for a flag left out.
+func refuseEmptyFlags(flags *pflag.FlagSet) (err error) {
+	flags.Visit(func(flag *pflag.Flag) {
+		if flag.Value.String() == "" && flag.Name != "failed" {
+			err = invalid("--"+flag.Name, "its value is empty")
+		}
+	})
+	return err
 }
 
 // invalid returns an error that ends in exit status 2.

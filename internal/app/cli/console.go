@@ -60,6 +60,9 @@ func (c *console) paragraph(prefix, text string) {
 	}
 }
 
+// line writes one line to standard output, for a person.
+func (c *console) line(text string) error { return c.columns([]string{text}) }
+
 // columns writes aligned rows to standard output, for a person. A row of one cell is a plain line.
 func (c *console) columns(rows ...[]string) error {
 	var aligned bytes.Buffer

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -9,31 +11,80 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/studyfile"
+	"github.com/lode/lode/internal/app/table"
 )
 
+// drafting is one call of `lode init`.
+type drafting struct {
+	out                      *console
+	from, minimize, maximize string
+}
+
 func newInit(out *console) *cobra.Command {
-	return &cobra.Command{
-		Use:   "init [STUDY]",
+	d := &drafting{out: out}
+	command := &cobra.Command{
+		Use:   "init [STUDY] [--from RESULTS]",
 		Short: "Write a commented study file",
-		Long:  "Write a commented study file to edit, by default study.yaml. No file is ever overwritten.",
+		Long: `Write a commented study file to edit, by default study.yaml. No file is ever overwritten.
+
+With --from, the study is drafted from a table of results: its ranges, levels and
+categories, and the objective, which is guessed unless a flag names it.`,
 		Example: `  lode init
-  lode init compiler.yaml`,
+  lode init compiler.yaml
+  lode init --from results.xlsx --maximize "Yield (%)"`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			path := "study.yaml"
-			if len(args) > 0 {
-				path = args[0]
-			}
-			if err := createFile(path, studyfile.Template(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))); err != nil {
-				return err
-			}
-			if out.json {
-				return writeJSON(out, map[string]string{"path": path})
-			}
-			return out.columns([]string{"Wrote " + path + ". Edit it, then: lode run " + path})
-		},
+		RunE: func(_ *cobra.Command, args []string) error { return d.write(append(args, "study.yaml")[0]) },
 	}
+	flags := command.Flags()
+	flags.StringVar(&d.from, "from", "", "draft the study from this `table` (CSV, TSV or xlsx)")
+	flags.StringVar(&d.minimize, "minimize", "", "the `column` to minimise")
+	flags.StringVar(&d.maximize, "maximize", "", "the `column` to maximise")
+	return command
+}
+
+func (d *drafting) write(path string) error {
+	extension := filepath.Ext(path)
+	if isTableName(path) {
+		return invalid(path, "that is a table's name; to draft a study from a table, use --from")
+	}
+	content, remarks, err := d.compose(strings.TrimSuffix(filepath.Base(path), extension))
+	if err != nil {
+		return err
+	}
+	if err := createFile(path, content); err != nil {
+		return err
+	}
+	for _, remark := range remarks {
+		d.out.notice(remark)
+	}
+	switch {
+	case d.out.json:
+		return writeJSON(d.out, map[string]string{"path": path})
+	case d.from == "":
+		return d.out.line(fmt.Sprintf("Wrote %s. Edit it, then: lode run %[1]s", path))
+	default:
+		return d.out.line(fmt.Sprintf("Wrote %s. Check it, then: lode suggest %[1]s %s -n 8 --append", path, d.from))
+	}
+}
+
+func (d *drafting) compose(name string) (content []byte, remarks []string, err error) {
+	objective := lode.Objective{Name: cmp.Or(d.minimize, d.maximize), Maximize: d.maximize != ""}
+	switch {
+	case d.minimize != "" && d.maximize != "":
+		return nil, nil, invalid("--maximize", "cannot be combined with --minimize: several objectives are not supported yet")
+	case d.from == "" && objective.Name != "":
+		return nil, nil, invalid("--from", "give the table that has the column %q", objective.Name)
+	case d.from == "":
+		return studyfile.Template(name), nil, nil
+	}
+	draft, err := table.Describe(d.from, objective)
+	if err != nil {
+		return nil, nil, err
+	}
+	content, err = studyfile.FromDraft(name, draft)
+	return content, draft.Remarks, err
 }
 
 func createFile(path string, content []byte) error {

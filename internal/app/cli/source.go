@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -37,12 +38,12 @@ func newSource(command *cobra.Command) *source {
 
 // load reads a study file and applies the flags to it.
 func (s *source) load(path string) (studyfile.Study, error) {
+	if isTableName(path) {
+		return studyfile.Study{}, invalid(path, "expected a study file first, not a table; `lode init --from` drafts one")
+	}
 	file, err := studyfile.Load(path)
 	if err != nil {
 		return file, err
-	}
-	if s.flags.Changed("db") && s.db == "" {
-		return file, invalid("--db", "the path is empty")
 	}
 	if s.flags.Changed("seed") {
 		file.Seed = &s.seed
@@ -71,37 +72,50 @@ func budgetOf(file studyfile.Study) int {
 	return *file.Budget
 }
 
+// isTableName reports whether a path ends as that of a table of results does.
+func isTableName(path string) bool {
+	return slices.Contains([]string{".csv", ".tsv", ".xlsx"}, strings.ToLower(filepath.Ext(path)))
+}
+
 // query is the body of a command that reads a study and changes nothing.
 type query func(ctx context.Context, file studyfile.Study, opened *study.Study) error
 
 // asQuery completes a command whose arguments are STUDY [RESULTS].
 func asQuery(command *cobra.Command, out *console, body query) *cobra.Command {
 	from := newSource(command)
-	command.Args = func(_ *cobra.Command, args []string) error {
-		if len(args) < 1 || len(args) > 2 {
-			return fmt.Errorf("expected a study file and at most one table of results, but got %s", counted(len(args), "argument"))
-		}
-		return nil
-	}
-	command.RunE = interruptible(func(ctx context.Context, args []string) error {
-		file, err := from.load(args[0])
-		if err != nil {
-			return err
-		}
-		file.Options.Budget = budgetOf(file)
-		if len(args) == 1 {
-			return from.queryDatabase(ctx, out, file, body)
-		}
-		if from.db != "" {
-			return invalid("--db", "a command that is given a table of results uses no database")
-		}
-		trials, err := table.ReadResults(args[1], file.Space, objectiveOf(file))
-		if err != nil {
-			return err
-		}
-		return body(ctx, file, study.FromTrials(definitionOf(file), trials))
-	})
+	command.Args = checkQueryArgs
+	command.RunE = interruptible(func(ctx context.Context, args []string) error { return from.query(ctx, out, args, body) })
 	return command
+}
+
+func checkQueryArgs(_ *cobra.Command, args []string) error {
+	if len(args) < 1 || len(args) > 2 {
+		return fmt.Errorf("expected a study file and at most one table of results, but got %s", counted(len(args), "argument"))
+	}
+	return nil
+}
+
+// loadForQuery loads the study file of the arguments STUDY [RESULTS].
+func (s *source) loadForQuery(args []string) (studyfile.Study, error) {
+	if len(args) > 1 && s.db != "" {
+		return studyfile.Study{}, invalid("--db", "a command that is given a table of results uses no database")
+	}
+	return s.load(args[0])
+}
+
+func (s *source) query(ctx context.Context, out *console, args []string, body query) error {
+	file, err := s.loadForQuery(args)
+	if err != nil {
+		return err
+	}
+	if len(args) == 1 {
+		return s.queryDatabase(ctx, out, file, body)
+	}
+	trials, err := table.ReadResults(args[1], file.Space, objectiveOf(file))
+	if err != nil {
+		return err
+	}
+	return body(ctx, file, study.FromTrials(definitionOf(file), trials))
 }
 
 // queryDatabase takes a study that has never run for one with no trials.

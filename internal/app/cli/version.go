@@ -24,8 +24,8 @@ func newVersion(out *console) *cobra.Command {
 			if out.json {
 				return writeJSON(out, map[string]string{"version": version, "cpu_path": linalg.Path()})
 			}
-			return out.columns([]string{fmt.Sprintf("lode %s, %s %s/%s, CPU path %s",
-				version, runtime.Version(), runtime.GOOS, runtime.GOARCH, linalg.Path())})
+			return out.line(fmt.Sprintf("lode %s, %s %s/%s, CPU path %s",
+				version, runtime.Version(), runtime.GOOS, runtime.GOARCH, linalg.Path()))
 		},
 	}
 }

@@ -100,7 +100,7 @@ func TestSeedIsDrawnOnceForAStoredStudy(t *testing.T) {
 	unseeded := unitLine
 	unseeded.Options.Policy.Name = "random"
 	next := func(s *Study) lode.Value {
-		trials, err := s.Suggest(t.Context(), 1)
+		trials, err := s.Suggest(t.Context(), Batch{Count: 1})
 		check(t, err)
 		return trials[0].Params["x"]
 	}

@@ -66,12 +66,19 @@ func (s *Study) Trials(ctx context.Context) ([]lode.Trial, error) {
 	return withHistory(ctx, s, func(h *history) ([]lode.Trial, error) { return slices.Clone(h.trials), nil })
 }
 
-// Suggest returns the next n points and reserves nothing. It returns fewer, with
+// Batch describes the points wanted from one call.
+type Batch struct {
+	Count int
+	// Same names the parameters that must be equal across the batch.
+	Same []string
+}
+
+// Suggest returns the next points and reserves nothing. It returns fewer, with
 // [lode.ErrExhausted], when a finite space runs out.
-func (s *Study) Suggest(ctx context.Context, n int) ([]lode.Trial, error) {
+func (s *Study) Suggest(ctx context.Context, batch Batch) ([]lode.Trial, error) {
 	return withOptimizer(ctx, s, func(optimizer *lode.Optimizer) ([]lode.Trial, error) {
 		s.history.optimizer = nil // It will count the suggestions as pending.
-		return optimizer.AskBatch(ctx, n)
+		return optimizer.AskBatch(ctx, batch.Count)
 	})
 }
 
