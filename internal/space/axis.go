@@ -32,9 +32,15 @@ func Range(low, high, step float64, log bool) Axis {
 	case low == high:
 		a.count, a.step = 1, 1
 	case step > 0:
-		a.count = int(math.Floor((high-low)/step+1e-9)) + 1
+		a.count = int((high-low)/step+a.slack()) + 1
 	}
 	return a
+}
+
+// slack is how far, in steps, rounding error can put a value from the step that it is on.
+// It grows with the bounds, and must stay under a half.
+func (a *Axis) slack() float64 {
+	return min(1e-9+1e-15*max(math.Abs(a.low), math.Abs(a.high))/a.step, 0.25)
 }
 
 // Categories returns an axis of count unordered values, which are their own indexes.
@@ -106,7 +112,7 @@ func (a *Axis) Contains(value float64) bool {
 		return found
 	case a.step > 0:
 		steps := (value - a.low) / a.step
-		return math.Abs(steps-math.Round(steps)) <= 1e-9+1e-15*math.Abs(value)/a.step
+		return math.Abs(steps-math.Round(steps)) <= a.slack()
 	default:
 		return true
 	}
@@ -130,9 +136,9 @@ func (a *Axis) Decode(x float64) float64 {
 		// A millionth of the range is finer than any model resolves.
 		value, resolution := a.valueAlong(x), 1e-6*a.Span()
 		if a.log {
-			resolution *= value
+			resolution = max(resolution, 1e-12) * value // exp(log v) keeps 13 digits of v
 		}
-		places := clamp(math.Ceil(-math.Log10(resolution)), 0, 340)
+		places := clamp(math.Ceil(-math.Log10(resolution)), -mostZeros, 340)
 		return clamp(roundTo(value, int(places)), a.low, a.high)
 	}
 }
@@ -206,14 +212,25 @@ func (a *Axis) Draw(u float64) float64 {
 
 func clamp(x, low, high float64) float64 { return min(max(x, low), high) }
 
-// decimals counts the digits after the point in the shortest spelling of x.
+// mostZeros is the greatest power of ten that is finite.
+const mostZeros = 308
+
+// decimals returns the place of the last digit that x needs: 2 for 0.25, and -2 for 300.
 func decimals(x float64) int {
-	_, fraction, _ := strings.Cut(strconv.FormatFloat(x, 'f', -1, 64), ".")
-	return len(fraction)
+	if x == 0 {
+		return -mostZeros
+	}
+	whole, fraction, _ := strings.Cut(strconv.FormatFloat(x, 'f', -1, 64), ".")
+	if fraction != "" {
+		return len(fraction)
+	}
+	return len(strings.TrimRight(whole, "0")) - len(whole)
 }
 
 // roundTo rounds in decimal, so that 0.1 + 0.2 becomes the number that prints as 0.3.
 func roundTo(x float64, places int) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'f', places, 64), 64)
+	zeros := max(-places, 0)
+	digits := strconv.FormatFloat(x/math.Pow10(zeros), 'f', max(places, 0), 64)
+	rounded, _ := strconv.ParseFloat(digits+strings.Repeat("0", zeros), 64)
 	return rounded
 }
