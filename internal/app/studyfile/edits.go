@@ -4,7 +4,22 @@ import (
 	"slices"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/table"
 )
+
+// Edits returns Was and Past as [table.ReadResults] and [table.Append] take them.
+func (s Study) Edits() (edits []table.Edit) {
+	for _, p := range s.Space {
+		edit := table.Edit{Name: p.Name, Was: s.Was[p.Name]}
+		if past, given := s.Past[p.Name]; given {
+			edit.Past = &past
+		}
+		if edit.Was != "" || edit.Past != nil {
+			edits = append(edits, edit)
+		}
+	}
+	return edits
+}
 
 // readEdits reads what a parameter says of earlier trials, once the whole space is known.
 func (s *Study) readEdits(f field, p lode.Parameter) error {

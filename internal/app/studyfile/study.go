@@ -27,6 +27,7 @@ type Study struct {
 	Was map[string]string
 	// Past holds the value that a parameter had in the trials that lack it. It is a
 	// number unless the parameter has categories, and may lie outside the space.
+	// A table of results is read with both by passing it [Study.Edits].
 	Past lode.Params
 	// Seed and Budget are nil where the file leaves them out. Options repeats them, with 0 for nil.
 	Seed    *int64

@@ -19,7 +19,7 @@ import (
 //
 // Appends to one file take turns, so each suggest sees the rows of those before it.
 // The file is replaced atomically, and is left as it was on any error, suggest's included.
-func Append(path string, space lode.Space, objective string, suggest func(history []lode.Trial) ([]lode.Trial, error)) error {
+func Append(path string, space lode.Space, objective string, suggest func(history []lode.Trial) ([]lode.Trial, error), edits ...Edit) error {
 	file, err := lockTarget(path)
 	if err != nil {
 		return err
@@ -35,7 +35,7 @@ func Append(path string, space lode.Space, objective string, suggest func(histor
 			return err
 		}
 	}
-	t, history, err := parseResults(path, data, space, objective)
+	t, history, err := parseResults(path, data, space, objective, edits...)
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func (t *table) extended(data []byte, space lode.Space, known int, trials []lode
 	if len(data) > maxBytes {
 		return nil, tooLarge(t.path)
 	}
-	_, read, err := parseResults(t.path, data, space, t.query.objective)
+	_, read, err := parseResults(t.path, data, space, t.query.objective, t.query.edits...)
 	if err != nil {
 		return nil, fmt.Errorf("no row was added, as the table would not read back: %w", err)
 	}

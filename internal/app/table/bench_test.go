@@ -6,14 +6,28 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/lode/lode"
 )
+
+var wideSpace = func() lode.Space {
+	space := lode.Space{lode.Categories("solvent", "DMF", "Éther")}
+	for i := range 9 {
+		space = append(space, lode.Real(fmt.Sprint("x", i+1), 0, 20))
+	}
+	return space
+}()
 
 func randomTable(b *testing.B, rows int) string {
 	random := rand.New(rand.NewPCG(1, 2))
 	var text strings.Builder
-	text.WriteString("temp,cycles,solvent,yield\n")
+	text.WriteString("solvent,x1,x2,x3,x4,x5,x6,x7,x8,x9,yield\n")
 	for range rows {
-		fmt.Fprintf(&text, "%.1f,%d,%s,%g\n", 200*random.Float64(), random.IntN(50), []string{"DMF", "Éther"}[random.IntN(2)], random.Float64())
+		text.WriteString([]string{"DMF", "Éther"}[random.IntN(2)])
+		for range len(wideSpace) - 1 {
+			fmt.Fprintf(&text, ",%.3f", 20*random.Float64())
+		}
+		fmt.Fprintf(&text, ",%g\n", random.Float64())
 	}
 	return write(b, "r.csv", text.String())
 }
@@ -31,20 +45,20 @@ func BenchmarkRead(b *testing.B) {
 	for _, rows := range []int{1000, 100_000, maxRows} {
 		path := randomTable(b, rows)
 		b.Run(fmt.Sprintf("results/%d", rows), func(b *testing.B) {
-			benchmarkRows(b, rows, func() error { _, err := ReadResults(path, labSpace, "yield"); return err })
+			benchmarkRows(b, rows, func() error { _, err := ReadResults(path, wideSpace, "yield"); return err })
 		})
 		b.Run(fmt.Sprintf("pool/%d", rows), func(b *testing.B) {
-			names := queryFor(labSpace, "").parameters
+			names := queryFor(wideSpace, "").parameters
 			benchmarkRows(b, rows, func() error { _, err := ReadPoolColumns(path, names, "yield"); return err })
 		})
 	}
 	for _, rows := range []int{1000, 100_000} {
 		b.Run(fmt.Sprintf("xlsx/%d", rows), func(b *testing.B) {
-			trials, err := ReadResults(randomTable(b, rows), labSpace, "yield")
+			trials, err := ReadResults(randomTable(b, rows), wideSpace, "yield")
 			check(b, err)
 			path := filepath.Join(b.TempDir(), "r.xlsx")
-			check(b, Export(path, labSpace, "yield", trials))
-			benchmarkRows(b, rows, func() error { _, err := ReadResults(path, labSpace, "yield"); return err })
+			check(b, Export(path, wideSpace, "yield", trials))
+			benchmarkRows(b, rows, func() error { _, err := ReadResults(path, wideSpace, "yield"); return err })
 		})
 	}
 }

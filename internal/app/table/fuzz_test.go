@@ -25,7 +25,7 @@ func FuzzTable(f *testing.F) {
 			}
 			return err != nil
 		}
-		_, err := parseJSON("r", data, labSpace, "yield")
+		_, err := parseJSON("r", data, labSpace, queryFor(labSpace, "yield"))
 		refused(err)
 		if unknown, err := parse("r", data, query{}); !refused(err) {
 			_, err = unknown.draft(lode.Objective{})

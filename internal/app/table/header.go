@@ -23,10 +23,11 @@ const (
 type query struct {
 	parameters []string
 	objective  string // empty if no column of results is needed
+	edits      []Edit
 }
 
-func queryFor(space lode.Space, objective string) query {
-	q := query{objective: objective}
+func queryFor(space lode.Space, objective string, edits ...Edit) query {
+	q := query{objective: objective, edits: edits}
 	for _, parameter := range space {
 		q.parameters = append(q.parameters, parameter.Name)
 	}
@@ -106,9 +107,9 @@ func columnNames(cells []string, q query) []string {
 		names[i] = unescape(trim(cell))
 	}
 	if isOptunaHeader(names, q) {
-		return fromOptunaHeader(names, q)
+		names = fromOptunaHeader(names, q)
 	}
-	return names
+	return q.renamed(names)
 }
 
 // divide finds the header among a file's rows and keeps what lies under it.

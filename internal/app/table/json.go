@@ -29,7 +29,7 @@ type jsonTrial struct {
 	Results map[string]*float64 `json:"results"`
 }
 
-func parseJSON(path string, data []byte, space lode.Space, objective string) ([]lode.Trial, error) {
+func parseJSON(path string, data []byte, space lode.Space, q query) ([]lode.Trial, error) {
 	text, err := decode(path, data)
 	if err != nil {
 		return nil, err
@@ -43,7 +43,7 @@ func parseJSON(path string, data []byte, space lode.Space, objective string) ([]
 		if len(trials) == maxRows {
 			return nil, tooManyRows(path)
 		}
-		trial, err := decodeTrial(decoder, space, objective)
+		trial, err := decodeTrial(decoder, space, q)
 		if err != nil {
 			return nil, invalidf("%s, item %d: %w", path, len(trials)+1, err)
 		}
@@ -59,7 +59,7 @@ func parseJSON(path string, data []byte, space lode.Space, objective string) ([]
 	return trials, nil
 }
 
-func decodeTrial(decoder *json.Decoder, space lode.Space, objective string) (lode.Trial, error) {
+func decodeTrial(decoder *json.Decoder, space lode.Space, q query) (lode.Trial, error) {
 	var item jsonTrial
 	if err := decoder.Decode(&item); err != nil {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
@@ -70,7 +70,7 @@ func decodeTrial(decoder *json.Decoder, space lode.Space, objective string) (lod
 	trial := item.Trial
 	trial.Params = make(lode.Params, len(space))
 	for _, parameter := range space {
-		value, ok := item.Params[parameter.Name]
+		value, ok := q.editOf(parameter.Name).in(item.Params)
 		if !ok {
 			return trial, fmt.Errorf("params lacks %s", quote(parameter.Name))
 		}
@@ -86,7 +86,7 @@ func decodeTrial(decoder *json.Decoder, space lode.Space, objective string) (lod
 	}
 	if trial.State == "" {
 		trial.State = lode.Pending
-		if _, ok := trial.Results[objective]; ok {
+		if _, ok := trial.Results[q.objective]; ok {
 			trial.State = lode.Complete
 		}
 	}

@@ -14,6 +14,7 @@ type parameterColumn struct {
 	name    string
 	index   int
 	numeric bool
+	past    *lode.Value
 	// A category is known by its exact text, by its folded text or, if it is or
 	// looks like a number, by that. A key that two share is left out.
 	exact, folded map[string]lode.Value
@@ -28,11 +29,15 @@ func isNumeric(parameter lode.Parameter) bool {
 func (t *table) parameterColumns(space lode.Space) ([]parameterColumn, error) {
 	columns := make([]parameterColumn, len(space))
 	for i, parameter := range space {
-		index, err := t.required(parameter.Name)
+		find, past := t.required, t.query.editOf(parameter.Name).Past
+		if past != nil {
+			find = t.optional
+		}
+		index, err := find(parameter.Name)
 		if err != nil {
 			return nil, err
 		}
-		c := parameterColumn{table: t, name: parameter.Name, index: index, numeric: isNumeric(parameter)}
+		c := parameterColumn{table: t, name: parameter.Name, index: index, numeric: isNumeric(parameter), past: past}
 		if !c.numeric {
 			c.listsNumbers = slices.ContainsFunc(parameter.Values, lode.Value.IsNumber)
 			c.exact = uniquely(parameter.Values, func(v lode.Value) (string, bool) { return v.String(), true })
@@ -66,6 +71,9 @@ func uniquely[K comparable](values []lode.Value, keyOf func(lode.Value) (K, bool
 }
 
 func (c *parameterColumn) value(r row) (lode.Value, error) {
+	if c.past != nil && r.blank(c.index) && (c.index == absent || !c.lists(blank)) {
+		return *c.past, nil
+	}
 	if c.numeric {
 		number, err := c.table.number(r, c.index)
 		return lode.Number(number), err

@@ -13,20 +13,20 @@ import (
 //
 // Values are read by their parameter's type but are not held to its bounds, steps
 // or categories. A missing file gives an error that also matches fs.ErrNotExist.
-func ReadResults(path string, space lode.Space, objective string) ([]lode.Trial, error) {
+func ReadResults(path string, space lode.Space, objective string, edits ...Edit) ([]lode.Trial, error) {
 	data, err := readFile(path)
 	if err != nil {
 		return nil, err
 	}
 	if isJSON(path, data) {
-		return parseJSON(path, data, space, objective)
+		return parseJSON(path, data, space, queryFor(space, objective, edits...))
 	}
-	_, trials, err := parseResults(path, data, space, objective)
+	_, trials, err := parseResults(path, data, space, objective, edits...)
 	return trials, err
 }
 
-func parseResults(path string, data []byte, space lode.Space, objective string) (*table, []lode.Trial, error) {
-	t, err := parse(path, data, queryFor(space, objective))
+func parseResults(path string, data []byte, space lode.Space, objective string, edits ...Edit) (*table, []lode.Trial, error) {
+	t, err := parse(path, data, queryFor(space, objective, edits...))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -15,7 +15,13 @@ func isPadding(r rune) bool {
 	return unicode.IsSpace(r) || r > unicode.MaxASCII && unicode.Is(unicode.Cf, r)
 }
 
-func trim(text string) string { return strings.TrimFunc(text, isPadding) }
+func trim(text string) string {
+	// Nearly every cell starts and ends in visible ASCII.
+	if last := len(text) - 1; last < 0 || text[0]-'!' <= '~'-'!' && text[last]-'!' <= '~'-'!' {
+		return text
+	}
+	return strings.TrimFunc(text, isPadding)
+}
 
 // fold returns the same key for texts that differ only in case, padding or Unicode form.
 func fold(text string) string {
