@@ -89,7 +89,7 @@ func (c Command) Find() error {
 	if len(c.Args) == 0 {
 		return invalid(`there is no command to run; give one in the study file or after "--"`, "command")
 	}
-	if braced.MatchString(c.Args[0]) {
+	if braced().MatchString(c.Args[0]) {
 		return nil
 	}
 	if _, err := c.locate(c.Args[0]); err != nil {

@@ -2,9 +2,10 @@ package runner
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/lode/lode/internal/app/lazy"
 )
 
 const (
@@ -18,13 +19,13 @@ const (
 
 // escapeSequence matches a terminal's control sequences (colours among them),
 // operating system commands (titles, links) and short escapes, as in ECMA-48.
-var escapeSequence = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\)|[ -/]+[0-~]|[0-Z\\^-~])`)
+var escapeSequence = lazy.Pattern(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\)|[ -/]+[0-~]|[0-Z\\^-~])`)
 
 func withoutEscapes(text []byte) []byte {
 	if bytes.IndexByte(text, 0x1b) < 0 {
 		return text
 	}
-	return escapeSequence.ReplaceAll(text, nil)
+	return escapeSequence().ReplaceAll(text, nil)
 }
 
 // lineReader splits standard output at line feeds and carriage returns, in

@@ -4,11 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/lode/lode/internal/app/lazy"
 	"github.com/lode/lode/internal/spell"
 )
 
@@ -21,9 +21,9 @@ const (
 
 var (
 	// braced matches {text} with what changes its meaning: a shell's "$", or a second pair of braces.
-	braced = regexp.MustCompile(`\{\{[^{}]+\}\}|\$?\{[^{}]+\}`)
+	braced = lazy.Pattern(`\{\{[^{}]+\}\}|\$?\{[^{}]+\}`)
 	// nameLike matches what could be a mistyped name, unlike {a,b}, {.Field}, {x*2} or {3}.
-	nameLike = regexp.MustCompile(`^[\pL_][\pL\pN_ ()%/.-]*$`)
+	nameLike = lazy.Pattern(`^[\pL_][\pL\pN_ ()%/.-]*$`)
 )
 
 // placeholders holds the text that each name in braces stands for in one attempt.
@@ -50,7 +50,7 @@ func placeholdersOf(attempt Attempt) placeholders {
 func (p placeholders) replacer(texts []string) *strings.Replacer {
 	pairs := slices.Clone(p.pairs)
 	for _, text := range texts {
-		for _, match := range braced.FindAllString(text, -1) {
+		for _, match := range braced().FindAllString(text, -1) {
 			if strings.HasPrefix(match, "{{") && p.meant(strings.Trim(match, "{}")) != "" {
 				pairs = append(pairs, match, match[1:len(match)-1])
 			}
@@ -64,7 +64,7 @@ func (p placeholders) mistake(text string) string {
 	if strings.ContainsRune(text, 0) {
 		return "a program cannot be given a NUL character"
 	}
-	for _, match := range braced.FindAllString(text, -1) {
+	for _, match := range braced().FindAllString(text, -1) {
 		if strings.HasPrefix(match, "$") || strings.HasPrefix(match, "{{") {
 			continue
 		}
@@ -90,7 +90,7 @@ func (p placeholders) meant(word string) string {
 	slices.Sort(typed)
 	slices.Sort(known)
 	shortest, swapped := min(len(typed), len(known)), slices.Equal(typed, known)
-	if nameLike.MatchString(word) && (edits == 1 && shortest >= 2 || edits == 2 && (swapped || shortest >= 7)) {
+	if nameLike().MatchString(word) && (edits == 1 && shortest >= 2 || edits == 2 && (swapped || shortest >= 7)) {
 		return name
 	}
 	return ""

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/lazy"
 )
 
 const (
@@ -26,9 +26,9 @@ const (
 
 var (
 	// pythonNumber matches the non-finite numbers that Python writes into JSON, and strings, to step over them.
-	pythonNumber = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
+	pythonNumber = lazy.Pattern(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
 	// commaNumber matches 0,5 and 1,234.5, which would otherwise be read as 0 and 1.
-	commaNumber = regexp.MustCompile(`^([-+]?\d+(?:,\d[\d.]*)+(?:[eE][-+]?\d+)?)(?:[ \t,;]|$)`)
+	commaNumber = lazy.Pattern(`^([-+]?\d+(?:,\d[\d.]*)+(?:[eE][-+]?\d+)?)(?:[ \t,;]|$)`)
 )
 
 // reports collects the last report of each name in a command's standard output.
@@ -83,7 +83,7 @@ func (r *reports) noteLastLine(line []byte) {
 func (r *reports) readObject(line []byte) bool {
 	var object map[string]json.RawMessage
 	if json.Unmarshal(line, &object) != nil {
-		quoted := pythonNumber.ReplaceAllFunc(line, func(match []byte) []byte {
+		quoted := pythonNumber().ReplaceAllFunc(line, func(match []byte) []byte {
 			if match[0] == '"' {
 				return match
 			}
@@ -139,7 +139,7 @@ func valueAtStart(text []byte) []byte {
 		return text
 	}
 	if text[end] == ',' {
-		if match := commaNumber.FindSubmatch(text); match != nil {
+		if match := commaNumber().FindSubmatch(text); match != nil {
 			return match[1]
 		}
 	}

@@ -3,15 +3,16 @@ package runner
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/lode/lode/internal/app/lazy"
 )
 
 var (
-	shellSafe     = regexp.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
-	shellVariable = regexp.MustCompile(`^[A-Za-z_]\w*=`)
+	shellSafe     = lazy.Pattern(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
+	shellVariable = lazy.Pattern(`^[A-Za-z_]\w*=`)
 )
 
 // Reproduce returns a line that runs the attempt again from the current folder:
@@ -58,7 +59,7 @@ func posixLine(dir string, env, args []string) string {
 		words = append(words, "cd", posixWord(filepath.ToSlash(dir)), "&&")
 	}
 	// A shell assigns only to identifiers; env(1) takes any name.
-	assignable := !slices.ContainsFunc(env, func(pair string) bool { return !shellVariable.MatchString(pair) })
+	assignable := !slices.ContainsFunc(env, func(pair string) bool { return !shellVariable().MatchString(pair) })
 	if !assignable {
 		words = append(words, "env", "--")
 	}
@@ -70,7 +71,7 @@ func posixLine(dir string, env, args []string) string {
 		}
 	}
 	for i, arg := range args {
-		if i == 0 && (shellVariable.MatchString(arg) || arg == "time") { // an assignment or a keyword, if bare
+		if i == 0 && (shellVariable().MatchString(arg) || arg == "time") { // an assignment or a keyword, if bare
 			words = append(words, posixQuote(arg))
 		} else {
 			words = append(words, posixWord(arg))
@@ -80,7 +81,7 @@ func posixLine(dir string, env, args []string) string {
 }
 
 func posixWord(text string) string {
-	if shellSafe.MatchString(text) {
+	if shellSafe().MatchString(text) {
 		return text
 	}
 	return posixQuote(text)

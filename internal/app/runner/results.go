@@ -59,7 +59,7 @@ func (r *reports) objective(name string, measured lode.Results) (value float64, 
 	if value, ok := finite(text); ok {
 		return value, ""
 	}
-	if commaNumber.MatchString(text) {
+	if commaNumber().MatchString(text) {
 		return 0, fmt.Sprintf("%s was reported as %s; print it with a decimal point and no commas", name, excerpt(text))
 	}
 	text = strings.Trim(text, `"`)

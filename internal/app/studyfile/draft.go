@@ -1,7 +1,6 @@
 package studyfile
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/lazy"
 	"github.com/lode/lode/internal/app/table"
 )
 
@@ -112,12 +112,12 @@ func spellValue(value lode.Value) string {
 	}
 }
 
-var plainText = regexp.MustCompile(`^[\pL_]([\pL\d_ ()%./-]*[\pL\d_)%])?$`)
+var plainText = lazy.Pattern(`^[\pL_]([\pL\d_ ()%./-]*[\pL\d_)%])?$`)
 
 // spellText quotes whatever a YAML reader, of version 1.1 too, might take for something else.
 func spellText(text string) string {
 	words := []string{"true", "false", "null", "yes", "no", "on", "off"}
-	if plainText.MatchString(text) && !slices.Contains(words, strings.ToLower(text)) {
+	if plainText().MatchString(text) && !slices.Contains(words, strings.ToLower(text)) {
 		return text
 	}
 	// Go's escapes are all among those of YAML's double quotes.

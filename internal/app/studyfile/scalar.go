@@ -2,34 +2,34 @@ package studyfile
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/lazy"
 )
 
 // Numbers are those of YAML 1.2, plus 1_000_000. The YAML library's own reading
 // follows version 1.1 in making 010 eight and 1_2 twelve.
 var (
-	decimal  = regexp.MustCompile(`^[-+]?(\.\d+|(\d+|\d{1,3}(_\d{3})+)(\.\d*)?)([eE][-+]?\d+)?$`)
-	prefixed = regexp.MustCompile(`^0(x[0-9a-fA-F]+|o[0-7]+)$`)
-	special  = regexp.MustCompile(`^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$`)
+	decimal  = lazy.Pattern(`^[-+]?(\.\d+|(\d+|\d{1,3}(_\d{3})+)(\.\d*)?)([eE][-+]?\d+)?$`)
+	prefixed = lazy.Pattern(`^0(x[0-9a-fA-F]+|o[0-7]+)$`)
+	special  = lazy.Pattern(`^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$`)
 )
 
 // parseNumber returns an infinity for any number that is not finite.
 func parseNumber(text string) (number float64, ok bool) {
 	switch {
-	case decimal.MatchString(text):
+	case decimal().MatchString(text):
 		number, _ = strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64)
 		return number, true
-	case prefixed.MatchString(text):
+	case prefixed().MatchString(text):
 		whole, err := strconv.ParseUint(text, 0, 64)
 		return float64(whole), err == nil
 	default:
-		return math.Inf(1), special.MatchString(text)
+		return math.Inf(1), special().MatchString(text)
 	}
 }
 

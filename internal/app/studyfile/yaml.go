@@ -4,20 +4,21 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/lode/lode/internal/app/lazy"
 )
 
 var (
-	libraryError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
+	libraryError = lazy.Pattern(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
 	// fromParser matches the errors whose lines the library counts from 0. Its scanner's count from 1.
-	fromParser    = regexp.MustCompile(`^did not find expected (key|node content|'-' indicator|',' or|<document start>)`)
-	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
+	fromParser    = lazy.Pattern(`^did not find expected (key|node content|'-' indicator|',' or|<document start>)`)
+	unknownAnchor = lazy.Pattern(`^unknown anchor '(.*)' referenced`)
 	// bareBraces captures a word that holds a placeholder, and steps over quoted text and comments.
-	bareBraces = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|\B#.*|((?:[^\s,\[\]{}"']*\{[^{}:,"'\n]+\})+[^\s,\[\]{}"']*)`)
+	bareBraces = lazy.Pattern(`"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|\B#.*|((?:[^\s,\[\]{}"']*\{[^{}:,"'\n]+\})+[^\s,\[\]{}"']*)`)
 )
 
 func parseYAML(text []byte) (*yaml.Node, *problem) {
@@ -51,13 +52,13 @@ func decodeAll(text []byte) (roots []*yaml.Node, err error) {
 
 // explainSyntax finds the line in the library's message, and names the usual causes.
 func explainSyntax(text []byte, err error) *problem {
-	parts := libraryError.FindStringSubmatch(err.Error())
+	parts := libraryError().FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
 	cause := parts[2]
-	if line == 0 || fromParser.MatchString(cause) {
+	if line == 0 || fromParser().MatchString(cause) {
 		line++
 	}
-	if anchor := unknownAnchor.FindStringSubmatch(cause); anchor != nil {
+	if anchor := unknownAnchor().FindStringSubmatch(cause); anchor != nil {
 		line = lineAt(text, max(0, bytes.Index(text, []byte("*"+anchor[1]))))
 	}
 	if unquoted := findBareBraces(text, line); unquoted != nil {
@@ -77,7 +78,7 @@ func explainSyntax(text []byte, err error) *problem {
 func findBareBraces(text []byte, fromLine int) (found *problem) {
 	repaired := bytes.Clone(text)
 	line, counted := 1, 0
-	for _, match := range bareBraces.FindAllSubmatchIndex(text, -1) {
+	for _, match := range bareBraces().FindAllSubmatchIndex(text, -1) {
 		start, end := match[2], match[3]
 		if start < 0 {
 			continue

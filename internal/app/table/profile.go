@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/lode/lode/internal/app/lazy"
 )
 
 // profile is what drafting knows of a column.
@@ -30,7 +32,7 @@ type profile struct {
 	serial bool
 }
 
-var datePattern = lazyPattern(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d{4}|\d\d)|\d\d?:\d\d(:\d\d)?|` +
+var datePattern = lazy.Pattern(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d{4}|\d\d)|\d\d?:\d\d(:\d\d)?|` +
 	`\d\d?[-. ]+\p{L}{3,9}[-. ]+\d{2,4}|\p{L}{3,9}\.? \d\d?,? \d{4})([ T,].*)?$`)
 
 func (t *table) profiles(rows []row) []profile {
@@ -84,8 +86,8 @@ func (t *table) profile(rows []row, column int) profile {
 }
 
 var (
-	unitPattern = lazyPattern(`\(.*?\)|\[.*?\]`)
-	humpPattern = lazyPattern(`(\p{Ll})(\p{Lu})`)
+	unitPattern = lazy.Pattern(`\(.*?\)|\[.*?\]`)
+	humpPattern = lazy.Pattern(`(\p{Ll})(\p{Lu})`)
 )
 
 func wordsOf(name string) []string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/lazy"
 )
 
 // mostLevels is the most distinct numbers that are drafted as a list.
@@ -79,7 +80,7 @@ func areShares(columns [][]float64, total float64) bool {
 	})
 }
 
-var plainName = lazyPattern(`^[A-Za-z_]\w*$`)
+var plainName = lazy.Pattern(`^[A-Za-z_]\w*$`)
 
 func (d *Draft) makeMixture(parts lode.Space, columns [][]float64, total float64) {
 	terms := make([]string, len(parts))

@@ -1,12 +1,12 @@
 package table
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/lode/lode/internal/app/lazy"
 )
 
 // isPadding covers every space, the non-breaking ones included, and the
@@ -57,9 +57,4 @@ func isSpreadsheetError(text string) bool {
 	return spreadsheetError().MatchString(text)
 }
 
-var spreadsheetError = lazyPattern(`^(#[¡¿]?[\p{Lu}/0_]+[!?]|#N/[AD]|#NV|###+|Err:\d+)$`)
-
-// lazyPattern compiles a pattern on first use, to keep it out of the program's start-up.
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
+var spreadsheetError = lazy.Pattern(`^(#[¡¿]?[\p{Lu}/0_]+[!?]|#N/[AD]|#NV|###+|Err:\d+)$`)

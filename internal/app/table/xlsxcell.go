@@ -8,6 +8,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 	"github.com/xuri/nfp"
+
+	"github.com/lode/lode/internal/app/lazy"
 )
 
 // interpret turns stored values into what their cells mean, and drops the rows that show nothing.
@@ -110,7 +112,7 @@ func classify(style *excelize.Style) numberFormat {
 
 // literals are the quoted and escaped parts of a format. A percent sign among them
 // scales nothing, though the parser reports it like any other.
-var literals = lazyPattern(`"[^"]*"|[\\_*].`)
+var literals = lazy.Pattern(`"[^"]*"|[\\_*].`)
 
 func classifyCode(code string) numberFormat {
 	parser := nfp.NumberFormatParser()

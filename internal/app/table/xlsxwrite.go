@@ -6,6 +6,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/lazy"
 )
 
 // address returns a cell's name, or past the edge of a sheet "", which excelize refuses.
@@ -37,7 +38,7 @@ func (w *workbook) set(sheet, cell string, value lode.Value) error {
 	return w.SetCellDefault(sheet, cell, formatNumber(number))
 }
 
-var notForXML = lazyPattern(`[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]|_x[[:xdigit:]]{4}`)
+var notForXML = lazy.Pattern(`[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]|_x[[:xdigit:]]{4}`)
 
 // xmlSafe writes the characters that XML cannot hold, such as those of colour
 // codes, as _xHHHH_, and likewise the underscore of a text that looks like that.
