@@ -115,3 +115,20 @@ func (c *codec) decode(x []float64) Params {
 	}
 	return params
 }
+
+// values returns a point as the user's own functions take it: see [Model.KernelFunc].
+func (c *codec) values(x []float64) []float64 {
+	values := make([]float64, len(x))
+	for k, v := range x {
+		values[k] = c.axes[k].Continuous(v)
+	}
+	return values
+}
+
+// ofCoordinates returns one of the user's own functions, times the factor, as the engine calls it. Nil stays nil.
+func (c *codec) ofCoordinates(factor float64, f func(values []float64) float64) func(x []float64) float64 {
+	if f == nil {
+		return nil
+	}
+	return func(x []float64) float64 { return factor * f(c.values(x)) }
+}

@@ -1,6 +1,7 @@
 package lode
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -11,69 +12,172 @@ import (
 // Model configures the Gaussian process. Whatever is not pinned here is fitted
 // again after each result.
 type Model struct {
-	// Kernel is "matern52", "matern32", "matern12" or "rbf". Left empty, it is chosen for you.
+	// Kernel is "matern52", "matern32", "matern12", "rbf" or, for one parameter, "wiener".
+	// Left empty, several are fitted and the data weigh them.
 	Kernel string
 	// Noise pins the standard deviation of a measurement; 0 means exact results.
 	Noise *float64
-	// Warp is "auto" (the default), which lets the data choose a transformation of
-	// the results, or "none". A pinned Mean or Signal, a positive Noise, or an
-	// "_se" result implies "none".
+	// VaryingNoise learns noise that depends on the point.
+	VaryingNoise bool
+	// Warp is "auto" (the default), which lets the data choose a transformation of the results,
+	// or "none". Whatever is stated in the objective's units implies "none": a mean, a signal,
+	// a positive noise, an "_se" result, or [Objective.Match].
 	Warp string
+	// Hyperparameters is "fit" (the default) for their most probable values,
+	// or "sample" to average over their posterior.
+	Hyperparameters string
+	// Modulated gives each observation a hidden input, so that detail which is not worth
+	// modelling does not shorten the length scales. It implies "sample".
+	Modulated bool
+
 	// Mean and Signal pin the prior mean and standard deviation, in the objective's units.
 	Mean, Signal *float64
 	// Lengthscales pins length scales by parameter name, in the parameter's units:
 	// those of its natural logarithm on a log scale, and places in the order on a
 	// rank scale. Two different categories are 1 apart.
 	Lengthscales map[string]float64
+	// These give a range, in the same units, for what is not pinned.
+	MeanRange, SignalRange, NoiseRange *Range
+	LengthscaleRanges                  map[string]Range
+
+	// KernelFunc is your own covariance, which Signal² multiplies; MeanFunc your own prior mean;
+	// and NoiseFunc the standard deviation of a measurement at a point.
+	//
+	// A point holds each parameter's value in the order of the Space. A category is its position
+	// in Values, and a number may lie between its steps. The functions are called concurrently,
+	// and must not keep their arguments.
+	KernelFunc          func(a, b []float64) float64
+	MeanFunc, NoiseFunc func(x []float64) float64
 }
 
-var kernels = map[string]gp.Smoothness{"matern52": gp.Matern52, "matern32": gp.Matern32, "matern12": gp.Matern12, "rbf": gp.RBF}
+// Range says that a hyperparameter lies from Min to Max.
+type Range struct {
+	Min, Max float64
+	// LogDensity is the logarithm of its prior density there, up to a constant. Left nil, the prior
+	// is normal with the range four deviations wide: on the logarithm, for all but the mean.
+	LogDensity func(value float64) float64
+}
+
+var kernels = map[string]gp.Shape{
+	"matern52": {Smoothness: gp.Matern52}, "matern32": {Smoothness: gp.Matern32}, "matern12": {Smoothness: gp.Matern12},
+	"rbf": {Smoothness: gp.RBF}, "wiener": {Wiener: true},
+}
 
 // config checks the model and returns it in the engine's terms, which maximise.
 func (m Model) config(c *codec, objective Objective) (config gp.Config, err error) {
 	at := place{"model"}
-	config = gp.Config{Smoothness: []gp.Smoothness{gp.Matern52}, Warp: m.Warp != "none"}
-	if m.Kernel != "" {
-		smoothness, known := kernels[m.Kernel]
-		if !known {
-			return config, at.in("kernel").errorf("%q is not a kernel of this version%s", m.Kernel, spell.Hint(m.Kernel, slices.Sorted(maps.Keys(kernels))))
-		}
-		config.Smoothness = []gp.Smoothness{smoothness}
-	}
 	switch {
 	case m.Warp != "" && m.Warp != "auto" && m.Warp != "none":
 		return config, at.in("warp").errorf("must be auto or none, not %q", m.Warp)
-	case m.Noise != nil && !(isFinite(*m.Noise) && *m.Noise >= 0):
-		return config, at.in("noise").errorf("must be a standard deviation of 0 or more, not %v", *m.Noise)
-	case m.Signal != nil && !isPositive(*m.Signal):
-		return config, at.in("signal").errorf("must be a standard deviation above 0, not %v", *m.Signal)
-	case m.Mean != nil && !isFinite(*m.Mean):
-		return config, at.in("mean").errorf("must be a finite number, not %v", *m.Mean)
+	case m.Hyperparameters != "" && m.Hyperparameters != "fit" && m.Hyperparameters != "sample":
+		return config, at.in("hyperparameters").errorf("must be fit or sample, not %q", m.Hyperparameters)
+	case m.Modulated && m.Hyperparameters == "fit":
+		return config, at.in("hyperparameters").errorf("a modulated model is always sampled, so it cannot be fit")
+	case m.VaryingNoise && (m.Noise != nil || m.NoiseFunc != nil):
+		return config, at.in("noise").errorf("cannot be both given and learned as varying")
+	case m.NoiseFunc != nil && (m.Noise != nil || m.NoiseRange != nil):
+		return config, at.in("noise").errorf("cannot have both a function and a value or range")
+	case m.MeanFunc != nil && (m.Mean != nil || m.MeanRange != nil):
+		return config, at.in("mean").errorf("cannot have both a function and a value or range")
 	}
-	config.Noise, config.Signal, config.Mean = times(1, m.Noise), times(1, m.Signal), times(objective.sign(), m.Mean)
-	config.Lengthscales, err = m.lengthscales(c)
-	return config, err
+	config = gp.Config{
+		Warp: m.Warp != "none" && objective.Match == nil, VaryingNoise: m.VaryingNoise,
+		Sample: m.Hyperparameters == "sample", Modulated: m.Modulated,
+		MeanAt: c.ofCoordinates(objective.sign(), m.MeanFunc), NoiseAt: c.ofCoordinates(1, m.NoiseFunc),
+	}
+	var errs [5]error
+	config.Shapes, errs[0] = m.shapes(c)
+	config.Noise, errs[1] = noiseDeviation.known(at.in("noise"), m.Noise, m.NoiseRange, 1)
+	config.Signal, errs[2] = signalDeviation.known(at.in("signal"), m.Signal, m.SignalRange, 1)
+	config.Mean, errs[3] = priorMean.known(at.in("mean"), m.Mean, m.MeanRange, objective.sign())
+	config.Lengthscales, errs[4] = m.lengthscales(c)
+	return config, cmp.Or(errs[:]...)
 }
 
-func (m Model) lengthscales(c *codec) ([]float64, error) {
-	lengths := make([]float64, len(c.axes))
-	for _, name := range slices.Sorted(maps.Keys(m.Lengthscales)) {
+func (m Model) shapes(c *codec) ([]gp.Shape, error) {
+	at := place{"model", "kernel"}
+	shape, known := kernels[m.Kernel]
+	switch {
+	case m.KernelFunc != nil && (m.Kernel != "" || len(m.Lengthscales)+len(m.LengthscaleRanges) > 0):
+		return nil, at.errorf("your own function cannot be combined with a kernel's name or length scales")
+	case m.Modulated && (m.KernelFunc != nil || shape.Wiener):
+		return nil, place{"model", "modulated"}.errorf("needs a Matérn or rbf kernel, whose distance the hidden input adds to")
+	case m.KernelFunc != nil:
+		return []gp.Shape{{Covariance: func(a, b []float64) float64 { return m.KernelFunc(c.values(a), c.values(b)) }}}, nil
+	case m.Kernel == "" && (m.Modulated || m.Signal != nil || m.SignalRange != nil || len(m.Lengthscales)+len(m.LengthscaleRanges) > 0):
+		// A signal or a length scale means something for one kernel only.
+		return []gp.Shape{kernels["matern52"]}, nil
+	case m.Kernel == "":
+		return gp.DefaultShapes(), nil
+	case !known:
+		return nil, at.errorf("%q is not a kernel%s", m.Kernel, spell.Hint(m.Kernel, slices.Sorted(maps.Keys(kernels))))
+	case shape.Wiener && len(c.axes) != 1:
+		return nil, at.errorf("wiener is a process along one parameter, and this study has %d", len(c.axes))
+	case shape.Wiener && c.axes[0].Categorical():
+		return nil, at.errorf("wiener needs an ordered parameter, and %q is a category", c.names[0])
+	default:
+		return []gp.Shape{shape}, nil
+	}
+}
+
+func (m Model) lengthscales(c *codec) ([]*gp.Known, error) {
+	lengths := make([]*gp.Known, len(c.axes))
+	names := slices.AppendSeq(slices.Collect(maps.Keys(m.Lengthscales)), maps.Keys(m.LengthscaleRanges))
+	slices.Sort(names)
+	for _, name := range names {
 		at, k := place{"model", "lengthscales", name}, slices.Index(c.names, name)
-		switch {
-		case k < 0:
+		if k < 0 {
 			return nil, at.errorf("no such parameter%s", spell.Hint(name, c.names))
-		case !isPositive(m.Lengthscales[name]):
-			return nil, at.errorf("must be above 0, not %v", m.Lengthscales[name])
 		}
-		lengths[k] = m.Lengthscales[name] / c.axes[k].Span()
+		var err error
+		if lengths[k], err = lengthscale.known(at, entry(m.Lengthscales, name), entry(m.LengthscaleRanges, name), 1/c.axes[k].Span()); err != nil {
+			return nil, err
+		}
 	}
 	return lengths, nil
 }
 
-// times returns a new optional number, so that the caller's can change freely.
-func times(factor float64, number *float64) *float64 {
-	if number == nil {
-		return nil
+func entry[T float64 | Range](entries map[string]T, name string) *T {
+	if value, given := entries[name]; given {
+		return &value
 	}
-	return new(factor * *number)
+	return nil
+}
+
+// hyperparameter says which values one may take.
+type hyperparameter struct {
+	valid  func(float64) bool
+	wanted string
+}
+
+var (
+	priorMean       = hyperparameter{isFinite, "a finite number"}
+	signalDeviation = hyperparameter{isPositive, "a standard deviation above 0"}
+	noiseDeviation  = hyperparameter{func(x float64) bool { return isFinite(x) && x >= 0 }, "a standard deviation of 0 or more"}
+	lengthscale     = hyperparameter{isPositive, "above 0"}
+)
+
+// known checks a pinned value and a range, either of which may be nil, and returns them times the factor.
+func (h hyperparameter) known(at place, pinned *float64, r *Range, factor float64) (*gp.Known, error) {
+	switch {
+	case pinned != nil && r != nil:
+		return nil, at.errorf("cannot have both a value and a range")
+	case pinned != nil && !h.valid(*pinned):
+		return nil, at.errorf("must be %s, not %v", h.wanted, *pinned)
+	case pinned != nil:
+		return &gp.Known{Low: factor * *pinned, High: factor * *pinned}, nil
+	case r == nil:
+		return nil, nil
+	case !h.valid(r.Min):
+		return nil, at.in("min").errorf("must be %s, not %v", h.wanted, r.Min)
+	case !h.valid(r.Max):
+		return nil, at.in("max").errorf("must be %s, not %v", h.wanted, r.Max)
+	case r.Min > r.Max:
+		return nil, at.in("min").errorf("%v is above max, %v", r.Min, r.Max)
+	}
+	known := &gp.Known{Low: min(factor*r.Min, factor*r.Max), High: max(factor*r.Min, factor*r.Max)}
+	if logDensity := r.LogDensity; logDensity != nil {
+		known.LogDensity = func(value float64) float64 { return logDensity(value / factor) }
+	}
+	return known, nil
 }

@@ -68,7 +68,7 @@ func (o *Optimizer) Ask(ctx context.Context) (Trial, error) {
 
 // AskBatch returns what count calls of Ask would, up to 1,000. If a finite space runs out, it
 // returns the trials that were left and [ErrExhausted]. After any other error there is no new trial.
-func (o *Optimizer) AskBatch(ctx context.Context, count int) ([]Trial, error) {
+func (o *Optimizer) AskBatch(ctx context.Context, count int, same ...string) ([]Trial, error) {
 	if count < 0 || count > mostInBatch {
 		return nil, place{"batch"}.errorf("must have from 0 to %d trials, not %d", mostInBatch, count)
 	}

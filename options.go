@@ -1,6 +1,7 @@
 package lode
 
 import (
+	"iter"
 	"runtime"
 	"strconv"
 	"strings"
@@ -22,6 +23,10 @@ type Options struct {
 	Seed int64
 	// Start lists points to try first. Each must lie in the space.
 	Start []Params
+	// Candidates, unless nil, yields the only points that may be suggested: up to a million, of which
+	// those outside the bounds are passed over. It is read once, and may reuse its map. A candidate may
+	// also give, under the objective's name with "_se" appended, the noise deviation of measuring it.
+	Candidates iter.Seq[Params]
 	// Initial is the number of space-filling trials before the model leads.
 	// Existing trials count, and it may be 0. Nil chooses by the size of the space.
 	Initial *int
@@ -36,6 +41,8 @@ type Options struct {
 type Objective struct {
 	Name     string
 	Maximize bool
+	// Match, unless nil, is a value to come as close to as possible.
+	Match *float64
 }
 
 // sign turns the objective into one to maximise, and back.

@@ -40,10 +40,10 @@ func (m *Model) Estimate(x []float64, noise float64) Estimate {
 	at := m.At(x)
 	sd := math.Sqrt(at.Variance)
 	if math.IsNaN(noise) {
-		noise = m.Warp.halfWidth(at.Mean, math.Sqrt(at.Noise))
+		noise = m.Warp.HalfWidth(at.Mean, math.Sqrt(at.Noise))
 	}
 	return Estimate{
-		Mean: m.Warp.Invert(at.Mean), SD: m.Warp.halfWidth(at.Mean, sd), NoiseSD: noise,
+		Mean: m.Warp.Invert(at.Mean), SD: m.Warp.HalfWidth(at.Mean, sd), NoiseSD: noise,
 		Lower: m.Warp.Invert(at.Mean - z95*sd), Upper: m.Warp.Invert(at.Mean + z95*sd),
 	}
 }
@@ -57,7 +57,8 @@ func (m *Model) NoiseVariance(x []float64, deviation float64) float64 {
 	return math.Pow((m.Warp.Apply(y+deviation)-m.Warp.Apply(y-deviation))/2, 2)
 }
 
-func (w *Warp) halfWidth(z, deviation float64) float64 {
+// HalfWidth returns half the width, in the results' units, of that deviation either side of z.
+func (w *Warp) HalfWidth(z, deviation float64) float64 {
 	if w.Linear() {
 		return min(deviation*w.Unit(), math.MaxFloat64)
 	}

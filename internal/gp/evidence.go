@@ -1,7 +1,9 @@
 package gp
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/lode/lode/internal/linalg"
 )
@@ -14,41 +16,6 @@ type kernelFamily interface {
 	// contract writes ½ tr(W ∂K/∂θ) at the last gram's θ, from the lower triangle of symmetric W.
 	contract(gradient []float64, w linalg.Matrix, x *Points)
 }
-
-// noiseFamily is the noise variance as a function of its hyperparameters θ. It holds working memory.
-type noiseFamily interface {
-	field(theta []float64) Field
-	// variances writes the noise variance at each of the points.
-	variances(dst, theta []float64, x *Points)
-	// contract writes Σ by[i] ∂dst[i]/∂θ at the last call of variances.
-	contract(gradient, by []float64)
-}
-
-// constantNoise has θ = (log of the noise deviation).
-type constantNoise struct{ variance float64 }
-
-func (*constantNoise) field(theta []float64) Field { return Constant(math.Exp(2 * theta[0])) }
-
-func (c *constantNoise) variances(dst, theta []float64, _ *Points) {
-	c.variance = math.Exp(2 * theta[0])
-	for i := range dst {
-		dst[i] = c.variance
-	}
-}
-
-func (c *constantNoise) contract(gradient, by []float64) {
-	gradient[0] = 0
-	for _, b := range by {
-		gradient[0] += 2 * c.variance * b
-	}
-}
-
-// hyperprior is a normal prior on one hyperparameter, cut off at low and high.
-type hyperprior struct{ centre, spread, low, high float64 }
-
-func pinned(value float64) hyperprior { return hyperprior{value, 1, value, value} }
-
-func (h hyperprior) free() bool { return h.low < h.high }
 
 // evidence is the log posterior density of the hyperparameters
 // θ = (the kernel's, the noise's, the warp's if it bends):
@@ -64,6 +31,9 @@ type evidence struct {
 	kernel kernelFamily
 	noise  noiseFamily
 	bend   *bending // nil under a fixed warp
+	// trend is the user's own prior mean, or nil, and trendAt its value at each observation.
+	trend   Field
+	trendAt []float64
 
 	priors          []hyperprior
 	noiseAt, warpAt int // where those parts of θ start
@@ -97,16 +67,7 @@ func (e *evidence) logDensity(theta, gradient []float64) float64 {
 	if gradient != nil {
 		e.differentiate(gradient)
 	}
-	for j, prior := range e.priors {
-		if !prior.free() {
-			continue
-		}
-		off := (theta[j] - prior.centre) / prior.spread
-		if total -= off * off / 2; gradient != nil {
-			gradient[j] -= off / prior.spread
-		}
-	}
-	return total
+	return total + logPrior(e.priors, theta, gradient)
 }
 
 func (e *evidence) hasOwnNoise(i int) bool { return e.known != nil && !math.IsNaN(e.known[i]) }
@@ -120,21 +81,21 @@ func (e *evidence) noiseVariances(dst, theta []float64) {
 	}
 }
 
-// whiten chooses the mean, leaves L⁻¹(z - m) in alpha, and returns the density's quadratic terms.
-func (e *evidence) whiten() float64 {
+// whiten chooses the mean, leaves L⁻¹(z - m) in alpha, and returns the density's terms in the mean.
+func (e *evidence) whiten() (logDensity float64) {
 	for i, z := range e.z {
 		e.alpha[i], e.ones[i] = z-e.meanPrior.centre, 1
 	}
+	linalg.Axpy(e.alpha[:len(e.trendAt)], -1, e.trendAt)
 	linalg.SolveLowerVec(e.a, e.alpha)
-	shift, precision := 0.0, 1/(e.meanPrior.spread*e.meanPrior.spread)
-	if e.meanPrior.free() {
+	if e.mean = e.meanPrior.centre; e.meanPrior.free() {
 		linalg.SolveLowerVec(e.a, e.ones)
-		shift = linalg.Dot(e.ones, e.alpha) / (linalg.Dot(e.ones, e.ones) + precision)
-		shift = min(max(shift, e.meanPrior.low-e.meanPrior.centre), e.meanPrior.high-e.meanPrior.centre)
-		linalg.Axpy(e.alpha, -shift, e.ones)
+		precision := linalg.Dot(e.ones, e.ones)
+		e.mean = e.meanPrior.mode(e.mean+linalg.Dot(e.ones, e.alpha)/precision, precision)
+		linalg.Axpy(e.alpha, e.meanPrior.centre-e.mean, e.ones)
+		logDensity, _ = e.meanPrior.at(e.mean)
 	}
-	e.mean = e.meanPrior.centre + shift
-	return -(linalg.Dot(e.alpha, e.alpha) + shift*shift*precision) / 2
+	return logDensity - linalg.Dot(e.alpha, e.alpha)/2
 }
 
 func (e *evidence) differentiate(gradient []float64) {
@@ -168,22 +129,27 @@ func logDiagonal(l linalg.Matrix) (sum float64) {
 	return sum + math.Log(product)
 }
 
-// posterior conditions the process with hyperparameters θ on all the data.
-func (e *evidence) posterior(theta []float64) (*Posterior, error) {
-	noise := make([]float64, len(e.z))
+// posterior conditions the process with hyperparameters θ on the data. It is nil if A is singular.
+func (e *evidence) posterior(theta []float64) *Posterior {
+	x, noise := e.x, make([]float64, len(e.z))
 	e.noiseVariances(noise, theta)
 	prior := Prior{
 		Kernel: e.kernel.kernel(theta[:e.noiseAt]),
-		Mean:   Constant(e.meanPrior.centre),
+		Mean:   cmp.Or[Field](e.trend, Constant(e.meanPrior.centre)),
 		Noise:  e.noise.field(theta[e.noiseAt:e.warpAt]),
 	}
-	post, err := prior.Condition(e.x, e.z, noise)
-	if err != nil || !e.meanPrior.free() {
-		return post, err
+	if family, latent := e.kernel.(*latentFamily); latent {
+		x.Latent, prior.Noise = family.latents(theta[:e.noiseAt]), raised{prior.Noise, prior.Kernel.(*Latent).scatter()}
 	}
-	chooser := evidence{z: e.z, meanPrior: e.meanPrior, a: post.L, alpha: noise, ones: make([]float64, len(e.z))}
-	chooser.whiten()
-	post.Mean = Constant(chooser.mean)
-	post.solveAlpha()
-	return post, nil
+	post, err := prior.Condition(x, e.z, noise)
+	if err != nil || slices.ContainsFunc(post.Alpha, math.IsNaN) {
+		return nil
+	}
+	if e.meanPrior.free() {
+		chooser := evidence{z: e.z, meanPrior: e.meanPrior, a: post.L, alpha: noise, ones: make([]float64, len(e.z))}
+		chooser.whiten()
+		post.Mean = Constant(chooser.mean)
+		post.solveAlpha()
+	}
+	return post
 }

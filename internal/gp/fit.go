@@ -1,6 +1,7 @@
 package gp
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -8,27 +9,6 @@ import (
 	"github.com/lode/lode/internal/lbfgs"
 	"github.com/lode/lode/internal/parallel"
 )
-
-// Data are observations of a result to maximise, in its own units. There is at least one.
-type Data struct {
-	X [][]float64
-	Y []float64
-	// Noise holds each observation's own noise deviation, or NaN. It is nil if none has one.
-	Noise       []float64
-	Categorical []bool
-}
-
-// Config says what is known of the process. What it leaves out is fitted.
-type Config struct {
-	// Smoothness lists the kernels that the evidence chooses among.
-	Smoothness []Smoothness
-	// Mean, Signal and Noise (a deviation) pin those, in the result's units.
-	Mean, Signal, Noise *float64
-	// Lengthscales pins those that are not 0, in coordinates. It may be nil.
-	Lengthscales []float64
-	// Warp lets the evidence choose a warp, unless something is known in the result's units.
-	Warp bool
-}
 
 // Model is a mixture of posteriors over the same warped results.
 type Model struct {
@@ -42,115 +22,179 @@ type Member struct {
 	Weight float64
 }
 
-// fit is one candidate for the hyperparameters.
+// fit is one candidate for the hyperparameters, in the three parts of an evidence's θ.
 type fit struct {
-	smoothness Smoothness
-	bends      bool
-	theta      []float64
-	logDensity float64
+	form
+	kernel, noise, warp []float64
+	logDensity          float64
 }
 
-// Fit finds the most probable hyperparameters, and conditions on the data.
+func (f *fit) theta() []float64 { return slices.Concat(f.kernel, f.noise, f.warp) }
+
+func likelierFirst(a, b fit) int { return cmp.Compare(b.logDensity, a.logDensity) }
+
+// Fit finds the hyperparameters, and conditions on the data.
 // The result depends on the arguments alone, and not on the number of cores.
 func Fit(ctx context.Context, data Data, config Config, cores int) (*Model, error) {
 	t := newTask(data, config)
-	fits := t.starts()
-	for stage, size := range stageSizes(len(data.Y)) {
-		sample := t.sample(size)
-		parallel.For(cores, len(fits), func(_, i int) { sample.climb(ctx, &fits[i], stage) })
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		slices.SortStableFunc(fits, func(a, b fit) int { return compareDescending(a.logDensity, b.logDensity) })
-		fits = fits[:1]
+	fits := t.explore(ctx, cores)
+	if best := fits[0]; best.bends {
+		t = t.bent(best.warp)
 	}
-	if math.IsInf(fits[0].logDensity, -1) {
-		return nil, ErrSingular
+	fits = t.settle(ctx, fits, cores)
+	if (config.Sample || config.Modulated) && !math.IsInf(fits[0].logDensity, -1) {
+		fits = t.marginalize(ctx, fits, cores)
 	}
-	return t.model(fits[0])
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return t.model(fits, cores)
 }
 
 // Unfitted conditions on the data with default hyperparameters, for when Fit fails.
 func Unfitted(data Data, config Config) (*Model, error) {
 	t := newTask(data, config)
-	return t.model(t.starts()[0])
+	return t.model([]fit{t.start(form{Shape: config.Shapes[0]}, highNoise)}, 1)
 }
 
-func compareDescending(a, b float64) int {
-	switch {
-	case a > b:
-		return -1
-	case a < b:
-		return 1
-	default:
-		return 0
+// A step of the fit costs O(n³), so most are taken on a small subset, and only the last few on a large one.
+const smallSubset, largeSubset = 100, 400
+
+// Climbs start from high noise and from low, since each has its own maximum.
+const highNoise, lowNoise = 0.3, 0.01
+
+// explore returns the best fit of each shape that is still in the running, each under its own warp, the best first.
+func (t *task) explore(ctx context.Context, cores int) []fit {
+	n, first, small := len(t.data.Y), t.config.Shapes[0], t
+	if n > smallSubset*5/4 {
+		small = t.subset(smallSubset)
 	}
-}
-
-// stageSizes lists how many observations each stage of the fit uses. A step costs O(n³),
-// so most are taken on a sample, and only the last few on more.
-func stageSizes(n int) []int {
-	const first, most = 100, 400
-	if n <= first*5/4 {
-		return []int{n}
-	}
-	return []int{first, min(n, most)}
-}
-
-// starts returns where the climbs begin: from low noise and from high, since each has its own maximum.
-func (t *task) starts() (fits []fit) {
-	add := func(smoothness Smoothness, bends bool, noise float64) {
-		e := t.evidence(smoothness, bends)
-		f := fit{smoothness: smoothness, bends: bends, theta: make([]float64, len(e.priors))}
-		for j, prior := range e.priors {
-			f.theta[j] = prior.centre
+	fits := []fit{small.start(form{Shape: first}, highNoise), small.start(form{Shape: first, bends: t.mayBend}, lowNoise)}
+	small.climbAll(ctx, fits, false, cores)
+	fits = fits[:1]
+	for i, shape := range t.rivals() {
+		if int(shapeMask)>>i&1 == 0 {
+			continue
 		}
-		if prior := e.priors[e.noiseAt]; prior.free() {
-			f.theta[e.noiseAt] = min(max(math.Log(noise), prior.low), prior.high)
+		rival := small.start(form{Shape: shape, bends: fits[0].bends}, 1)
+		for j := range 1 + len(t.data.Categorical) {
+			rival.kernel[j] += fits[0].kernel[j] - small.start(fits[0].form, 1).kernel[j]
 		}
-		fits = append(fits, f)
+		rival.noise, rival.warp = fits[0].noise, fits[0].warp
+		fits = append(fits, rival)
 	}
-	for _, smoothness := range t.config.Smoothness {
-		add(smoothness, false, 0.3)
-		add(smoothness, t.mayBend, 0.01)
+	small.climbAll(ctx, fits[1:], false, cores)
+	slices.SortStableFunc(fits, likelierFirst)
+	if small != t {
+		fits = fits[:1]
+		t.subset(largeSubset).climbAll(ctx, fits, true, cores)
 	}
-	return fits
+	return weighty(fits)
 }
 
-func (t *task) climb(ctx context.Context, f *fit, stage int) {
-	e := t.evidence(f.smoothness, f.bends)
-	if !slices.ContainsFunc(e.priors, hyperprior.free) {
-		return
+// rivals returns the shapes after the first that are worth their time.
+func (t *task) rivals() []Shape {
+	const mostAdditiveWork = 150_000 // pairs of observations times coordinates
+	n := len(t.data.Y)
+	return slices.DeleteFunc(slices.Clone(t.config.Shapes[1:]), func(shape Shape) bool {
+		return n > smallSubset*5/4 || shape.Additive && (t.varied < 2 || n*n/2*len(t.data.Categorical) > mostAdditiveWork)
+	})
+}
+
+// settle fits the others again under the best one's warp, which is now the task's.
+func (t *task) settle(ctx context.Context, fits []fit, cores int) []fit {
+	if !fits[0].bends {
+		return fits
 	}
-	settings := lbfgs.Settings{FirstStep: 0.5, LongestStep: 2, Tolerance: 0.01, Evaluations: 60}
-	if stage > 0 {
+	for i := range fits {
+		fits[i].bends, fits[i].warp = false, nil
+	}
+	if len(fits) > 1 {
+		t.climbAll(ctx, fits, true, cores)
+	}
+	return weighty(fits)
+}
+
+// weighty drops those of the ranked fits that would add cost to every score and little to the belief.
+func weighty(fits []fit) []fit {
+	least := fits[0].logDensity + temperature*math.Log(leastWeight)
+	return slices.DeleteFunc(fits, func(f fit) bool { return f.logDensity < least })
+}
+
+// start returns the priors' centres, with this noise deviation if that is free.
+func (t *task) start(f form, noise float64) fit {
+	e := t.evidence(f)
+	theta := make([]float64, len(e.priors))
+	for j, prior := range e.priors {
+		theta[j] = prior.centre
+	}
+	theta[e.noiseAt] = e.priors[e.noiseAt].clamp(math.Log(noise))
+	return e.split(f, theta)
+}
+
+func (e *evidence) split(f form, theta []float64) fit {
+	return fit{form: f, kernel: theta[:e.noiseAt], noise: theta[e.noiseAt:e.warpAt], warp: theta[e.warpAt:]}
+}
+
+// climbAll moves each fit to its maximum, and ranks them. If they are near it already, it takes fewer steps.
+func (t *task) climbAll(ctx context.Context, fits []fit, near bool, cores int) {
+	parallel.For(cores, len(fits), func(_, i int) { fits[i] = t.climb(ctx, fits[i], near) })
+	slices.SortStableFunc(fits, likelierFirst)
+}
+
+func (t *task) climb(ctx context.Context, f fit, near bool) fit {
+	e, theta := t.evidence(f.form), f.theta()
+	settings := lbfgs.Settings{FirstStep: 0.5, LongestStep: 2, Tolerance: 0.02, Evaluations: 60}
+	if near {
 		settings.FirstStep, settings.Tolerance, settings.Evaluations = 0.3, 0.2, 25
 	}
 	for _, prior := range e.priors {
 		settings.Low, settings.High = append(settings.Low, prior.low), append(settings.High, prior.high)
 	}
-	f.logDensity = lbfgs.Maximize(func(theta, gradient []float64) float64 {
-		if ctx.Err() != nil {
-			return math.NaN()
-		}
-		return e.logDensity(theta, gradient)
-	}, f.theta, settings)
-	if f.bends {
-		f.logDensity -= bendingCost
+	logDensity := 0.0 // with all pinned, whether A can be factorised is left to the posterior, which adds jitter
+	if slices.ContainsFunc(e.priors, hyperprior.free) {
+		logDensity = lbfgs.Maximize(func(theta, gradient []float64) float64 {
+			if ctx.Err() != nil {
+				return math.NaN()
+			}
+			return e.logDensity(theta, gradient)
+		}, theta, settings)
 	}
+	f = e.split(f.form, theta)
+	f.logDensity = logDensity - f.cost()
+	return f
 }
 
-// model conditions on all the data with the hyperparameters of f.
-func (t *task) model(f fit) (*Model, error) {
-	e, warp := t.evidence(f.smoothness, false), t.warp
+// cost is the log evidence by which a form must beat the plainest, for its extra hyperparameters.
+func (f form) cost() (cost float64) {
 	if f.bends {
-		warp.Low, warp.High = math.Exp(f.theta[e.warpAt]), math.Exp(f.theta[e.warpAt+1])
-		warp.standardize(t.data.Y)
-		e.z = warp.applyAll(t.data.Y)
+		cost += bendingCost
 	}
-	post, err := e.posterior(f.theta)
-	if err != nil {
-		return nil, err
+	if f.Additive {
+		cost += additiveCost
 	}
-	return &Model{Warp: warp, Members: []Member{{post, 1}}}, nil
+	if f.Smoothness == RBF {
+		cost += rbfCost
+	}
+	return cost
+}
+
+// model conditions on all the data with the hyperparameters of each fit.
+func (t *task) model(fits []fit, cores int) (*Model, error) {
+	members := make([]Member, len(fits))
+	parallel.For(cores, len(fits), func(_, i int) {
+		members[i] = Member{t.evidence(fits[i].form).posterior(fits[i].theta()), math.Exp((fits[i].logDensity - fits[0].logDensity) / temperature)}
+	})
+	members = slices.DeleteFunc(members, func(m Member) bool { return m.Posterior == nil || math.IsNaN(m.Weight) })
+	if len(members) == 0 {
+		return nil, ErrSingular
+	}
+	total := 0.0
+	for _, member := range members {
+		total += member.Weight
+	}
+	for i := range members {
+		members[i].Weight /= total
+	}
+	return &Model{Warp: t.warp, Members: members}, nil
 }

@@ -14,6 +14,8 @@ import "github.com/lode/lode/internal/linalg"
 type Points struct {
 	List    [][]float64
 	Columns linalg.Matrix
+	// Latent holds the first points' extra inputs under a [Latent] kernel. Those of the rest are 0.
+	Latent []float64
 }
 
 // NewPoints keeps list, which must not change afterwards.
@@ -49,7 +51,7 @@ type Kernel interface {
 }
 
 // Scratch is working memory for one goroutine's calls of a Kernel.
-type Scratch struct{ vectors [4][]float64 }
+type Scratch struct{ vectors [3][]float64 }
 
 // vector returns the i-th scratch vector with length n and unspecified contents.
 func (s *Scratch) vector(i, n int) []float64 {
@@ -74,3 +76,12 @@ func (c Constant) At([]float64) float64 { return float64(c) }
 
 // AddSlope implements Field.
 func (Constant) AddSlope(_, _ []float64, _ float64) {}
+
+func hasConstantVariance(kernel Kernel) bool {
+	switch kernel.(type) {
+	case *Stationary, *Additive, *Latent:
+		return true
+	default:
+		return false
+	}
+}

@@ -43,9 +43,9 @@ func (p Prior) Condition(x Points, y, noise []float64) (*Posterior, error) {
 	var scratch Scratch
 	for jitter := leastJitter; jitter < 0.1; jitter *= 100 {
 		for i, point := range x.List {
-			row, before := post.L.Row(i), Points{List: x.List[:i], Columns: x.earlier(i)}
+			row, before := post.L.Row(i), Points{List: x.List[:i], Columns: x.earlier(i), Latent: x.Latent}
 			if i > 0 {
-				p.Kernel.Row(row[:i], point, &before, &scratch)
+				post.KernelFrom(i).Row(row[:i], point, &before, &scratch)
 			}
 			variance := p.Kernel.Variance(point)
 			post.N[i] = noise[i] + jitterOf(variance, jitter)
@@ -94,6 +94,7 @@ func (p *Posterior) Extend(x []float64, y, noise float64) *Posterior {
 	noise += jitterOf(variance, leastJitter+p.Jitter)
 	next.L.Set(n, n, math.Sqrt(max(variance-linalg.Dot(row, row), 0)+noise))
 	next.X = NewPoints(append(slices.Clip(p.X.List), x))
+	next.X.Latent = p.X.Latent
 	next.Y, next.N = append(slices.Clip(p.Y), y), append(slices.Clip(p.N), noise)
 	next.solveAlpha()
 	return next
@@ -125,7 +126,7 @@ func (p *Posterior) AnchorsAt(points [][]float64, observed []int) Anchors {
 		var scratch Scratch
 		for i, x := range p.X.List {
 			row := columns.Row(i)[:free]
-			p.Kernel.Row(row, x, &anchors.Points, &scratch)
+			p.KernelFrom(i).Row(row, x, &anchors.Points, &scratch)
 			linalg.Scale(row, -1, row)
 		}
 	}

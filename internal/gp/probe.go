@@ -74,7 +74,7 @@ func (p *Probe) AddGradient(gradient []float64, by *Local) {
 		copy(p.pull, p.solved)
 		linalg.SolveLowerTVec(post.L, p.pull)
 		linalg.Axpy(p.weights, -2*by.Variance, p.pull)
-		if _, constant := post.Kernel.(*Stationary); !constant {
+		if !hasConstantVariance(post.Kernel) {
 			p.self.Reset(append(p.self.List[:0], p.x))
 			p.unit[0] = 2 * by.Variance // ∇k(x, x) is twice the slope in one argument
 			post.Kernel.AddSlope(gradient, p.x, p.unit[:1], &p.self, &p.scratch)
@@ -108,7 +108,7 @@ func (p *Probe) Block(points [][]float64, visit func(j int, at *Local)) {
 	}
 	means, explained := p.means[:m], p.explained[:m]
 	for i, x := range post.X.List {
-		post.Kernel.Row(p.covariances.Row(i), x, &p.block, &p.scratch)
+		post.KernelFrom(i).Row(p.covariances.Row(i), x, &p.block, &p.scratch)
 	}
 	linalg.MulVecT(means, p.covariances, post.Alpha)
 	if p.anchored.Rows > 0 {

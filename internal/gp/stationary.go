@@ -54,15 +54,25 @@ func (s *Stationary) Variance([]float64) float64 { return s.Signal * s.Signal }
 // Row implements Kernel.
 func (s *Stationary) Row(dst, x []float64, points *Points, _ *Scratch) {
 	linalg.Distances(dst, x, s.weights, s.caps, points.Columns)
-	linalg.Matern(dst, nil, dst, int(s.Smoothness))
-	linalg.Scale(dst, s.Signal*s.Signal, dst)
+	s.covariances(dst)
+}
+
+// covariances turns values of R² into covariances, in place.
+func (s *Stationary) covariances(squares []float64) {
+	linalg.Matern(squares, nil, squares, int(s.Smoothness))
+	linalg.Scale(squares, s.Signal*s.Signal, squares)
 }
 
 // AddSlope implements Kernel by ∂k/∂xₖ = signal² c'(R²) 2(xₖ - pₖ)/ℓₖ².
 func (s *Stationary) AddSlope(gradient, x, weights []float64, points *Points, scratch *Scratch) {
-	n := len(weights)
-	pull, slope, moments := scratch.vector(0, n), scratch.vector(1, n), scratch.vector(2, len(x))
-	linalg.Distances(pull, x, s.weights, s.caps, points.Columns)
+	squares := scratch.vector(0, len(weights))
+	linalg.Distances(squares, x, s.weights, s.caps, points.Columns)
+	s.addSlopeAt(gradient, x, weights, squares, points, scratch)
+}
+
+// addSlopeAt is AddSlope given each R², which it overwrites.
+func (s *Stationary) addSlopeAt(gradient, x, weights, squares []float64, points *Points, scratch *Scratch) {
+	pull, slope, moments := squares, scratch.vector(1, len(weights)), scratch.vector(2, len(x))
 	linalg.Matern(pull, slope, pull, int(s.Smoothness))
 	clear(pull)
 	linalg.AddProducts(pull, slope, weights)
@@ -95,7 +105,9 @@ func newStationaryFamily(smoothness Smoothness, categorical []bool) *stationaryF
 	}
 }
 
-func (f *stationaryFamily) kernel(theta []float64) Kernel {
+func (f *stationaryFamily) kernel(theta []float64) Kernel { return f.stationary(theta) }
+
+func (f *stationaryFamily) stationary(theta []float64) *Stationary {
 	lengthscales := make([]float64, len(f.weights))
 	for k := range lengthscales {
 		lengthscales[k] = math.Exp(theta[1+k])

@@ -1,30 +1,28 @@
 package gp
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
 )
 
-// bendingCost is the log evidence by which a warp must beat none, for its two extra parameters.
-const bendingCost = 1
-
 // task is data and configuration, in standardised units.
 type task struct {
 	data    Data
 	config  Config
-	warp    Warp // before any bending
+	warp    Warp
 	mayBend bool
 	x       Points
 	known   []float64 // own noise variances
 	varied  int       // how many coordinates differ among the observations
+	// knots are where varying noise is free to vary.
+	knots *noiseKnots
 }
 
 func newTask(data Data, config Config) *task {
 	t := &task{data: data, config: config, x: NewPoints(data.X)}
-	inOwnUnits := config.Mean != nil || config.Signal != nil || data.Noise != nil ||
-		config.Noise != nil && *config.Noise > 0
-	if config.Warp && !inOwnUnits {
+	if config.Warp && !config.inOwnUnits() && data.Noise == nil {
 		t.warp = tamedWarp(data.Y)
 		const fewest = 5 // distinct results that say anything about a shape
 		t.mayBend = len(slices.Compact(slices.Sorted(slices.Values(data.Y)))) >= fewest
@@ -39,14 +37,17 @@ func newTask(data Data, config Config) *task {
 			t.varied++
 		}
 	}
+	if config.VaryingNoise {
+		t.knots = newNoiseKnots(&t.x, data.Categorical, t.varied)
+	}
 	return t
 }
 
 // knownScale is the unit for results that are all equal.
 func (t *task) knownScale() float64 {
-	for _, scale := range []*float64{t.config.Signal, t.config.Noise} {
-		if scale != nil && *scale > 0 {
-			return *scale
+	for _, scale := range []*Known{t.config.Signal, t.config.Noise} {
+		if scale != nil && scale.High > 0 {
+			return scale.High
 		}
 	}
 	if size := math.Abs(t.data.Y[0]); size > 0 {
@@ -55,9 +56,9 @@ func (t *task) knownScale() float64 {
 	return 1
 }
 
-// sample returns the task on that many of the observations: the best quarter, which hold
+// subset returns the task on that many of the observations: the best quarter, which hold
 // what little is known of a narrow peak, and the rest at random.
-func (t *task) sample(size int) *task {
+func (t *task) subset(size int) *task {
 	n := len(t.data.Y)
 	if size >= n {
 		return t
@@ -66,78 +67,77 @@ func (t *task) sample(size int) *task {
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(i, j int) int { return compareDescending(t.data.Y[i], t.data.Y[j]) })
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(t.data.Y[j], t.data.Y[i]) })
 	rest := order[size/4 : n-1] // the worst is kept too, so that the warp's range is covered
 	rand.New(rand.NewPCG(uint64(n), 0)).Shuffle(len(rest), func(i, j int) { rest[i], rest[j] = rest[j], rest[i] })
 	order[size-1] = order[n-1]
 	part := *t
-	part.data.X, part.data.Y, part.known = pick(t.data.X, order[:size]), pick(t.data.Y, order[:size]), pick(t.known, order[:size])
+	part.data, part.known = t.data.Pick(order[:size]), pick(t.known, order[:size])
 	part.x = NewPoints(part.data.X)
 	return &part
 }
 
-func pick[T float64 | []float64](items []T, indexes []int) (picked []T) {
-	if items == nil {
-		return nil
-	}
-	for _, i := range indexes {
-		picked = append(picked, items[i])
-	}
-	return picked
+// bent returns the task under the warp with θ = (log Low, log High), which is then fixed.
+func (t *task) bent(theta []float64) *task {
+	fixed := *t
+	fixed.warp.Low, fixed.warp.High, fixed.mayBend = math.Exp(theta[0]), math.Exp(theta[1]), false
+	fixed.warp.standardize(t.data.Y)
+	return &fixed
+}
+
+// form says which hyperparameters a fit has.
+type form struct {
+	Shape
+	bends, latent bool
 }
 
 // evidence sets up the density of the hyperparameters, with their priors.
-func (t *task) evidence(smoothness Smoothness, bends bool) *evidence {
-	e := &evidence{
-		x: t.x, z: t.warp.applyAll(t.data.Y), known: t.known,
-		kernel: newStationaryFamily(smoothness, t.data.Categorical), noise: new(constantNoise),
-		meanPrior: hyperprior{0, 1, math.Inf(-1), math.Inf(1)},
+func (t *task) evidence(f form) *evidence {
+	e := &evidence{x: t.x, z: t.warp.applyAll(t.data.Y), known: t.known, meanPrior: t.meanPrior()}
+	if meanAt := t.config.MeanAt; meanAt != nil {
+		e.trend = &function{func(x []float64) float64 { return t.warp.Apply(meanAt(x)) }, t.data.Categorical}
+		for _, x := range t.x.List {
+			e.trendAt = append(e.trendAt, e.trend.At(x))
+		}
 	}
-	if t.config.Mean != nil {
-		e.meanPrior = pinned(t.warp.Apply(*t.config.Mean))
+	e.kernel, e.priors = t.kernelFamily(f)
+	e.noiseAt, e.priors = len(e.priors), append(e.priors, t.noisePrior())
+	switch noiseAt := t.config.NoiseAt; {
+	case noiseAt != nil:
+		e.noise = &function{func(x []float64) float64 { return math.Pow(noiseAt(x)/t.warp.Unit(), 2) }, t.data.Categorical}
+	case t.knots != nil:
+		e.noise, e.priors = &varyingNoise{knots: t.knots}, append(e.priors, standardNormals(len(t.knots.points.List))...)
+	default:
+		e.noise = new(constantNoise)
 	}
-	e.priors = append(e.priors, t.signalPrior())
-	for k := range t.data.Categorical {
-		e.priors = append(e.priors, t.lengthscalePrior(k))
-	}
-	e.noiseAt = len(e.priors)
-	e.priors = append(e.priors, t.noisePrior())
-	e.warpAt = len(e.priors)
-	if bends {
-		e.bend = newBending(t.warp, t.data.Y)
-		e.priors = append(e.priors, hyperprior{1, 2, -5, 6}, hyperprior{-1, 3, -14, 6})
+	if e.warpAt = len(e.priors); f.bends {
+		e.bend, e.priors = newBending(t.warp, t.data.Y), append(e.priors, warpPriors()...)
 	}
 	return e
 }
 
-func (t *task) signalPrior() hyperprior {
-	if t.config.Signal != nil {
-		return pinned(math.Log(*t.config.Signal / t.warp.Unit()))
+// kernelFamily returns the family and the priors of its θ, which starts with the
+// log signal and, but for the user's own kernel, goes on with the log length scales.
+func (t *task) kernelFamily(f form) (kernelFamily, []hyperprior) {
+	if f.Covariance != nil {
+		family := newOwnFamily(f.Covariance, t.data.Categorical, &t.x)
+		return family, []hyperprior{t.signalPrior(family.meanVariance())}
 	}
-	return hyperprior{0, 1, -4, 5}
-}
-
-// lengthscalePrior grows with √d, as the distance between random points does.
-func (t *task) lengthscalePrior(k int) hyperprior {
-	if t.config.Lengthscales != nil && t.config.Lengthscales[k] > 0 {
-		return pinned(math.Log(t.config.Lengthscales[k]))
+	priors := []hyperprior{t.signalPrior(1)}
+	for k := range t.data.Categorical {
+		priors = append(priors, t.lengthscalePrior(k, f.Shape))
 	}
-	centre := math.Log(0.3 * math.Sqrt(float64(max(t.varied, 1))))
-	if t.data.Categorical[k] {
-		centre += math.Log(2.5)
+	switch {
+	case f.Wiener:
+		return new(wienerFamily), priors
+	case f.latent:
+		priors = append(priors, normalPrior(math.Log(latentCentre), latentSpread, -6, 1))
+		return newLatentFamily(f.Smoothness, t.data.Categorical, &t.x), append(priors, standardNormals(len(t.x.List))...)
+	case f.Additive:
+		priors[0].centre, priors[0].spread = priors[0].centre-0.7, 1.5*priors[0].spread
+		priors = append(priors, t.signalPrior(1), normalPrior(math.Log(additiveLength), 1, -4, 3))
+		return newAdditiveFamily(f.Smoothness, t.data.Categorical, &t.x), priors
+	default:
+		return newStationaryFamily(f.Smoothness, t.data.Categorical), priors
 	}
-	return hyperprior{centre, 1.2, -5, 6}
-}
-
-func (t *task) noisePrior() hyperprior {
-	if t.config.Noise != nil {
-		const exact = -400 // its variance underflows to 0
-		return pinned(max(math.Log(*t.config.Noise/t.warp.Unit()), exact))
-	}
-	if t.known != nil && !slices.ContainsFunc(t.known, math.IsNaN) {
-		// No observation tells of the noise elsewhere, so it is taken to be their average.
-		mean, _ := moments(t.known)
-		return pinned(math.Log(max(mean, 1e-300)) / 2)
-	}
-	return hyperprior{math.Log(0.02), 2.5, math.Log(1e-4), 1}
 }

@@ -10,8 +10,10 @@ import (
 
 // Average returns the weighted mean of scores. For logarithms it is the logarithm of the mean.
 func (k Kind) Average(scores []search.Score, weights []float64) search.Score {
-	return combine(scores, weights, k != Level)
+	return combine(scores, weights, k.logarithmic())
 }
+
+func (k Kind) logarithmic() bool { return k == LogGain || k == LogPlain }
 
 // Sum adds scores, which for logarithms multiplies what they stand for.
 func Sum(scores ...search.Score) search.Score {

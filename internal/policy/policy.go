@@ -22,6 +22,8 @@ type Belief struct {
 	// Rand is for draws that stay frozen while the score is maximised.
 	Rand  *rand.Rand
 	Cores int
+	// Members is the number of posteriors whose scores are averaged, and Step the number of trials so far.
+	Members, Step int
 }
 
 // Kind says what a score measures, and so how scores are averaged and reported.
@@ -32,6 +34,7 @@ const (
 	LogGain  Kind = iota // the logarithm of a gain in the result
 	LogPlain             // the logarithm of a number with no unit: a probability, or nats
 	Level                // a value of the result
+	Plain                // a number in units of the user's choosing
 )
 
 // Policy scores points under a belief.
@@ -41,11 +44,17 @@ type Policy struct {
 	Build func(ctx context.Context, belief Belief) (search.Score, error)
 	// Maximize finds the best point of that score. Nil stands for [search.Maximize].
 	Maximize func(ctx context.Context, task search.Task) search.Found
+	// Draws takes the place of Build in a policy that maximises one draw for each point.
+	Draws func(post *gp.Posterior, domain *search.Domain) Drawer
+	// Lipschitz takes the place of Build in the policy of that name.
+	Lipschitz *Lipschitz
 }
 
 // Report turns a score into what users see: in the result's units under a linear warp, and never a logarithm.
 func (k Kind) Report(score float64, warp *gp.Warp) float64 {
 	switch {
+	case k == Plain:
+		return score
 	case k == Level:
 		return warp.Invert(score)
 	case k == LogGain && warp.Linear():
@@ -64,4 +73,16 @@ func (b Belief) bestMean() (mean float64, index int) {
 		}
 	}
 	return mean, index
+}
+
+// share returns this member's part of an effort that is meant for the whole model, but no less than fewest.
+func (b Belief) share(effort, fewest int) int { return max(effort/max(b.Members, 1), fewest) }
+
+// visitedPoints returns the points that could be recommended.
+func (b Belief) visitedPoints() [][]float64 {
+	points := make([][]float64, len(b.Visited))
+	for g, i := range b.Visited {
+		points[g] = b.X.List[i]
+	}
+	return points
 }

@@ -35,10 +35,11 @@ func (p *Proposer) believe(ctx context.Context) (*beliefs, error) {
 		return p.beliefs, nil
 	}
 	b, config := &beliefs{domain: p.domain}, p.Model
-	if config.Noise != nil && *config.Noise == 0 && p.repeatsDisagree() {
+	if config.Exact() && p.repeatsDisagree() {
 		config.Noise = nil
 		b.notes = append(b.notes, "repeats of a point differ, which contradicts noise: 0, so the noise is learned")
 	}
+	config.Seed = p.stream(forModel, 0).Uint64()
 	var err error
 	if b.model, err = gp.Fit(ctx, p.Complete, config, p.Cores); err != nil && ctx.Err() == nil {
 		b.notes = append(b.notes, "default hyperparameters, because the fit failed")
@@ -90,9 +91,9 @@ func (b *beliefs) rank() {
 	for _, i := range b.inside[:min(promising, len(b.inside))] {
 		b.domain.Around = append(b.domain.Around, post.X.List[i])
 	}
-	if kernel, ok := post.Kernel.(*gp.Stationary); ok {
-		b.domain.Scales = make([]float64, len(kernel.Lengthscales))
-		for k, length := range kernel.Lengthscales {
+	if lengths := post.Summary().Lengthscales; lengths != nil {
+		b.domain.Scales = make([]float64, len(lengths))
+		for k, length := range lengths {
 			b.domain.Scales[k] = min(length, 1)
 		}
 	}
@@ -141,7 +142,7 @@ func (p *Proposer) fitSuccess(ctx context.Context) (search.Score, error) {
 		Y:           slices.Concat(slices.Repeat([]float64{1}, len(p.Complete.X)), slices.Repeat([]float64{-1}, len(p.Failed))),
 		Categorical: p.Complete.Categorical,
 	}
-	model, err := gp.Fit(ctx, data, gp.Config{Smoothness: []gp.Smoothness{gp.Matern32}}, p.Cores)
+	model, err := gp.Fit(ctx, data, gp.Config{Shapes: []gp.Shape{{Smoothness: gp.Matern32}}}, p.Cores)
 	if err != nil {
 		return nil, err
 	}

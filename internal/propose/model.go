@@ -69,16 +69,12 @@ func (p *Proposer) score(ctx context.Context, b *beliefs, noise func(gp.Field) g
 		if noise != nil {
 			post = post.WithNoise(noise(post.Noise))
 		}
-		belief := policy.Belief{Posterior: post, Visited: b.visited, Warp: &b.model.Warp, Domain: &b.domain, Rand: rng, Cores: p.Cores}
+		belief := policy.Belief{Posterior: post, Visited: b.visited, Warp: &b.model.Warp, Domain: &b.domain, Rand: rng, Cores: p.Cores, Members: len(b.imagined), Step: p.Count}
 		var err error
 		if scores[m], err = p.Policy.Build(ctx, belief); err != nil {
 			return nil, err
 		}
 		weights[m] = b.model.Members[m].Weight
 	}
-	score := p.Policy.Kind.Average(scores, weights)
-	if b.success != nil {
-		score = policy.Sum(score, b.success)
-	}
-	return score, nil
+	return p.Policy.Kind.Weigh(p.Policy.Kind.Average(scores, weights), b.success), nil
 }

@@ -3,6 +3,7 @@ package propose
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/lode/lode/internal/gp"
 )
@@ -72,4 +73,13 @@ func (p *Proposer) Best(ctx context.Context) (int, gp.Estimate, error) {
 		return -1, gp.Estimate{}, nil
 	}
 	return best, b.model.Estimate(p.Complete.X[best], math.NaN()), nil
+}
+
+// Fitted returns the model, and what was unusual about its fit. There is at least one result.
+func (p *Proposer) Fitted(ctx context.Context) (*gp.Model, []string, error) {
+	b, err := p.believe(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	return b.model, slices.Clone(b.notes), nil
 }

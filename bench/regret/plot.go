@@ -1,0 +1,2 @@
+package main
+func plot(string, []outcome) error {return nil}

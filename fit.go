@@ -1,0 +1,100 @@
+package lode
+
+import (
+	"context"
+	"math"
+
+	"github.com/lode/lode/internal/gp"
+)
+
+// Fit describes the model that the trials so far give.
+type Fit struct {
+	// Method is "exact" when the model holds every result. With thousands it is "local":
+	// an exact model of those that matter most to the search.
+	Method string `json:"method"`
+	// Results counts the complete trials, and Modeled those of them that the model holds.
+	Results int `json:"results"`
+	Modeled int `json:"modeled"`
+	// Warp is "none", "log-gap" for the logarithm of the gap to the best result, "log" for that of the
+	// lead on the worst, "logit" for both, or "tamed" if only wild results were drawn in.
+	Warp string `json:"warp"`
+	// Skill is 1 less the ratio of two squared errors in predicting each result from the others: the
+	// model's, to that of their average. At 0 or less the model is no help. It is nil if no two results differ.
+	Skill *float64 `json:"skill,omitempty"`
+	// Members are the Gaussian processes that the model averages, the weightiest first.
+	Members []FitMember `json:"members"`
+	// Notes say what was unusual, such as a numerical fallback.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// FitMember is one Gaussian process of a [Fit]. Its hyperparameters are in the units of [Model].
+// Under a warp, a deviation is half the width of that many deviations either side of the mean.
+type FitMember struct {
+	Weight float64 `json:"weight"`
+	// Kernel is as in [Model], or "own" for KernelFunc.
+	Kernel string `json:"kernel"`
+	// Additive is the share of the signal's variance that parameters explain one at a time.
+	Additive float64 `json:"additive,omitempty"`
+	// Mean and Noise are averages over the results, where they depend on the point.
+	Mean         float64            `json:"mean"`
+	Signal       float64            `json:"signal"`
+	Noise        float64            `json:"noise"`
+	Lengthscales map[string]float64 `json:"lengthscales,omitempty"`
+}
+
+// Fit describes the current model, or returns [ErrNoResults].
+func (o *Optimizer) Fit(ctx context.Context) (Fit, error) {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	proposer := o.currentProposer()
+	if len(o.modelled) == 0 {
+		return Fit{}, ErrNoResults
+	}
+	model, notes, err := proposer.Fitted(ctx)
+	if err != nil {
+		return Fit{}, err
+	}
+	fit := Fit{
+		Method: "exact", Results: len(o.modelled), Modeled: len(model.Members[0].Y),
+		Warp: model.Warp.Name(), Skill: finiteOrNil(model.Skill()), Notes: notes,
+	}
+	if fit.Modeled < fit.Results {
+		fit.Method = "local"
+	}
+	for _, member := range model.Members {
+		fit.Members = append(fit.Members, o.describe(member, &model.Warp))
+	}
+	return fit, nil
+}
+
+func (o *Optimizer) describe(member gp.Member, warp *gp.Warp) FitMember {
+	var mean, noise float64
+	for _, x := range member.X.List {
+		mean += member.Mean.At(x) / float64(len(member.Y))
+		noise += member.Noise.At(x) / float64(len(member.Y))
+	}
+	summary := member.Summary()
+	described := FitMember{
+		Weight: member.Weight, Kernel: kernelName(summary.Shape), Additive: summary.AdditiveShare,
+		Mean:   o.objective.sign()*warp.Invert(mean) + 0, // -0 + 0 is 0
+		Signal: warp.HalfWidth(mean, summary.Signal), Noise: warp.HalfWidth(mean, math.Sqrt(noise)),
+	}
+	for k, length := range summary.Lengthscales {
+		if axis := &o.codec.axes[k]; axis.Count() != 1 {
+			if described.Lengthscales == nil {
+				described.Lengthscales = map[string]float64{}
+			}
+			described.Lengthscales[o.codec.names[k]] = min(length*axis.Span(), math.MaxFloat64)
+		}
+	}
+	return described
+}
+
+func kernelName(shape gp.Shape) string {
+	for name, known := range kernels {
+		if shape.Covariance == nil && known.Wiener == shape.Wiener && known.Smoothness == shape.Smoothness {
+			return name
+		}
+	}
+	return "own"
+}

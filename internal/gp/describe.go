@@ -1,0 +1,79 @@
+package gp
+
+import (
+	"math"
+
+	"github.com/lode/lode/internal/linalg"
+)
+
+// Summary is a kernel's hyperparameters, in standardised units and coordinates.
+type Summary struct {
+	Shape
+	Signal float64
+	// Lengthscales is nil for the user's own kernel.
+	Lengthscales []float64
+	// AdditiveShare is the part of Signal² that single coordinates explain.
+	AdditiveShare float64
+}
+
+// Summary returns the hyperparameters of the prior's kernel.
+func (p Prior) Summary() Summary {
+	stationary := func(k *Stationary) Summary {
+		return Summary{Shape: Shape{Smoothness: k.Smoothness}, Signal: k.Signal, Lengthscales: k.Lengthscales}
+	}
+	switch k := p.Kernel.(type) {
+	case *Stationary:
+		return stationary(k)
+	case *Latent:
+		return stationary(k.Trend)
+	case *Additive:
+		s := stationary(k.Joint)
+		s.Additive, s.Signal = true, math.Hypot(s.Signal, k.Signal)
+		s.AdditiveShare = k.Signal * k.Signal / (s.Signal * s.Signal)
+		return s
+	case *Wiener:
+		return Summary{Shape: Shape{Wiener: true}, Signal: math.Sqrt(k.Start), Lengthscales: []float64{k.Start / k.Rate}}
+	case *Own:
+		return Summary{Shape: Shape{Covariance: k.covariance}, Signal: k.Signal}
+	default:
+		return Summary{}
+	}
+}
+
+// Skill returns 1 less the ratio of two squared errors in predicting each result from all the others:
+// the model's, to that of their average. It is 1 for a perfect model, and 0 or less for a useless one.
+// Left out, observation i is missed by αᵢ/(A⁻¹)ᵢᵢ. It is NaN if the results are all equal.
+func (m *Model) Skill() float64 {
+	z := m.Members[0].Y
+	misses := make([]float64, len(z))
+	for _, member := range m.Members {
+		inverse := member.L.Clone()
+		linalg.Inverse(inverse)
+		for i, alpha := range member.Alpha {
+			misses[i] += member.Weight * alpha / inverse.At(i, i)
+		}
+	}
+	_, deviation := moments(z)
+	if deviation == 0 {
+		return math.NaN()
+	}
+	n := float64(len(z))
+	return 1 - linalg.Dot(misses, misses)/n/math.Pow(deviation*n/(n-1), 2)
+}
+
+// Name says which of its two logarithms bend the warp much: by a slope that doubles over the results.
+func (w *Warp) Name() string {
+	low, high := w.High > 0 && w.Low < 1, w.High > 0 && w.High < 1
+	switch {
+	case w.Linear():
+		return "none"
+	case w.High == 0:
+		return "tamed"
+	case low && high:
+		return "logit"
+	case w.High < w.Low:
+		return "log-gap"
+	default:
+		return "log"
+	}
+}

@@ -1,0 +1,172 @@
+package gp
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lode/lode/internal/lbfgs"
+)
+
+// hyperprior is a prior on one hyperparameter, cut off at low and high. It is normal unless it has a density.
+type hyperprior struct {
+	centre, spread, low, high float64
+	// pooled marks a length scale whose prior is shared with the others: see [pooledLogPrior].
+	pooled  bool
+	density func(theta float64) float64
+}
+
+func normalPrior(centre, spread, low, high float64) hyperprior {
+	return hyperprior{centre: centre, spread: spread, low: low, high: high}
+}
+
+func pinned(value float64) hyperprior { return normalPrior(value, 1, value, value) }
+
+// standardNormals are the priors of that many whitened variables.
+func standardNormals(count int) []hyperprior {
+	return slices.Repeat([]hyperprior{normalPrior(0, 1, -6, 6)}, count)
+}
+
+func (h hyperprior) free() bool { return h.low < h.high }
+
+func (h hyperprior) clamp(theta float64) float64 { return min(max(theta, h.low), h.high) }
+
+// at returns the log density and its derivative.
+func (h hyperprior) at(theta float64) (logDensity, slope float64) {
+	if h.density == nil {
+		off := (theta - h.centre) / h.spread
+		return -off * off / 2, -off / h.spread
+	}
+	above, below := h.clamp(theta+differenceStep), h.clamp(theta-differenceStep)
+	return h.density(theta), (h.density(above) - h.density(below)) / (above - below)
+}
+
+// mode returns the most probable value given a normal estimate with this precision.
+func (h hyperprior) mode(estimate, precision float64) float64 {
+	if h.density == nil {
+		own := 1 / (h.spread * h.spread)
+		return h.clamp((own*h.centre + precision*estimate) / (own + precision))
+	}
+	value := []float64{estimate}
+	lbfgs.Maximize(func(value, gradient []float64) float64 {
+		logDensity, slope := h.at(value[0])
+		off := value[0] - estimate
+		gradient[0] = slope - precision*off
+		return logDensity - precision*off*off/2
+	}, value, lbfgs.Settings{Low: []float64{h.low}, High: []float64{h.high}, FirstStep: h.spread / 10, LongestStep: h.spread, Tolerance: 1e-12, Evaluations: 40})
+	return value[0]
+}
+
+// logPrior returns the log prior density of θ and, unless gradient is nil, adds its gradient.
+func logPrior(priors []hyperprior, theta, gradient []float64) float64 {
+	total := pooledLogPrior(priors, theta, gradient)
+	for j, prior := range priors {
+		if prior.free() && !prior.pooled {
+			logDensity, slope := prior.at(theta[j])
+			if total += logDensity; gradient != nil {
+				gradient[j] += slope
+			}
+		}
+	}
+	return total
+}
+
+// pooledLogPrior is that of the log length scales. Each is its centre, plus an offset that all
+// share, plus one of its own, so that a few observations teach the common scale first. The own
+// offsets have a multivariate Student distribution: once some parameters prove to differ, all may.
+func pooledLogPrior(priors []hyperprior, theta, gradient []float64) float64 {
+	var count, mean, squares float64
+	for j, prior := range priors {
+		if off := theta[j] - prior.centre; prior.pooled {
+			count, mean, squares = count+1, mean+off, squares+off*off
+		}
+	}
+	if count == 0 {
+		return 0
+	}
+	mean /= count
+	meanVariance := lengthShared*lengthShared + lengthOwn*lengthOwn/count
+	room := lengthTails*lengthOwn*lengthOwn + squares - count*mean*mean
+	power := lengthTails + count - 1
+	for j, prior := range priors {
+		if prior.pooled && gradient != nil {
+			gradient[j] -= mean/meanVariance/count + power*(theta[j]-prior.centre-mean)/room
+		}
+	}
+	return -mean*mean/meanVariance/2 - power/2*math.Log(room/(lengthTails*lengthOwn*lengthOwn))
+}
+
+// logPrior returns the prior of θ = log(value/unit). With no density, the range is four deviations wide.
+func (k *Known) logPrior(unit float64) hyperprior {
+	const zero = -400 // its square underflows
+	low, high := max(math.Log(k.Low/unit), zero), max(math.Log(k.High/unit), zero)
+	if k.Low == 0 && k.High > 0 {
+		low = high + math.Log(1e-4)
+	}
+	prior := normalPrior((low+high)/2, (high-low)/4, low, high)
+	if k.LogDensity != nil {
+		prior.density = func(theta float64) float64 { return k.LogDensity(unit*math.Exp(theta)) + theta }
+	}
+	return prior
+}
+
+func (t *task) meanPrior() hyperprior {
+	known, warp := t.config.Mean, &t.warp
+	switch {
+	case t.config.MeanAt != nil:
+		return pinned(0)
+	case known == nil:
+		return normalPrior(meanCentre, meanSpread, math.Inf(-1), math.Inf(1))
+	}
+	low, high := warp.Apply(known.Low), warp.Apply(known.High)
+	prior := normalPrior((low+high)/2, (high-low)/4, low, high)
+	if known.LogDensity != nil {
+		prior.density = func(mean float64) float64 { return known.LogDensity(warp.Invert(mean)) }
+	}
+	return prior
+}
+
+// signalPrior is for a kernel that has this variance before the signal scales it.
+func (t *task) signalPrior(variance float64) hyperprior {
+	if t.config.Signal != nil {
+		return t.config.Signal.logPrior(t.warp.Unit())
+	}
+	unit := -math.Log(variance) / 2
+	return normalPrior(unit+signalCentre, signalSpread, unit-4, unit+5)
+}
+
+// lengthscalePrior grows with √d, as the distance between random points does.
+func (t *task) lengthscalePrior(k int, shape Shape) hyperprior {
+	if t.config.Lengthscales != nil && t.config.Lengthscales[k] != nil {
+		return t.config.Lengthscales[k].logPrior(1)
+	}
+	length := lengthCentre * math.Sqrt(float64(max(t.varied, 1)))
+	if t.data.Categorical[k] {
+		length *= categoryLength
+	}
+	if shape.Smoothness == RBF {
+		length *= rbfLength
+	}
+	prior := normalPrior(math.Log(length), lengthOwn, -5, 6)
+	prior.pooled = true
+	return prior
+}
+
+func (t *task) noisePrior() hyperprior {
+	switch {
+	case t.config.NoiseAt != nil:
+		return pinned(0)
+	case t.config.Noise != nil:
+		return t.config.Noise.logPrior(t.warp.Unit())
+	case t.known != nil && !slices.ContainsFunc(t.known, math.IsNaN) && !t.config.VaryingNoise:
+		// No observation tells of the noise elsewhere, so it is taken to be their average.
+		mean, _ := moments(t.known)
+		return pinned(math.Log(max(mean, 1e-300)) / 2)
+	default:
+		return normalPrior(math.Log(noiseCentre), noiseSpread, math.Log(1e-4), 1)
+	}
+}
+
+// warpPriors are those of log Low and log High.
+func warpPriors() []hyperprior {
+	return []hyperprior{normalPrior(lowCentre, lowSpread, -5, 6), normalPrior(highCentre, highSpread, -14, 6)}
+}

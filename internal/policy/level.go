@@ -1,0 +1,49 @@
+package policy
+
+import (
+	"context"
+	"math"
+
+	"github.com/lode/lode/internal/gp"
+	"github.com/lode/lode/internal/search"
+)
+
+// Mean is the posterior mean, which never explores.
+func Mean() Policy {
+	return Policy{Name: "mean", Kind: Level, Build: func(_ context.Context, b Belief) (search.Score, error) {
+		return pathScore(b.Shifted(nil, nil)), nil
+	}}
+}
+
+// UCB is the upper confidence bound μ + κσ. A nil kappa follows a schedule.
+func UCB(kappa *float64) Policy {
+	return Policy{Name: "ucb", Kind: Level, Build: func(_ context.Context, b Belief) (search.Score, error) {
+		if kappa != nil {
+			return bound(b.Posterior, *kappa), nil
+		}
+		return bound(b.Posterior, scheduledKappa(b.Domain, max(b.Step, len(b.Y))+1)), nil
+	}}
+}
+
+func bound(post *gp.Posterior, kappa float64) search.Score {
+	return ruleScore(post, gp.Anchors{}, func() rule {
+		return func(at, by *gp.Local) float64 {
+			deviation := math.Sqrt(at.Variance)
+			if by != nil {
+				by.Mean, by.Variance = 1, kappa/(2*deviation)
+			}
+			return at.Mean + kappa*deviation
+		}
+	})
+}
+
+// scheduledKappa returns √β for step t, held between 1 and 3. On G listed points β is a fifth of
+// 2 log(Gt²π²/6δ) with δ = 0.1, since that bound (Srinivas 2010) is loose. Otherwise it is 0.2 d log 2t.
+func scheduledKappa(domain *search.Domain, step int) float64 {
+	t := float64(step)
+	beta := 0.2 * float64(domain.Space.Free()) * math.Log(2*t)
+	if domain.Listed != nil {
+		beta = 0.4 * math.Log(float64(len(domain.Listed))*t*t*math.Pi*math.Pi/0.6)
+	}
+	return math.Sqrt(min(max(beta, 1), 9))
+}

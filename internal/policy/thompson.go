@@ -1,0 +1,197 @@
+package policy
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/lode/lode/internal/gp"
+	"github.com/lode/lode/internal/search"
+	"github.com/lode/lode/internal/space"
+)
+
+// Method is a way to draw a function from the posterior.
+type Method string
+
+// The methods of Thompson sampling.
+const (
+	Suited     Method = "" // exact where that is cheap, and otherwise Pathwise
+	Pathwise   Method = "pathwise"
+	Spectral   Method = "spectral"
+	Exhaustive Method = "exhaustive"
+	OnDemand   Method = "on-demand"
+	Wiener     Method = "wiener"
+)
+
+// How many points a joint draw covers, at O(G³): of a list, whose factor all draws share if it is
+// covered whole; of a box; and as the support of a path.
+const mostJoint, boxJoint, supportSize = 2000, 1000, 300
+
+// Drawer draws a function with the task's Rand, and returns the task of maximising it. If the
+// draw exists only at some points, they become the task's Listed. It is safe for concurrent use.
+type Drawer func(task search.Task) (search.Task, error)
+
+// Thompson maximises one draw from the posterior, and so picks a point with the chance that it is the best.
+func Thompson(method Method) Policy {
+	p := Policy{Name: "thompson", Kind: Level, Draws: method.drawer}
+	if method == OnDemand {
+		p.Maximize = search.Swarm
+	}
+	return p
+}
+
+func (m Method) drawer(post *gp.Posterior, domain *search.Domain) Drawer {
+	listed := domain.Listed != nil
+	switch {
+	case m == Exhaustive, m == Wiener && listed, m == Suited && listed && len(domain.Listed) <= mostJoint:
+		return exhaustive(post, domain)
+	case m == Wiener, m == Suited && !listed && post.IsWiener():
+		return wiener(post, domain)
+	case m == OnDemand:
+		return onDemand(post, domain)
+	default:
+		return paths(post, domain, m == Spectral)
+	}
+}
+
+func paths(post *gp.Posterior, domain *search.Domain, spectral bool) Drawer {
+	_, stationary := post.Kernel.(*gp.Stationary)
+	categories := make([]int, len(domain.Space))
+	for k := range categories {
+		categories[k] = domain.Space[k].Count()
+	}
+	return func(task search.Task) (_ search.Task, err error) {
+		var path *gp.Path
+		switch {
+		case spectral:
+			path, err = post.Spectral(categories, task.Rand)
+		case stationary:
+			path, err = post.Pathwise(categories, task.Rand)
+		default:
+			path, err = post.SupportedPath(shortlist(post, domain, supportSize, task.Rand), task.Rand)
+		}
+		task.Score = pathScore(path)
+		return task, err
+	}
+}
+
+func exhaustive(post *gp.Posterior, domain *search.Domain) Drawer {
+	whole := sync.OnceValues(func() (*gp.Joint, error) { return post.Joint(domain.Listed) })
+	return func(task search.Task) (search.Task, error) {
+		factor := func() (*gp.Joint, error) { return post.Joint(task.Listed) }
+		switch {
+		case domain.Listed == nil:
+			task.Listed = domain.Candidates(boxJoint, task.Rand)
+			for _, x := range task.Listed {
+				domain.Space.Round(x)
+			}
+		case len(domain.Listed) > mostJoint:
+			task.Listed = shortlist(post, domain, mostJoint, task.Rand)
+		default:
+			factor = whole
+		}
+		joint, err := factor()
+		if err == nil {
+			task.Score = tableScore(task.Listed, joint.Draw(task.Rand))
+		}
+		return task, err
+	}
+}
+
+// wiener offers the peak of each gap between observations. Only the highest is the draw's
+// maximum; the others serve if that one is not allowed.
+func wiener(post *gp.Posterior, domain *search.Domain) Drawer {
+	bridges, err := post.Bridges(domain.Low[0], domain.High[0])
+	return func(task search.Task) (search.Task, error) {
+		if err != nil {
+			return task, err
+		}
+		locations, heights := bridges.Peaks(task.Rand)
+		task.Listed = slices.Collect(slices.Chunk(locations, 1))
+		for _, x := range task.Listed {
+			domain.Space.Round(x)
+		}
+		task.Score = tableScore(task.Listed, heights)
+		return task, nil
+	}
+}
+
+// onDemand keeps the search short, since t values cost O(t³), and on one core, since their order matters.
+func onDemand(post *gp.Posterior, domain *search.Domain) Drawer {
+	const candidates, climbs = 200, 1
+	const most = candidates + climbs*(search.StepsPerClimb*search.SwarmSize+1)
+	return func(task search.Task) (search.Task, error) {
+		task.Candidates, task.Climbs, task.Cores = candidates, climbs, 1
+		if domain.Listed != nil {
+			task.Listed = shortlist(post, domain, most, task.Rand)
+		}
+		draw, known := post.OnDemand(most, task.Rand), make(map[string]float64, most)
+		task.Score = pointwise(func(x, _ []float64) float64 {
+			key := space.Key(x)
+			if _, drawn := known[key]; !drawn {
+				known[key] = draw.At(slices.Clone(x))
+			}
+			return known[key]
+		}).score
+		return task, nil
+	}
+}
+
+// pointwise is a Scorer that gains nothing from blocks.
+type pointwise func(x, gradient []float64) float64
+
+func (p pointwise) score() search.Scorer { return p }
+
+func (p pointwise) At(x, gradient []float64) float64 { return p(x, gradient) }
+
+func (p pointwise) Block(scores []float64, points [][]float64) {
+	for j, x := range points {
+		scores[j] = p(x, nil)
+	}
+}
+
+func pathScore(path *gp.Path) search.Score {
+	return func() search.Scorer {
+		var scratch gp.PathScratch
+		return pointwise(func(x, gradient []float64) float64 { return path.At(x, gradient, &scratch) })
+	}
+}
+
+// tableScore scores the given points alone. Of a point that is given twice it keeps the higher value.
+func tableScore(points [][]float64, values []float64) search.Score {
+	table := make(map[string]float64, len(points))
+	for i, x := range points {
+		key := space.Key(x)
+		if before, given := table[key]; !given || values[i] > before {
+			table[key] = values[i]
+		}
+	}
+	return pointwise(func(x, _ []float64) float64 { return table[space.Key(x)] }).score
+}
+
+// optima returns the location and value of the maximum in each of count draws, with a light search.
+func (b Belief) optima(ctx context.Context, count int) (optima []search.Found, err error) {
+	draw := Suited.drawer(b.Posterior, b.Domain)
+	if len(b.Domain.Listed) > supportSize {
+		domain := *b.Domain
+		domain.Listed = shortlist(b.Posterior, b.Domain, 2*supportSize, b.Rand)
+		b.Domain, draw = &domain, exhaustive(b.Posterior, &domain)
+	}
+	for range count {
+		task, err := draw(search.Task{Domain: *b.Domain, Candidates: 256, Climbs: 3, Cores: 1, Rand: b.Rand})
+		if err != nil {
+			return nil, err
+		}
+		if found := search.Maximize(ctx, task); found.X != nil && !math.IsInf(found.Score, 0) {
+			optima = append(optima, found)
+		}
+	}
+	if len(optima) == 0 {
+		return nil, errNoOptimum
+	}
+	return optima, nil
+}
+
+var errNoOptimum = errors.New("no draw had a maximum")
