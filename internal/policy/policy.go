@@ -86,3 +86,11 @@ func (b Belief) visitedPoints() [][]float64 {
 	}
 	return points
 }
+
+// Search returns the best allowed point of the task's score, by the policy's own means.
+func (p Policy) Search(ctx context.Context, task search.Task) search.Found {
+	if p.Maximize == nil {
+		return search.Maximize(ctx, task)
+	}
+	return p.Maximize(ctx, task)
+}

@@ -189,9 +189,10 @@ func (b Belief) optima(ctx context.Context, count int) (optima []search.Found, e
 		}
 	}
 	if len(optima) == 0 {
-		return nil, errNoOptimum
+		return nil, ErrNoOptimum
 	}
 	return optima, nil
 }
 
-var errNoOptimum = errors.New("no draw had a maximum")
+// ErrNoOptimum means that the search of a draw found no point.
+var ErrNoOptimum = errors.New("no draw had a maximum")
