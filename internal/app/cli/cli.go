@@ -26,7 +26,7 @@ const (
 
 // Commands and flags whose names are set aside, so that they are not taken for misspellings.
 var (
-	plannedCommands = []string{"ask", "front", "import", "model", "report", "retry", "sample", "serve", "tell", "worker"}
+	plannedCommands = []string{"front", "model", "report", "retry", "sample", "serve", "worker"}
 	plannedFlags    = map[string][]string{
 		"run":     {"temporal"},
 		"suggest": {"where", "same"},
@@ -76,7 +76,8 @@ func newRoot(out *console) *cobra.Command {
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
-	root.AddCommand(newInit(out), newRun(out), newSuggest(out), newPredict(out), newBest(out), newTrials(out), newVersion(out))
+	root.AddCommand(newInit(out), newRun(out), newSuggest(out), newPredict(out), newBest(out), newTrials(out),
+		newAsk(out), newTell(out), newImport(out), newVersion(out))
 	for _, command := range root.Commands() {
 		command.Flags().BoolVar(&out.json, "json", false, "print JSON")
 	}
@@ -117,6 +118,16 @@ func refuseEmptyFlags(flags *pflag.FlagSet) (err error) {
 // invalid returns an error that ends in exit status 2.
 func invalid(place, format string, args ...any) error {
 	return &lode.InputError{Path: []string{place}, Reason: fmt.Sprintf(format, args...)}
+}
+
+// expectArgs accepts from fewest to most arguments, and otherwise says what was expected.
+func expectArgs(fewest, most int, expected string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) < fewest || len(args) > most {
+			return fmt.Errorf("expected %s, but got %s", expected, counted(len(args), "argument"))
+		}
+		return nil
+	}
 }
 
 func checkRange(flag string, value, low, high int) error {

@@ -77,15 +77,22 @@ func (c *console) columns(rows ...[]string) error {
 	return err
 }
 
-// csv writes a table to standard output, with its cells as they are unless that is a terminal.
-func (c *console) csv(header []string, rows [][]string) error {
+// data writes text for a program to standard output, as it is unless that is a terminal.
+func (c *console) data(text string) error {
 	if isTerminal(c.stdout) {
-		header = visibleCells(header)
-		for i, row := range rows {
-			rows[i] = visibleCells(row)
-		}
+		text = strings.Join(visibleCells(strings.Split(text, "\n")), "\n")
 	}
-	return table.WriteCSV(c.stdout, header, rows)
+	_, err := io.WriteString(c.stdout, text)
+	return err
+}
+
+// csv writes a table as data does.
+func (c *console) csv(header []string, rows [][]string) error {
+	var text strings.Builder
+	if err := table.WriteCSV(&text, header, rows); err != nil {
+		return err
+	}
+	return c.data(text.String())
 }
 
 func visibleCells(row []string) []string {

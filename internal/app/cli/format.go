@@ -48,6 +48,18 @@ func describePoint(space lode.Space, params lode.Params) string {
 	return strings.Join(settings, " ")
 }
 
+// describeOutcome returns a complete trial's reading, or else its state and reason.
+func describeOutcome(trial lode.Trial, objective string) string {
+	switch {
+	case trial.State == lode.Complete:
+		return objective + "=" + rounded(trial.Results[objective], readableDigits)
+	case trial.Reason != "":
+		return fmt.Sprintf("%s (%s)", trial.State, trial.Reason)
+	default:
+		return string(trial.State)
+	}
+}
+
 func parameterNames(space lode.Space) []string {
 	names := make([]string, len(space))
 	for i, parameter := range space {

@@ -35,7 +35,7 @@ func TestTimeLeft(t *testing.T) {
 func TestNoTextCanDriveATerminal(t *testing.T) {
 	const hazards = "\x00\a\b\t\r\n\x1b\x7f\u009b\u202e"
 	rapid.Check(t, func(t *rapid.T) {
-		text := rapid.StringOf(rapid.RuneFrom([]rune(hazards + `aé<"\ `))).Draw(t, "text")
+		text := rapid.StringOf(rapid.RuneFrom([]rune(hazards+`aé<"\ `))).Draw(t, "text")
 		var written strings.Builder
 		if err := writeJSON(&console{stdout: &written}, text); err != nil {
 			t.Fatal(err)

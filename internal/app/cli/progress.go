@@ -52,14 +52,11 @@ func (p *progress) Advanced(now study.Progress) {
 // Finished implements [study.Observer].
 func (p *progress) Finished(trial lode.Trial, errorOutput string) {
 	p.above(func() {
-		outcome := "failed (" + trial.Reason + ")"
-		if trial.State == lode.Complete {
-			if p.bar != nil {
-				return
-			}
-			outcome = p.objective + "=" + rounded(trial.Results[p.objective], readableDigits)
+		if trial.State == lode.Complete && p.bar != nil {
+			return
 		}
-		line := fmt.Sprintf("[%d/%d] trial %d: %s with %s", p.now.Finished(), p.budget, trial.Number, outcome, describePoint(p.space, trial.Params))
+		line := fmt.Sprintf("[%d/%d] trial %d: %s with %s",
+			p.now.Finished(), p.budget, trial.Number, describeOutcome(trial, p.objective), describePoint(p.space, trial.Params))
 		if p.now.Best != nil {
 			line += "; best " + rounded(*p.now.Best, readableDigits)
 		}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/runner"
-	"github.com/lode/lode/internal/app/store"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/app/studyfile"
 )
@@ -21,12 +20,11 @@ const maxWorkers = 1000
 
 // tuning is one call of `lode run`.
 type tuning struct {
-	out  *console
-	from *source
+	out *console
+	to  *destination
 
 	workers, budget int
 	timeout         string
-	keep, fresh     bool
 
 	file    studyfile.Study
 	command runner.Command
@@ -48,13 +46,11 @@ Ctrl-C lets the running trials finish; a second Ctrl-C ends them.`,
   lode run study.yaml -- python train.py --rate={rate}`,
 		Args: checkRunArgs,
 	}
-	t := &tuning{out: out, from: newSource(command)}
+	t := &tuning{out: out, to: newDestination(command)}
 	flags := command.Flags()
 	flags.IntVar(&t.workers, "workers", 1, "how many trials run at once")
 	flags.IntVar(&t.budget, "budget", 0, fmt.Sprintf("trials in all, across runs (default the study file's, or %d)", lode.DefaultBudget))
 	flags.StringVar(&t.timeout, "timeout", "", "fail a trial after this `time`, such as 90s or 1h30m")
-	flags.BoolVar(&t.keep, "continue", false, "keep the stored trials although the command changed or a parameter is gone")
-	flags.BoolVar(&t.fresh, "fresh", false, "archive the stored trials and start again")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if err := t.prepare(args[0], args[1:]); err != nil {
 			return err
@@ -84,18 +80,22 @@ func (t *tuning) prepare(path string, given []string) error {
 	if err != nil {
 		return err
 	}
-	if t.file, err = t.from.load(path); err != nil {
+	if t.file, err = t.to.load(path); err != nil {
 		return err
 	}
-	if !t.from.flags.Changed("budget") {
-		t.budget = budgetOf(t.file)
+	planned := lode.DefaultBudget
+	if t.file.Budget != nil {
+		planned = *t.file.Budget
+	}
+	if !t.to.flags.Changed("budget") {
+		t.budget = planned
 	}
 	// The optimiser plans by the larger, so that a run cut short by --budget is the start of the full one.
-	t.file.Options.Budget = max(budgetOf(t.file), t.budget)
+	t.file.Options.Budget = max(planned, t.budget)
 
 	t.command = runner.Command{Args: t.file.Command, Env: t.file.Env, Dir: t.file.Dir, Objectives: []string{objectiveOf(t.file)}, Timeout: timeout}
 	if len(given) > 0 {
-		t.file.Command, t.command.Args, t.command.Dir = given, given, ""
+		t.command.Args, t.command.Dir = given, ""
 	}
 	if len(t.command.Args) == 0 {
 		return invalid(path, "no command to tune; add `command` to the study file, or give one after --")
@@ -107,13 +107,10 @@ func (t *tuning) prepare(path string, given []string) error {
 }
 
 func (t *tuning) checkFlags() (timeout time.Duration, err error) {
-	if t.keep && t.fresh {
-		return 0, invalid("--fresh", "cannot be combined with --continue")
-	}
 	if err := checkRange("--workers", t.workers, 1, maxWorkers); err != nil {
 		return 0, err
 	}
-	if err := checkRange("--budget", t.budget, 0, math.MaxInt32); err != nil || !t.from.flags.Changed("timeout") {
+	if err := checkRange("--budget", t.budget, 0, math.MaxInt32); err != nil || !t.to.flags.Changed("timeout") {
 		return 0, err
 	}
 	text := t.timeout
@@ -126,35 +123,21 @@ func (t *tuning) checkFlags() (timeout time.Duration, err error) {
 	return timeout, nil
 }
 
-func (t *tuning) onEdit() study.OnEdit {
-	switch {
-	case t.fresh:
-		return study.Fresh
-	case t.keep:
-		return study.Continue
-	default:
-		return study.Refuse
-	}
-}
-
-func (t *tuning) run(ctx context.Context) (err error) {
+func (t *tuning) run(ctx context.Context) error {
 	for _, warning := range t.file.Warnings {
 		t.out.notice("warning: " + warning)
 	}
 	shown := &progress{out: t.out, space: t.file.Space, objective: objectiveOf(t.file), budget: t.budget}
 	ctx, drain, stop := watchSignals(ctx, shown.Notice)
 	defer stop()
+	return t.to.withBegun(ctx, t.file, t.command.Args, func(opened *study.Study) error { return t.tune(ctx, opened, shown, drain) })
+}
 
-	db, err := store.Open(ctx, t.from.databasePath(t.file))
-	if err != nil {
+func (t *tuning) tune(ctx context.Context, opened *study.Study, shown *progress, drain <-chan struct{}) error {
+	if err := showWarnings(ctx, t.out, opened); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, db.Close()) }()
-	opened, err := study.Begin(ctx, db, definitionOf(t.file), t.onEdit())
-	if err != nil {
-		return err
-	}
-	err = opened.Run(ctx, study.RunOptions{Budget: t.budget, Workers: t.workers, Evaluate: t.command.Run, Observer: shown, Drain: drain})
+	err := opened.Run(ctx, study.RunOptions{Budget: t.budget, Workers: t.workers, Evaluate: t.command.Run, Observer: shown, Drain: drain})
 	shown.close()
 	switch {
 	case errors.Is(err, context.Canceled):

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -59,17 +58,13 @@ func (s *source) databasePath(file studyfile.Study) string {
 }
 
 func definitionOf(file studyfile.Study) study.Definition {
-	return study.Definition{Name: file.Name, Space: file.Space, Options: file.Options, Seed: file.Seed, Command: file.Command}
+	return study.Definition{Name: file.Name, Space: file.Space, Options: file.Options, Seed: file.Seed, Was: file.Was, Past: file.Past}
 }
 
 func objectiveOf(file studyfile.Study) string { return file.Options.Objectives[0].Name }
 
-// budgetOf is the study file's budget, or the default.
-func budgetOf(file studyfile.Study) int {
-	if file.Budget == nil {
-		return lode.DefaultBudget
-	}
-	return *file.Budget
+func readResults(path string, file studyfile.Study) ([]lode.Trial, error) {
+	return table.ReadResults(path, file.Space, objectiveOf(file))
 }
 
 // isTableName reports whether a path ends as that of a table of results does.
@@ -88,12 +83,7 @@ func asQuery(command *cobra.Command, out *console, body query) *cobra.Command {
 	return command
 }
 
-func checkQueryArgs(_ *cobra.Command, args []string) error {
-	if len(args) < 1 || len(args) > 2 {
-		return fmt.Errorf("expected a study file and at most one table of results, but got %s", counted(len(args), "argument"))
-	}
-	return nil
-}
+var checkQueryArgs = expectArgs(1, 2, "a study file and at most one table of results")
 
 // loadForQuery loads the study file of the arguments STUDY [RESULTS].
 func (s *source) loadForQuery(args []string) (studyfile.Study, error) {
@@ -108,31 +98,22 @@ func (s *source) query(ctx context.Context, out *console, args []string, body qu
 	if err != nil {
 		return err
 	}
-	if len(args) == 1 {
-		return s.queryDatabase(ctx, out, file, body)
+	use := func(opened *study.Study) error {
+		if err := showWarnings(ctx, out, opened); err != nil {
+			return err
+		}
+		return body(ctx, file, opened)
 	}
-	trials, err := table.ReadResults(args[1], file.Space, objectiveOf(file))
-	if err != nil {
-		return err
+	var trials []lode.Trial
+	if len(args) > 1 {
+		if trials, err = readResults(args[1], file); err != nil {
+			return err
+		}
+	} else {
+		if err := s.withStored(ctx, file, use); !errors.Is(err, store.ErrNotFound) {
+			return err
+		}
+		out.notice(s.describeAbsence(file))
 	}
-	return body(ctx, file, study.FromTrials(definitionOf(file), trials))
-}
-
-// queryDatabase takes a study that has never run for one with no trials.
-func (s *source) queryDatabase(ctx context.Context, out *console, file studyfile.Study, body query) (err error) {
-	path := s.databasePath(file)
-	var opened *study.Study
-	db, err := store.OpenExisting(ctx, path)
-	if err == nil {
-		defer func() { err = errors.Join(err, db.Close()) }()
-		opened, err = study.Read(ctx, db, definitionOf(file))
-	}
-	if errors.Is(err, store.ErrNotFound) {
-		out.notice(fmt.Sprintf("the study %q has no trials in %s yet", file.Name, path))
-		opened, err = study.FromTrials(definitionOf(file), nil), nil
-	}
-	if err != nil {
-		return err
-	}
-	return body(ctx, file, opened)
+	return use(study.FromTrials(definitionOf(file), trials))
 }

@@ -3,24 +3,31 @@ package cli
 import (
 	"context"
 	"maps"
+	"os"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/app/studyfile"
+	"github.com/lode/lode/internal/app/table"
 )
 
 func newTrials(out *console) *cobra.Command {
+	var output string
 	command := &cobra.Command{
 		Use:   "trials STUDY [RESULTS]",
-		Short: "Print every trial",
-		Long:  "Print every trial as CSV, which other commands read back as RESULTS.",
-		Example: `  lode trials study.yaml > results.csv
-  lode trials study.yaml --json`,
+		Short: "Print or save every trial",
+		Long: `Print every trial as CSV or JSON, or save them for a spreadsheet, in which no text
+becomes a formula. Each form reads back as RESULTS, also for "lode import".`,
+		Example: `  lode trials study.yaml
+  lode trials study.yaml -o trials.xlsx
+  lode trials study.yaml --json > trials.json`,
+		PreRunE: func(_ *cobra.Command, args []string) error { return checkOutput(out, output, args[1:]) },
 	}
+	command.Flags().StringVarP(&output, "output", "o", "", "save the trials in this .csv, .tsv or .xlsx `file`")
 	return asQuery(command, out, func(ctx context.Context, file studyfile.Study, opened *study.Study) error {
 		trials, err := opened.Trials(ctx)
 		if err != nil {
@@ -29,48 +36,49 @@ func newTrials(out *console) *cobra.Command {
 		if out.json {
 			return writeJSONList(out, trials)
 		}
-		return out.csv(trialTable(file, trials))
+		columns := withRetired(file.Space, trials)
+		if output != "" {
+			if err := table.Export(output, columns, objectiveOf(file), trials); err != nil {
+				return err
+			}
+			return out.line("Wrote " + counted(len(trials), "trial") + " to " + output)
+		}
+		var text strings.Builder
+		if err := table.WriteTrials(&text, columns, objectiveOf(file), trials); err != nil {
+			return err
+		}
+		return out.data(text.String())
 	})
 }
 
-// trialTable has a column for all that any trial holds, also if the study file no longer names it.
-func trialTable(file studyfile.Study, trials []lode.Trial) (header []string, rows [][]string) {
-	params, results := lode.Params{}, lode.Results{}
-	for _, trial := range trials {
-		maps.Copy(params, trial.Params)
-		maps.Copy(results, trial.Results)
+func checkOutput(out *console, output string, inputs []string) error {
+	if output == "" {
+		return nil
 	}
-	paramNames := withOtherKeys(parameterNames(file.Space), params)
-	resultNames := withOtherKeys([]string{objectiveOf(file)}, results)
-	for _, trial := range trials {
-		rows = append(rows, slices.Concat(
-			[]string{strconv.Itoa(trial.Number), string(trial.State)},
-			pointCells(paramNames, trial.Params), resultCells(resultNames, trial), []string{trial.Reason}))
+	if out.json || !isTableName(output) {
+		return invalid("--output", "takes a .csv, .tsv or .xlsx file; for JSON, use --json > FILE")
 	}
-	return slices.Concat([]string{"lode_number", "lode_state"}, paramNames, resultNames, []string{"lode_reason"}), rows
-}
-
-// withOtherKeys appends, in sorted order, the keys that names lacks.
-func withOtherKeys[V lode.Value | float64](names []string, keyed map[string]V) []string {
-	for _, key := range slices.Sorted(maps.Keys(keyed)) {
-		if !slices.Contains(names, key) {
-			names = append(names, key)
+	target, _ := os.Stat(output) // A file that is missing is none of the inputs.
+	for _, input := range inputs {
+		if info, err := os.Stat(input); err == nil && os.SameFile(info, target) {
+			return invalid("--output", "%s is the table being read, and would lose its other columns; name another file", output)
 		}
 	}
-	return names
+	return nil
 }
 
-// resultCells puts the state of a failed or canceled trial under the objective, which is
-// the first name, as a table of results spells it.
-func resultCells(names []string, trial lode.Trial) []string {
-	cells := make([]string, len(names))
-	for i, name := range names {
-		if value, ok := trial.Results[name]; ok {
-			cells[i] = lode.Number(value).String()
-		}
+// withRetired adds to a space, by name alone, the parameters that only its trials still have.
+func withRetired(space lode.Space, trials []lode.Trial) lode.Space {
+	retired := lode.Params{}
+	for _, trial := range trials {
+		maps.Copy(retired, trial.Params)
 	}
-	if trial.State == lode.Failed || trial.State == lode.Canceled {
-		cells[0] = string(trial.State)
+	for _, parameter := range space {
+		delete(retired, parameter.Name)
 	}
-	return cells
+	space = slices.Clip(space)
+	for _, name := range slices.Sorted(maps.Keys(retired)) {
+		space = append(space, lode.Parameter{Name: name})
+	}
+	return space
 }

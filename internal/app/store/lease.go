@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 
 	"github.com/lode/lode"
 )
@@ -48,29 +49,24 @@ func (s *Store) Claim(ctx context.Context, study int64) (claimed *Lease, elsewhe
 // firstAbandoned returns -1 if there is none. It passes over the caller's own trials, which
 // are still running even if their leases ran out while the machine slept.
 func (tx transaction) firstAbandoned(self *presence, study int64) (first, elsewhere int, err error) {
-	rows, err := tx.Query(`SELECT number, holder, lease_expires FROM trials
-		WHERE study_id = $1 AND lease_expires IS NOT NULL AND holder <> $2`, study, self.id)
-	if err != nil {
-		return 0, 0, err
-	}
-	defer rows.Close() //nolint:errcheck // rows.Err reports it.
 	first = -1
-	for rows.Next() {
+	err = eachRow(tx, func(rows *sql.Rows) error {
 		var (
 			number  int
 			holder  string
 			expires int64
 		)
 		if err := rows.Scan(&number, &holder, &expires); err != nil {
-			return 0, 0, err
+			return err
 		}
 		if expires > tx.now && !self.hasDied(holder) {
 			elsewhere++
 		} else if first < 0 || number < first {
 			first = number
 		}
-	}
-	return first, elsewhere, rows.Err()
+		return nil
+	}, "SELECT number, holder, lease_expires FROM trials WHERE study_id = $1 AND lease_expires IS NOT NULL AND holder <> $2", study, self.id)
+	return first, elsewhere, err
 }
 
 // grant starts a new attempt at a trial, which fences off all earlier ones.

@@ -262,7 +262,7 @@ func BenchmarkTrial(b *testing.B) {
 		s, _, study := twoStores(b)
 		check(b, s.write(b.Context(), func(tx transaction) (err error) {
 			for number := 0; number < stored && err == nil; number++ {
-				err = tx.insertTrial(study, 0, lode.Trial{Number: number, State: lode.Complete})
+				err = tx.insertTrials(study, 0, "", lode.Trial{Number: number, State: lode.Complete})
 			}
 			return err
 		}))

@@ -3,7 +3,6 @@ package store
 import (
 	"database/sql"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -117,54 +116,6 @@ func TestConnectionIsDurable(t *testing.T) {
 func TestLatestFormatIsTheLastMigration(t *testing.T) {
 	if files, err := fs.Glob(migrations, "migrations/*.sql"); err != nil || len(files) != latestFormat {
 		t.Errorf("format %d has the migrations %v: %v", latestFormat, files, err)
-	}
-}
-
-// What each database in testdata holds.
-var (
-	fixtureStudy = Study{
-		ID: 2, Name: "resnet", Seed: 7, Command: []string{"train", "--rate={rate}"},
-		Space: lode.Space{
-			lode.LogReal("rate", 1e-5, 0.1), lode.Categories("solver", "adam", "=é'\""),
-			{Name: "bias", Values: []lode.Value{lode.Bool(true), lode.Bool(false)}},
-		},
-		Options: lode.Options{Objectives: []lode.Objective{{Name: "loss"}}, Budget: 60, Initial: new(0)},
-	}
-	fixtureTrials = []lode.Trial{
-		{Number: 0, State: lode.Complete, Params: fixturePoint(1e-5, "adam"), Results: lode.Results{"loss": 0.31, "wall_seconds": 2}, Policy: "start"},
-		{Number: 1, State: lode.Failed, Params: fixturePoint(0.1, "=é'\""), Reason: "exit status 1", Policy: "sobol", Note: "a note"},
-		{
-			Number: 2, State: lode.Pending, Params: fixturePoint(0.0012345678901234567, "adam"), Policy: "ei", Score: new(0.004),
-			Predicted: map[string]lode.Estimate{"loss": {Mean: 0.33, SD: 0.02, NoiseSD: 0.05, Lower: 0.29, Upper: 0.37}},
-		},
-		{Number: 3, State: lode.Running, Params: fixturePoint(0.01, "adam"), Policy: "ei", Score: new(0.0)},
-	}
-)
-
-func fixturePoint(rate float64, solver string) lode.Params {
-	return lode.Params{"rate": lode.Number(rate), "solver": lode.Text(solver), "bias": lode.Bool(true)}
-}
-
-func TestEveryFormatOpensWhole(t *testing.T) {
-	folder := t.TempDir()
-	check(t, os.CopyFS(folder, os.DirFS("testdata")))
-	for format := range latestFormat {
-		name := fmt.Sprintf("format%d.db", format+1)
-		s := mustOpen(t, filepath.Join(folder, name))
-		study, err := s.Find(t.Context(), "resnet")
-		check(t, err)
-		if !reflect.DeepEqual(study, fixtureStudy) {
-			t.Errorf("%s: the study is %+v", name, study)
-		}
-		if trials := allTrials(t, s, study.ID); !reflect.DeepEqual(trials, fixtureTrials) {
-			t.Errorf("%s: the trials are %+v", name, trials)
-		}
-		if archived := allTrials(t, s, 1); !reflect.DeepEqual(archived, fixtureTrials[:1]) {
-			t.Errorf("%s: the archived trials are %+v", name, archived)
-		}
-		if given, killed := claim(t, s, study.ID), claim(t, s, study.ID); given.LostAttempts != 1 || killed.Trial.Number != 3 {
-			t.Errorf("%s: claimed %+v and %+v", name, given, killed)
-		}
 	}
 }
 

@@ -117,6 +117,12 @@ func (s *Store) explain(err error) error {
 		return fmt.Errorf("%s: another process has kept the database locked for %v: %w", s.path, busyPatience, err)
 	case sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY:
 		return fmt.Errorf("%s: the database and its folder must be writable: %w", s.path, err)
+	case sqlite3.SQLITE_FULL:
+		return fmt.Errorf("%s: the disk is full, so nothing was changed; make room and try again: %w", s.path, err)
+	case sqlite3.SQLITE_IOERR:
+		return fmt.Errorf("%s: cannot be read or written; the disk may be full or a quota reached: %w", s.path, err)
+	case sqlite3.SQLITE_CORRUPT:
+		return fmt.Errorf("%s: the file is damaged, perhaps by a copy made while it was in use: %w", s.path, err)
 	default:
 		return fmt.Errorf("%s: %w", s.path, err)
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	// ErrNotFound means that there is no such database or study.
+	// ErrNotFound means that there is no such database, study or trial.
 	ErrNotFound = errors.New("not found")
 	// ErrLeaseLost means that another worker has taken a lease over.
 	ErrLeaseLost = errors.New("another worker has taken over")
@@ -97,6 +97,26 @@ func backOff(ctx context.Context, waits int) error {
 	case <-time.After(rand.N(2 * time.Millisecond << min(waits, 5))):
 		return nil
 	}
+}
+
+// querier is a database or a transaction.
+type querier interface {
+	Query(query string, args ...any) (*sql.Rows, error)
+}
+
+// eachRow calls scan at each row of a query.
+func eachRow(from querier, scan func(*sql.Rows) error, query string, args ...any) error {
+	rows, err := from.Query(query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close() //nolint:errcheck // rows.Err reports it.
+	for rows.Next() {
+		if err := scan(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
 }
 
 // fenced turns the outcome of an update that is conditional on a lease into ErrLeaseLost

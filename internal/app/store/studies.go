@@ -14,17 +14,34 @@ type Study struct {
 	ID   int64
 	Name string
 	// Seed is fixed when the study is created.
-	Seed    int64
-	Space   lode.Space
-	Options lode.Options
+	Seed       int64
+	Space      lode.Space
+	Objectives []lode.Objective
+	// Origins holds what is known, by a parameter's name, of the trials that lack that name.
+	Origins map[string]Origin
 	Command []string
 }
 
-const selectStudy = "SELECT id, name, seed, space, options, command FROM studies WHERE name = $1 AND archived_at IS NULL"
+// Origin says where a parameter's value is in older trials.
+type Origin struct {
+	// Was lists its earlier names.
+	Was []string `json:"was,omitempty"`
+	// Past is its value in the trials that have none of its names.
+	Past *lode.Value `json:"past,omitempty"`
+}
+
+const definitionColumns = "space, objectives, origins, command"
+
+// definitionFields returns the places in s of definitionColumns, after some others.
+func (s *Study) definitionFields(first ...any) []any {
+	return append(first, asJSON(&s.Space), asJSON(&s.Objectives), asJSON(&s.Origins), asJSON(&s.Command))
+}
+
+const selectStudy = "SELECT id, name, seed, " + definitionColumns + " FROM studies WHERE name = $1 AND archived_at IS NULL"
 
 func scanStudy(row *sql.Row) (Study, error) {
 	var study Study
-	err := row.Scan(&study.ID, &study.Name, &study.Seed, asJSON(&study.Space), asJSON(&study.Options), asJSON(&study.Command))
+	err := row.Scan(study.definitionFields(&study.ID, &study.Name, &study.Seed)...)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = ErrNotFound
 	}
@@ -63,19 +80,18 @@ func (s *Store) Replace(ctx context.Context, study Study) (created Study, err er
 	return created, err
 }
 
-// Update stores the space, options and command of the study with study.ID.
+// Update stores the space, objectives, origins and command of the study with study.ID.
 func (s *Store) Update(ctx context.Context, study Study) error {
 	return s.write(ctx, func(tx transaction) error {
-		_, err := tx.Exec("UPDATE studies SET space = $1, options = $2, command = $3 WHERE id = $4",
-			asJSON(&study.Space), asJSON(&study.Options), asJSON(&study.Command), study.ID)
+		_, err := tx.Exec("UPDATE studies SET ("+definitionColumns+") = ($2, $3, $4, $5) WHERE id = $1", study.definitionFields(study.ID)...)
 		return err
 	})
 }
 
 func (tx transaction) createStudy(study Study) (Study, error) {
 	err := tx.QueryRow(`
-		INSERT INTO studies (id, name, seed, space, options, command, created_at)
-		VALUES ((SELECT coalesce(max(id), 0) + 1 FROM studies), $1, $2, $3, $4, $5, $6) RETURNING id`,
-		study.Name, study.Seed, asJSON(&study.Space), asJSON(&study.Options), asJSON(&study.Command), tx.now).Scan(&study.ID)
+		INSERT INTO studies (id, name, seed, created_at, `+definitionColumns+`)
+		VALUES ((SELECT coalesce(max(id), 0) + 1 FROM studies), $1, $2, $3, $4, $5, $6, $7) RETURNING id`,
+		study.definitionFields(study.Name, study.Seed, tx.now)...).Scan(&study.ID)
 	return study, err
 }

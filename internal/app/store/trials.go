@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"slices"
 
 	"github.com/lode/lode"
@@ -24,31 +25,45 @@ func (s *Store) Changes(ctx context.Context, study, after int64) (trials []lode.
 	err = s.whenFree(ctx, func() error {
 		trials, revision = nil, after
 		// With ORDER BY number the planner would walk the whole study.
-		rows, err := s.db.Query("SELECT "+trialColumns+", revision FROM trials WHERE study_id = $1 AND revision > $2", study, after)
-		if err != nil {
-			return err
-		}
-		defer rows.Close() //nolint:errcheck // rows.Err reports it.
-		for rows.Next() {
+		return eachRow(s.db, func(rows *sql.Rows) error {
 			var (
 				trial   lode.Trial
 				changed int64
 			)
-			if err := rows.Scan(append(trialFields(&trial), &changed)...); err != nil {
-				return err
-			}
+			err := rows.Scan(append(trialFields(&trial), &changed)...)
 			trials, revision = append(trials, trial), max(revision, changed)
-		}
-		return rows.Err()
+			return err
+		}, "SELECT "+trialColumns+", revision FROM trials WHERE study_id = $1 AND revision > $2", study, after)
 	})
 	slices.SortFunc(trials, func(a, b lode.Trial) int { return cmp.Compare(a.Number, b.Number) })
 	return trials, revision, err
 }
 
-// insertTrial stores a trial that no worker may claim.
-func (tx transaction) insertTrial(study, revision int64, trial lode.Trial) error {
-	_, err := tx.Exec("INSERT INTO trials ("+trialColumns+`, study_id, revision, created_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`,
-		append(trialFields(&trial), study, revision, tx.now)...)
-	return err
+// Requested returns the numbers of the trials that were added under a key, in order.
+func (s *Store) Requested(ctx context.Context, study int64, key string) (numbers []int, err error) {
+	err = s.whenFree(ctx, func() error {
+		numbers = nil
+		return eachRow(s.db, func(rows *sql.Rows) error {
+			numbers = append(numbers, 0)
+			return rows.Scan(&numbers[len(numbers)-1])
+		}, "SELECT number FROM trials WHERE study_id = $1 AND request_key = $2", study, key)
+	})
+	slices.Sort(numbers)
+	return numbers, err
+}
+
+// insertTrials stores trials that no worker may claim. The key may be empty.
+func (tx transaction) insertTrials(study, revision int64, key string, trials ...lode.Trial) error {
+	insert, err := tx.Prepare("INSERT INTO trials (" + trialColumns + `, study_id, revision, created_at, request_key)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''))`)
+	if err != nil {
+		return err
+	}
+	defer insert.Close() //nolint:errcheck // Each Exec has reported its own error.
+	for _, trial := range trials {
+		if _, err := insert.Exec(append(trialFields(&trial), study, revision, tx.now, key)...); err != nil {
+			return err
+		}
+	}
+	return nil
 }

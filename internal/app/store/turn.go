@@ -71,7 +71,40 @@ func (t Turn) Pass(ctx context.Context) error {
 // Start ends the turn by storing a trial that the caller will run. It returns ErrLeaseLost,
 // and stores nothing, if another proposer has had a turn meanwhile.
 func (t Turn) Start(ctx context.Context, trial lode.Trial) (lease Lease, err error) {
-	err = t.store.write(ctx, func(tx transaction) error {
+	err = t.end(ctx, func(tx transaction, revision int64) error {
+		if err := tx.insertTrials(t.study, revision, "", trial); err != nil {
+			return err
+		}
+		lease, err = t.store.grant(tx, t.holder, t.study, revision, trial.Number)
+		return err
+	})
+	return lease, err
+}
+
+// Change is what a turn stores at once.
+type Change struct {
+	// Added trials have no lease, so no worker takes them, and they never expire.
+	Added []lode.Trial
+	// Key, if not empty, is what [Store.Requested] finds the added trials by.
+	Key string
+	// Revised are stored trials with new outcomes, decided as they stood at the revision Seen.
+	Revised []lode.Trial
+	Seen    int64
+}
+
+// Commit ends the turn with a change. It returns ErrLeaseLost, and stores nothing, if another
+// proposer has had a turn meanwhile, or a revised trial has changed.
+func (t Turn) Commit(ctx context.Context, change Change) error {
+	return t.end(ctx, func(tx transaction, revision int64) error {
+		if err := tx.replaceOutcomes(t.study, change.Seen, revision, change.Revised...); err != nil {
+			return err
+		}
+		return tx.insertTrials(t.study, revision, change.Key, change.Added...)
+	})
+}
+
+func (t Turn) end(ctx context.Context, change func(tx transaction, revision int64) error) error {
+	return t.store.write(ctx, func(tx transaction) error {
 		if err := t.expireAt(tx, 0); err != nil {
 			return err
 		}
@@ -79,13 +112,8 @@ func (t Turn) Start(ctx context.Context, trial lode.Trial) (lease Lease, err err
 		if err != nil {
 			return err
 		}
-		if err := tx.insertTrial(t.study, revision, trial); err != nil {
-			return err
-		}
-		lease, err = t.store.grant(tx, t.holder, t.study, revision, trial.Number)
-		return err
+		return change(tx, revision)
 	})
-	return lease, err
 }
 
 func (t Turn) expireAt(tx transaction, expires int64) error {

@@ -52,7 +52,7 @@ func (s *Study) attempt(ctx context.Context, lease store.Lease, slot int, evalua
 		}
 	}
 	if errors.Is(end.err, store.ErrLeaseLost) {
-		end.err, end.notice = nil, fmt.Sprintf("trial %d was taken over by another worker; this attempt does not count", number)
+		end.err, end.notice = nil, fmt.Sprintf("trial %d was taken over, or told its outcome, by another process; this attempt does not count", number)
 	}
 	return end
 }

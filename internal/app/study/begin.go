@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 
 	"github.com/lode/lode"
@@ -28,7 +29,7 @@ const editAdvice = "; pass --continue if the stored results still hold, or --fre
 func Begin(ctx context.Context, db *store.Store, definition Definition, onEdit OnEdit) (*Study, error) {
 	today := store.Study{
 		Name: definition.Name, Seed: rand.Int64N(math.MaxInt32),
-		Space: definition.Space, Options: definition.Options, Command: definition.Command,
+		Space: definition.Space, Objectives: definition.Options.Objectives, Command: definition.Command,
 	}
 	if definition.Seed != nil {
 		today.Seed = *definition.Seed
@@ -42,36 +43,34 @@ func Begin(ctx context.Context, db *store.Store, definition Definition, onEdit O
 		return nil, err
 	}
 	s := newStudy(definition, db, stored)
+	today.ID, today.Seed, today.Origins = stored.ID, stored.Seed, s.history.origins
+	if len(today.Command) == 0 {
+		today.Command = stored.Command
+	}
 	return withHistory(ctx, s, func(h *history) (*Study, error) {
-		if err := h.prepare(); err != nil {
-			return nil, err
-		}
-		if onEdit == Refuse && len(h.trials) > 0 {
-			if err := checkEdits(stored, today, h.trials); err != nil {
+		if len(h.trials) > 0 {
+			if err := h.prepare(); err != nil {
 				return nil, err
 			}
+			if onEdit == Refuse {
+				if err := checkEdits(h, stored, today); err != nil {
+					return nil, err
+				}
+			}
 		}
-		today.ID = stored.ID
+		if s.lastSpace = today.Space; reflect.DeepEqual(stored, today) {
+			return s, nil
+		}
 		return s, db.Update(ctx, today)
 	})
 }
 
-func checkEdits(stored, today store.Study, trials []lode.Trial) error {
+func checkEdits(h *history, stored, today store.Study) error {
 	if len(stored.Command) > 0 && !slices.Equal(stored.Command, today.Command) {
 		return &lode.InputError{
 			Path:   []string{"command"},
 			Reason: fmt.Sprintf("it changed from %q to %q%s", stored.Command, today.Command, editAdvice),
 		}
 	}
-	for _, old := range stored.Space {
-		kept := slices.ContainsFunc(today.Space, func(p lode.Parameter) bool { return p.Name == old.Name })
-		differs := func(trial lode.Trial) bool { return trial.Params[old.Name] != trials[0].Params[old.Name] }
-		if !kept && slices.ContainsFunc(trials, differs) {
-			return &lode.InputError{
-				Path:   []string{"parameters"},
-				Reason: fmt.Sprintf("%q is gone, but it varied in the stored trials%s", old.Name, editAdvice),
-			}
-		}
-	}
-	return nil
+	return h.checkRemovals(stored.Space)
 }

@@ -2,37 +2,66 @@ package study
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/store"
 )
+
+// pruned is the state of an imported trial that was ended early as hopeless.
+const pruned lode.State = "pruned"
 
 // history is a copy of a study's trials, and an optimiser that knows exactly those. Both
 // follow the store change by change, so a trial does not cost a reading of all before it.
 type history struct {
+	// These three never change, so they may be read without the study's mutex.
 	space   lode.Space
 	options lode.Options
+	origins map[string]store.Origin
 
-	trials    []lode.Trial // indexed by number
+	trials    []lode.Trial // indexed by number, in today's names
+	progress  Progress
 	revision  int64
 	optimizer *lode.Optimizer // nil until it is needed, and after a change that it cannot follow
 }
 
 func (h *history) apply(changes []lode.Trial, revision int64) error {
+	h.trials = slices.Grow(h.trials, len(changes))
+	corrected := false
 	for _, trial := range changes {
 		if trial.Number < 0 || trial.Number > len(h.trials) {
 			return fmt.Errorf("the database is damaged: it has trial %d but no trial %d", trial.Number, len(h.trials))
 		}
+		trial = h.inTodaysNames(trial)
 		if h.optimizer != nil && !h.inform(trial) {
 			h.optimizer = nil
 		}
 		if trial.Number == len(h.trials) {
-			h.trials = append(h.trials, trial)
+			h.add(trial)
+			continue
+		}
+		if isOpen(h.trials[trial.Number]) {
+			h.progress.Open--
+			h.count(trial)
 		} else {
-			h.trials[trial.Number] = trial
+			corrected = true
+		}
+		h.trials[trial.Number] = trial
+	}
+	if corrected {
+		h.progress = Progress{}
+		for _, trial := range h.trials {
+			h.count(trial)
 		}
 	}
 	h.revision = revision
 	return nil
+}
+
+// add appends a trial, of which the optimiser, if there is one, must know.
+func (h *history) add(trial lode.Trial) {
+	h.trials = append(h.trials, trial)
+	h.count(trial)
 }
 
 // inform passes a new or changed trial on to the optimiser, and reports whether it could.
@@ -54,46 +83,49 @@ func (h *history) inform(trial lode.Trial) bool {
 
 func isOpen(trial lode.Trial) bool { return trial.State == lode.Pending || trial.State == lode.Running }
 
+func (h *history) objective() lode.Objective { return h.options.Objectives[0] }
+
 func (h *history) objectiveOf(trial lode.Trial) (value float64, measured bool) {
-	value, measured = trial.Results[h.options.Objectives[0].Name]
+	value, measured = trial.Results[h.objective().Name]
 	return value, measured && trial.State == lode.Complete
 }
 
 // prepare makes sure that there is an optimiser.
-func (h *history) prepare() error {
+func (h *history) prepare() (err error) {
 	if h.optimizer != nil {
 		return nil
 	}
 	if err := h.checkParameters(); err != nil {
 		return err
 	}
-	optimizer, err := lode.New(h.space, h.options)
-	if err != nil {
-		return err
-	}
-	if err := optimizer.Add(h.trials...); err != nil {
-		return err
-	}
-	h.optimizer = optimizer
-	return nil
+	h.optimizer, err = newOptimizer(h.space, h.options, h.trials)
+	return err
 }
 
-func (h *history) checkParameters() error {
-	for _, trial := range h.trials {
-		for _, parameter := range h.space {
-			if _, known := trial.Params[parameter.Name]; !known {
-				return &lode.InputError{Path: []string{"parameters", parameter.Name}, Reason: fmt.Sprintf(
-					"trial %d was stored without this parameter; take it out again, or archive the old trials with `lode run --fresh`",
-					trial.Number)}
-			}
+// newOptimizer returns an optimiser that knows some trials. A pruned one has no final value,
+// but was hopeless, so it steers the search away as a failure does.
+func newOptimizer(space lode.Space, options lode.Options, trials []lode.Trial) (*lode.Optimizer, error) {
+	optimizer, err := lode.New(space, options)
+	if err != nil {
+		return nil, err
+	}
+	trials = slices.Clone(trials)
+	for i := range trials {
+		if trials[i].State == pruned {
+			trials[i].State = lode.Failed
 		}
 	}
-	return nil
+	if err := optimizer.Add(trials...); err != nil {
+		return nil, err
+	}
+	return optimizer, nil
 }
 
 // Progress is how far a study has come, counting the trials of every process.
 type Progress struct {
-	Complete, Failed int
+	Complete int
+	// Failed counts pruned trials too.
+	Failed int
 	// Open counts the trials that are pending or running.
 	Open int
 	// Best is the best reading of the objective, and nil before the first.
@@ -103,21 +135,27 @@ type Progress struct {
 // Finished counts the trials that have an outcome.
 func (p Progress) Finished() int { return p.Complete + p.Failed }
 
-func (h *history) progress() Progress {
-	var progress Progress
-	maximize := h.options.Objectives[0].Maximize
-	for _, trial := range h.trials {
-		switch {
-		case trial.State == lode.Complete:
-			progress.Complete++
-		case trial.State == lode.Failed:
-			progress.Failed++
-		case isOpen(trial):
-			progress.Open++
-		}
-		if value, measured := h.objectiveOf(trial); measured && (progress.Best == nil || (value > *progress.Best) == maximize) {
-			progress.Best = new(value)
-		}
+// Spent counts the trials that take up budget.
+func (p Progress) Spent() int { return p.Finished() + p.Open }
+
+func (h *history) count(trial lode.Trial) {
+	switch {
+	case trial.State == lode.Complete:
+		h.progress.Complete++
+	case trial.State == lode.Failed, trial.State == pruned:
+		h.progress.Failed++
+	case isOpen(trial):
+		h.progress.Open++
 	}
-	return progress
+	if value, measured := h.objectiveOf(trial); measured && (h.progress.Best == nil || h.loss(value) < h.loss(*h.progress.Best)) {
+		h.progress.Best = new(value)
+	}
+}
+
+// loss is lower for a better reading.
+func (h *history) loss(value float64) float64 {
+	if h.objective().Maximize {
+		return -value
+	}
+	return value
 }

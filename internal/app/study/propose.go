@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/store"
 )
 
@@ -15,46 +16,92 @@ const beatsPerLease = 6
 
 // propose stores the next trial and returns its lease, or errBudgetSpent or lode.ErrExhausted.
 func (s *Study) propose(ctx context.Context, budget int) (store.Lease, error) {
+	return inTurn(ctx, s, func(ctx context.Context, turn store.Turn, h *history) (lease store.Lease, err error) {
+		if h.progress.Spent() >= budget {
+			return lease, errBudgetSpent
+		}
+		_, err = h.reserve(ctx, Batch{Count: 1}, func(trials []lode.Trial) (err error) {
+			lease, err = turn.Start(context.WithoutCancel(ctx), trials[0])
+			return err
+		})
+		return lease, err
+	})
+}
+
+// Answer is what [Study.Ask] returns.
+type Answer struct {
+	Trials []lode.Trial
+	// Repeated is set if the trials were reserved earlier, under the same key.
+	Repeated bool
+	// Spent counts the study's trials that take up budget, these included.
+	Spent int
+}
+
+// Ask stores the next trials as pending, for good. It returns fewer, with [lode.ErrExhausted],
+// when a finite space runs out. A key that is not empty and was used before gives the same
+// trials, as they stand now. The study must come from [Begin].
+func (s *Study) Ask(ctx context.Context, batch Batch, key string) (Answer, error) {
+	return inTurn(ctx, s, func(ctx context.Context, turn store.Turn, h *history) (answer Answer, err error) {
+		numbers, err := s.store.Requested(ctx, s.id, key)
+		if err != nil {
+			return answer, err
+		}
+		if answer.Repeated = len(numbers) > 0; answer.Repeated {
+			for _, number := range numbers {
+				if number >= len(h.trials) { // added since the history was read
+					return answer, store.ErrLeaseLost
+				}
+				answer.Trials = append(answer.Trials, h.trials[number])
+			}
+			return answer, turn.Pass(ctx)
+		}
+		answer.Trials, err = h.reserve(ctx, batch, func(trials []lode.Trial) error {
+			return turn.Commit(context.WithoutCancel(ctx), store.Change{Added: trials, Key: key})
+		})
+		answer.Spent = h.progress.Spent()
+		return answer, err
+	})
+}
+
+// reserve asks the optimiser for trials and has save store them, if there are any. As the
+// optimiser does, it may return some with [lode.ErrExhausted].
+func (h *history) reserve(ctx context.Context, batch Batch, save func([]lode.Trial) error) ([]lode.Trial, error) {
+	if err := h.prepare(); err != nil {
+		return nil, err
+	}
+	trials, err := h.optimizer.AskBatch(ctx, batch.Count)
+	unsaved := context.Cause(ctx)
+	if unsaved == nil && len(trials) > 0 {
+		unsaved = save(trials)
+	}
+	if unsaved != nil {
+		h.optimizer = nil // It may hold trials that the store does not.
+		return nil, unsaved
+	}
+	for _, trial := range trials {
+		h.add(trial)
+	}
+	return trials, err
+}
+
+// inTurn calls work with the turn to add trials and with the history as it then stands, and
+// again if the turn was lost. Unless it fails, work must end the turn.
+func inTurn[T any](ctx context.Context, s *Study, work func(context.Context, store.Turn, *history) (T, error)) (result T, err error) {
 	for {
 		turn, err := s.store.TakeTurn(ctx, s.id)
 		if err != nil {
-			return store.Lease{}, err
+			return result, err
 		}
-		lease, err := s.proposeInTurn(ctx, turn, budget)
-		if err == nil {
-			return lease, nil
+		held, stop := s.keepAlive(ctx, turn.Renew)
+		done, err := withHistory(held, s, func(h *history) (T, error) { return work(held, turn, h) })
+		stop()
+		if err != nil {
+			_ = turn.Pass(context.WithoutCancel(ctx)) // A turn that cannot be passed expires.
 		}
-		_ = turn.Pass(context.WithoutCancel(ctx)) // A turn that cannot be passed expires.
 		if !errors.Is(err, store.ErrLeaseLost) {
-			return store.Lease{}, err
+			return done, err
 		}
 	}
-}
-
-func (s *Study) proposeInTurn(ctx context.Context, turn store.Turn, budget int) (store.Lease, error) {
-	ctx, stop := s.keepAlive(ctx, turn.Renew)
-	defer stop()
-	return withHistory(ctx, s, func(h *history) (lease store.Lease, err error) {
-		if progress := h.progress(); progress.Finished()+progress.Open >= budget {
-			return lease, errBudgetSpent
-		}
-		if err := h.prepare(); err != nil {
-			return lease, err
-		}
-		trial, err := h.optimizer.Ask(ctx)
-		if ctx.Err() != nil {
-			err = context.Cause(ctx)
-		}
-		if err == nil {
-			lease, err = turn.Start(context.WithoutCancel(ctx), trial)
-		}
-		if err != nil {
-			h.optimizer = nil // It may hold a trial that the store does not.
-			return lease, err
-		}
-		h.trials = append(h.trials, trial)
-		return lease, nil
-	})
 }
 
 // keepAlive renews a lease until stop is called. The context that it returns ends, with

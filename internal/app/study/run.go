@@ -71,6 +71,9 @@ func (s *Study) Run(ctx context.Context, options RunOptions) error {
 	case errors.Is(r.full, lode.ErrExhausted):
 		r.Observer.Notice("space exhausted: every point has been tried")
 	}
+	if r.progress.Open > 0 {
+		r.Observer.Notice(fmt.Sprintf("%d of the trials came from ask or import, and still wait for `lode tell`", r.progress.Open))
+	}
 	return nil
 }
 
@@ -143,6 +146,14 @@ func (r *run) next(ctx context.Context) (lease *store.Lease, elsewhere int, err 
 		if err != nil {
 			return nil, 0, err
 		}
+		if lease != nil {
+			if lease.Trial = r.study.history.inTodaysNames(lease.Trial); !r.study.history.contains(lease.Trial.Params) {
+				if err := r.setAside(ctx, *lease); err != nil {
+					return nil, 0, err
+				}
+				continue
+			}
+		}
 		if lease != nil && lease.LostAttempts == 0 {
 			r.Observer.Notice(fmt.Sprintf("trial %d was cut short, and runs again", lease.Trial.Number))
 		}
@@ -159,6 +170,17 @@ func (r *run) next(ctx context.Context) (lease *store.Lease, elsewhere int, err 
 			return nil, 0, err
 		}
 	}
+}
+
+// setAside cancels a trial that was cut short, and that an edit has since put outside the space.
+func (r *run) setAside(ctx context.Context, lease store.Lease) error {
+	const reason = "cut short, and now outside the space"
+	r.Observer.Notice(fmt.Sprintf("trial %d is canceled: %s", lease.Trial.Number, reason))
+	r.full = nil // Its share of the budget is free again.
+	if err := lease.Finish(ctx, lode.Canceled, nil, reason); !errors.Is(err, store.ErrLeaseLost) {
+		return err
+	}
+	return nil
 }
 
 func (r *run) start(ctx context.Context, lease store.Lease, slot int) {
@@ -179,6 +201,7 @@ func (r *run) collect(ctx context.Context, end ending) {
 		r.fail(end.err)
 	case end.notice != "":
 		r.Observer.Notice(end.notice)
+		r.full = nil // The trial may have been canceled, which frees its share of the budget.
 	case !isOpen(end.trial):
 		if end.trial.State == lode.Failed {
 			r.failures++
@@ -190,7 +213,7 @@ func (r *run) collect(ctx context.Context, end ending) {
 }
 
 func (r *run) observe(ctx context.Context) {
-	progress, err := withHistory(ctx, r.study, func(h *history) (Progress, error) { return h.progress(), nil })
+	progress, err := withHistory(ctx, r.study, func(h *history) (Progress, error) { return h.progress, nil })
 	if err != nil {
 		r.fail(err)
 		return

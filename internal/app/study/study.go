@@ -19,7 +19,11 @@ type Definition struct {
 	Options lode.Options
 	// Seed, if nil, is the stored study's, and 0 with no store.
 	Seed *int64
-	// Command is what gives the results. A study does not mix those of two commands unasked.
+	// Was holds a parameter's name in earlier trials, and Past its value in those that lack it.
+	Was  map[string]string
+	Past lode.Params
+	// Command is what gives the results, or nil if lode does not run it. A study does not mix
+	// the results of two commands unasked.
 	Command []string
 }
 
@@ -27,6 +31,8 @@ type Definition struct {
 type Study struct {
 	store *store.Store // nil for a study of given trials
 	id    int64
+	// lastSpace is the space with which trials were last added.
+	lastSpace lode.Space
 
 	// mutex guards history, and is held through a fit. Results are stored without it.
 	mutex   sync.Mutex
@@ -36,9 +42,10 @@ type Study struct {
 // FromTrials returns a study of the given trials alone, which it numbers in order.
 func FromTrials(definition Definition, trials []lode.Trial) *Study {
 	s := newStudy(definition, nil, store.Study{})
-	s.history.trials = slices.Clone(trials)
-	for number := range trials {
-		s.history.trials[number].Number = number
+	s.history.trials = make([]lode.Trial, 0, len(trials))
+	for number, trial := range trials {
+		trial.Number = number
+		s.history.add(trial)
 	}
 	return s
 }
@@ -58,7 +65,15 @@ func newStudy(definition Definition, db *store.Store, stored store.Study) *Study
 	if definition.Seed != nil {
 		options.Seed = *definition.Seed
 	}
-	return &Study{store: db, id: stored.ID, history: history{space: definition.Space, options: options}}
+	return &Study{
+		store: db, id: stored.ID, lastSpace: stored.Space,
+		history: history{space: definition.Space, options: options, origins: originsOf(stored, definition)},
+	}
+}
+
+// Warnings says, for a person, what edits of the study keep from the model.
+func (s *Study) Warnings(ctx context.Context) ([]string, error) {
+	return withHistory(ctx, s, func(h *history) ([]string, error) { return h.warnings(s.lastSpace), nil })
 }
 
 // Trials returns every trial, in order of number.

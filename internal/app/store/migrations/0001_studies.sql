@@ -6,8 +6,9 @@ CREATE TABLE studies (
     id           BIGINT NOT NULL PRIMARY KEY,
     name         TEXT   NOT NULL,
     seed         BIGINT NOT NULL,
-    space        TEXT   NOT NULL,           -- JSON, as last run
-    options      TEXT   NOT NULL,           -- JSON, as last run
+    space        TEXT   NOT NULL,           -- JSON, as last used
+    objectives   TEXT   NOT NULL,           -- JSON, as last used
+    origins      TEXT   NOT NULL,           -- JSON: each parameter's earlier names and past value
     command      TEXT   NOT NULL,           -- JSON, as last run
     revision     BIGINT NOT NULL DEFAULT 0, -- counts the changes to its trials
     turn         BIGINT NOT NULL DEFAULT 0, -- counts the turns to propose, and fences them
@@ -43,3 +44,14 @@ CREATE TABLE trials (
 CREATE INDEX trials_by_revision ON trials (study_id, revision);
 CREATE INDEX trials_by_lease ON trials (study_id, lease_expires) WHERE lease_expires IS NOT NULL;
 CREATE INDEX trials_by_request ON trials (study_id, request_key) WHERE request_key IS NOT NULL;
+
+-- An outcome that a trial had before a correction.
+CREATE TABLE superseded (
+    study_id      BIGINT NOT NULL,
+    number        BIGINT NOT NULL,
+    state         TEXT   NOT NULL,
+    results       TEXT   NOT NULL, -- JSON
+    reason        TEXT   NOT NULL,
+    superseded_at BIGINT NOT NULL,
+    FOREIGN KEY (study_id, number) REFERENCES trials (study_id, number)
+);

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lode/lode/internal/app/store"
+	"github.com/lode/lode/internal/app/study"
+	"github.com/lode/lode/internal/app/studyfile"
+)
+
+// withStored calls use with a study from the database. It returns [store.ErrNotFound], and
+// creates nothing, if there is none.
+func (s *source) withStored(ctx context.Context, file studyfile.Study, use func(*study.Study) error) (err error) {
+	db, err := store.OpenExisting(ctx, s.databasePath(file))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+	opened, err := study.Read(ctx, db, definitionOf(file))
+	if err != nil {
+		return err
+	}
+	return use(opened)
+}
+
+func (s *source) describeAbsence(file studyfile.Study) string {
+	return fmt.Sprintf("the study %q has no trials in %s yet", file.Name, s.databasePath(file))
+}
+
+// destination is the source of a command that adds trials, and so has to decide about edits.
+type destination struct {
+	*source
+	keep, fresh bool
+}
+
+func newDestination(command *cobra.Command) *destination {
+	d := &destination{source: newSource(command)}
+	d.flags.BoolVar(&d.keep, "continue", false, "keep the stored trials although the command changed or a parameter is gone")
+	d.flags.BoolVar(&d.fresh, "fresh", false, "archive the stored trials and start again")
+	return d
+}
+
+// withBegun calls use with a study that takes new trials, in a database that it creates if need
+// be. command is what will give their results, or nil if lode does not run it.
+func (d *destination) withBegun(ctx context.Context, file studyfile.Study, command []string, use func(*study.Study) error) (err error) {
+	onEdit := study.Refuse
+	switch {
+	case d.keep && d.fresh:
+		return invalid("--fresh", "cannot be combined with --continue")
+	case d.keep:
+		onEdit = study.Continue
+	case d.fresh:
+		onEdit = study.Fresh
+	}
+	db, err := store.Open(ctx, d.databasePath(file))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+	definition := definitionOf(file)
+	definition.Command = command
+	opened, err := study.Begin(ctx, db, definition, onEdit)
+	if err != nil {
+		return err
+	}
+	return use(opened)
+}
+
+// showWarnings says what edits of a study keep from its model.
+func showWarnings(ctx context.Context, out *console, opened *study.Study) error {
+	warnings, err := opened.Warnings(ctx)
+	for _, warning := range warnings {
+		out.notice("warning: " + warning)
+	}
+	return err
+}
