@@ -25,8 +25,15 @@ var mistakes = [][2]string{
 	{minimal + "minimize: other", "4: minimize: this key is already on line 1"},
 	{minimal + "  rate: {values: [1]}", "4: parameters.rate: this key is already on line 3"},
 	{minimal + "maximize: speed", "4: maximize: more than one objective is not supported"},
-	{minimal + "model: {noise: varying}", `4: model.noise: "varying" is not supported`},
-	{minimal + "model: {noise: lots}", `4: model.noise: expected "learn" or a standard deviation, but found "lots"`},
+	{minimal + "match: {pH: 7}", "4: match.pH: more than one objective is not supported"},
+	{"match: pH", "1: match: expected a result with its target"},
+	{"match:\n  pH: neutral", "2: match.pH: expected a number"},
+	{minimal + "model: {noise: lots}", `4: model.noise: expected "learn", "varying", a standard deviation or {min: LOW, max: HIGH}, but found "lots"`},
+	{minimal + "model: {signal: [1, 2]}", "4: model.signal: expected a number or {min: LOW, max: HIGH}, but found a list"},
+	{minimal + "model: {mean: {max: 2}}", `4: model.mean: "min" is missing`},
+	{minimal + "model: {lengthscales: 2}", "4: model.lengthscales: expected a mapping"},
+	{minimal + "candidates: [{rate: 1}]", "4: candidates: expected the name of a CSV, TSV or xlsx file"},
+	{minimal + "candidates: absent.csv", "4: candidates: absent.csv: cannot be read"},
 	{minimal + "budget: -1", "4: budget: expected a whole number from 0"},
 	{minimal + "seed: 1.5", "4: seed: expected a whole number"},
 	{minimal + "seed: 99999999999999999999", "4: seed: expected a whole number in plain digits"},
@@ -49,6 +56,10 @@ var mistakes = [][2]string{
 	{minimal + "  x: {min: 2, max: 1}", "4: parameters.x"},
 	{minimal + "start:\n  - {rate: 0}\n  - {rate: 5}", "6: start.1.rate: "},
 	{minimal + "start:\n  - {rate: 0}\n  - {}", "6: start.1"},
+	{minimal + "model:\n  signal:\n    max: 1\n    min: 0", "7: model.signal.min: "},
+	{minimal + "model:\n  lengthscales:\n    rate: 1\n    rtae: {min: 1, max: 2}", "7: model.lengthscales.rtae: "},
+	{minimal + "model:\n  modulated: true\n  hyperparameters: fit", "6: model.hyperparameters: "},
+	{minimal + "  x: {values: [1, 2]}\nmodel:\n  kernel: wiener", "6: model.kernel: "},
 	{minimal + "\npolicy: bogus", "5: policy.name: "},
 	{minimal + "command:\n  - train\n  - --rate={rtae}", "6: command.1: {rtae} is not a placeholder; did you mean {rate}?"},
 	{minimal + "env:\n  A: b\n  C: '{Rate}'", "6: env.C: {Rate} is not a placeholder"},
@@ -88,9 +99,8 @@ func TestMistakesGiveLineAndCause(t *testing.T) {
 
 func TestReservedKeysAreRefusedByName(t *testing.T) {
 	for _, group := range []struct{ form, path, keys string }{
-		{"%s: []", "", "match constraints candidates baseline confirm setup cleanup results prune stop replicates"},
+		{"%s: []", "", "constraints baseline confirm setup cleanup results prune stop replicates"},
 		{"  x: {values: [1], %s: a}", "parameters.x.", "when"},
-		{"model: {%s: }", "model.", "hyperparameters modulated"},
 	} {
 		for key := range strings.FieldsSeq(group.keys) {
 			checkRefused(t, minimal+fmt.Sprintf(group.form, key), "4: "+group.path+key+": this key is not supported by this version")

@@ -126,6 +126,14 @@ func (f field) children() (children []field) {
 	return children
 }
 
+// items returns a list's items, and otherwise the field as a list of one, or of none if it has no value.
+func (f field) items() []field {
+	if f.node.Kind == yaml.SequenceNode || f.isNull() {
+		return f.children()
+	}
+	return []field{f}
+}
+
 func (f field) child(key string) (field, bool) {
 	for _, child := range f.children() {
 		if child.key() == key {
@@ -153,6 +161,10 @@ func (f field) lineOf(path []string) int {
 	if len(path) > 0 {
 		if child, found := f.child(path[0]); found {
 			return child.lineOf(path[1:])
+		}
+		// A list of names is also entered by name.
+		if i := slices.IndexFunc(f.node.Content, func(item *yaml.Node) bool { return item.Value == path[0] }); i >= 0 && f.node.Kind == yaml.SequenceNode {
+			return f.node.Content[i].Line
 		}
 	}
 	return f.line

@@ -14,7 +14,9 @@ func (s *Study) keys() keys {
 		"name":       into(&s.Name, field.name),
 		"minimize":   func(f field) error { return s.readObjective(f, false) },
 		"maximize":   func(f field) error { return s.readObjective(f, true) },
-		"parameters": s.readParameters,
+		"match":      s.readMatch,
+		"parameters": readLater,
+		"candidates": readLater,
 		"start":      into(&s.Options.Start, listOf(mappingOf[lode.Params](field.value))),
 		"command":    into(&s.Command, readCommand),
 		"env":        into(&s.Env, mappingOf[map[string]string](readArgument)),
@@ -24,9 +26,7 @@ func (s *Study) keys() keys {
 		"policy":     into(&s.Options.Policy, readPolicy),
 		"model":      into(&s.Options.Model, readModel),
 
-		"match":       unsupported,
 		"constraints": unsupported,
-		"candidates":  unsupported,
 		"baseline":    unsupported,
 		"confirm":     unsupported,
 		"setup":       unsupported,
@@ -55,50 +55,42 @@ func readPolicy(f field) (policy lode.Policy, err error) {
 	return policy, err
 }
 
-func readModel(f field) (model lode.Model, err error) {
-	err = f.readKeys(keys{
-		"kernel":       into(&model.Kernel, field.name),
-		"noise":        into(&model.Noise, readNoise),
-		"warp":         into(&model.Warp, field.name),
-		"mean":         into(&model.Mean, optional(field.number)),
-		"signal":       into(&model.Signal, optional(field.number)),
-		"lengthscales": into(&model.Lengthscales, mappingOf[map[string]float64](field.number)),
-
-		"hyperparameters": unsupported,
-		"modulated":       unsupported,
-	})
-	return model, err
-}
-
-func readNoise(f field) (*float64, error) {
-	switch f.node.Value {
-	case "learn":
-		return nil, nil
-	case "varying":
-		return nil, f.errorf(`"varying" is %s`, notSupported)
-	}
-	noise, err := f.number()
-	if err != nil {
-		return nil, f.expected(`"learn" or a standard deviation`)
-	}
-	return &noise, nil
-}
-
 func (s *Study) readObjective(f field, maximize bool) error {
-	items := []field{f}
-	if f.node.Kind == yaml.SequenceNode || f.isNull() {
-		items = f.children()
-	}
-	for _, item := range items {
+	for _, item := range f.items() {
 		name, err := item.name()
 		if err != nil {
 			return err
 		}
-		if len(s.Options.Objectives) > 0 {
-			return f.errorf("more than one objective is %s", notSupported)
+		if err := s.addObjective(f, lode.Objective{Name: name, Maximize: maximize}); err != nil {
+			return err
 		}
-		s.Options.Objectives = append(s.Options.Objectives, lode.Objective{Name: name, Maximize: maximize})
 	}
+	return nil
+}
+
+func (s *Study) readMatch(f field) error {
+	for _, item := range f.items() {
+		if item.node.Kind != yaml.MappingNode {
+			return item.expected("a result with its target, such as {pH: 7.4}")
+		}
+		for _, entry := range item.children() {
+			target, err := entry.number()
+			if err != nil {
+				return err
+			}
+			if err := s.addObjective(entry, lode.Objective{Name: entry.key(), Match: &target}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Study) addObjective(f field, objective lode.Objective) error {
+	if len(s.Options.Objectives) > 0 {
+		return f.errorf("more than one objective is %s", notSupported)
+	}
+	s.Options.Objectives = append(s.Options.Objectives, objective)
 	return nil
 }
 

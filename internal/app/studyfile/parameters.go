@@ -11,12 +11,27 @@ import (
 // wideWholeRange is the width from which whole bounds suggest that integers were meant.
 const wideWholeRange = 10
 
-func (s *Study) readParameters(f field) error {
-	if f.node.Kind == yaml.SequenceNode && len(f.node.Content) == 0 || f.isNull() {
-		return nil
+// readSpace reads the parameters and the candidates, once the objective is known.
+func (s *Study) readSpace(root field) error {
+	parameters, given := root.given("parameters")
+	if !given || parameters.node.Kind != yaml.ScalarNode && len(parameters.node.Content) == 0 {
+		return nil // for lode.New to refuse
 	}
+	candidates, pooled := root.given("candidates")
+	if pooled && parameters.node.Kind == yaml.SequenceNode {
+		return s.readPoolColumns(candidates, parameters)
+	}
+	if err := s.readParameters(parameters); err != nil || !pooled {
+		return err
+	}
+	s.Warnings = nil // The values tried are the table's, so whole bounds mislead nobody.
+	return s.readPool(candidates)
+}
+
+func (s *Study) readParameters(f field) error {
 	if f.node.Kind != yaml.MappingNode {
-		return f.expected(`a mapping with an entry such as "rate: {min: 0, max: 1}" for each parameter`)
+		return f.expected(`a mapping with an entry such as "rate: {min: 0, max: 1}" for each parameter ` +
+			`(or, with "candidates: TABLE", a list of its columns)`)
 	}
 	for _, entry := range f.children() {
 		parameter, err := readParameter(entry)
@@ -69,12 +84,7 @@ func readParameter(f field) (lode.Parameter, error) {
 // checkForm refuses what a lode.Parameter cannot show, where a key left out looks like 0.
 func checkForm(f field) error {
 	if !f.has("values") {
-		for _, key := range []string{"min", "max"} {
-			if !f.has(key) {
-				return f.errorf("%q is missing; a parameter needs min and max, or values", key)
-			}
-		}
-		return nil
+		return f.checkBounds("a parameter needs min and max, or values")
 	}
 	for _, entry := range f.children() {
 		switch key := entry.key(); {
@@ -85,6 +95,15 @@ func checkForm(f field) error {
 			return entry.errorf(`this is for a range; with values, write "scale: log"`)
 		case key == "min" || key == "max" || key == "step" || key == "type":
 			return entry.errorf("this is for a range, and cannot be combined with values")
+		}
+	}
+	return nil
+}
+
+func (f field) checkBounds(advice string) error {
+	for _, key := range []string{"min", "max"} {
+		if !f.has(key) {
+			return f.errorf("%q is missing; %s", key, advice)
 		}
 	}
 	return nil

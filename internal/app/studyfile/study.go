@@ -19,8 +19,9 @@ type Study struct {
 	// Path is the file as it was named, and Dir its folder.
 	Path, Dir string
 	// Name is the study's key in its database: by default, the file's stem.
-	Name    string
-	Space   lode.Space
+	Name  string
+	Space lode.Space
+	// Options.Candidates yields the rows of the table that the file names, and may be read many times.
 	Options lode.Options
 	// Was holds, under a parameter's name, the name that earlier trials know it by.
 	// No old name is that of a parameter, and none is given twice.
@@ -38,8 +39,8 @@ type Study struct {
 	Warnings []string
 }
 
-// Load reads and checks a study file. Every error matches [lode.ErrInvalid], and one
-// about the contents reads "study.yaml:12: parameters.rate.min: cause".
+// Load reads and checks a study file, and its table of candidates. Every error matches
+// [lode.ErrInvalid], and one about the contents reads "study.yaml:12: parameters.rate.min: cause".
 func Load(path string) (Study, error) {
 	data, err := readStart(path, largestFile+1)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
@@ -81,7 +82,10 @@ func (s *Study) read(root field) error {
 		return err
 	}
 	if len(s.Options.Objectives) == 0 {
-		return root.errorf(`the study has no objective; add "minimize: NAME" or "maximize: NAME"`)
+		return root.errorf(`the study has no objective; add "minimize: NAME", "maximize: NAME" or "match: {NAME: TARGET}"`)
+	}
+	if err := s.readSpace(root); err != nil {
+		return err
 	}
 	if s.Seed != nil {
 		s.Options.Seed = *s.Seed
@@ -101,7 +105,9 @@ func (s Study) WithPolicy(name string) (Study, error) {
 	if name != s.Options.Policy.Name {
 		s.Options.Policy = lode.Policy{Name: name}
 	}
-	_, err := lode.New(s.Space, s.Options)
+	unpooled := s.Options
+	unpooled.Candidates = nil // checked already, and perhaps a million
+	_, err := lode.New(s.Space, unpooled)
 	if input, ok := errors.AsType[*lode.InputError](err); ok {
 		err = &lode.InputError{Path: []string{"--policy"}, Reason: input.Reason}
 	}

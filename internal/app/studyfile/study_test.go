@@ -35,7 +35,15 @@ budget: 6e1
 seed: -9007199254740993
 initial: 0
 policy: {name: ei}
-model: {kernel: rbf, noise: 0, warp: none, mean: 0, signal: 2, lengthscales: {rate: "1e-1"}}
+model:
+  kernel: rbf
+  noise: 0
+  warp: none
+  hyperparameters: sample
+  modulated: true
+  mean: 0
+  signal: 2
+  lengthscales: {rate: "1e-1", layers: {min: 1, max: 4}}
 `
 
 func mustParse(t *testing.T, text string) Study {
@@ -62,7 +70,10 @@ func TestEveryKey(t *testing.T) {
 			Objectives: []lode.Objective{{Name: "Yield (%)", Maximize: true}},
 			Budget:     60, Seed: -9007199254740993, Initial: new(0), Policy: lode.Policy{Name: "ei"},
 			Start: []lode.Params{{"rate": number(1e-5), "layers": number(2), "dropout": number(0.1), "batch": number(16), "no": text("off")}},
-			Model: lode.Model{Kernel: "rbf", Noise: new(0.0), Warp: "none", Mean: new(0.0), Signal: new(2.0), Lengthscales: map[string]float64{"rate": 0.1}},
+			Model: lode.Model{
+				Kernel: "rbf", Noise: new(0.0), Warp: "none", Hyperparameters: "sample", Modulated: true, Mean: new(0.0), Signal: new(2.0),
+				Lengthscales: map[string]float64{"rate": 0.1}, LengthscaleRanges: map[string]lode.Range{"layers": {Min: 1, Max: 4}},
+			},
 		},
 		Seed: new(int64(-9007199254740993)), Budget: new(60),
 		Command: []string{"train", "010", "1.50", "1e3", "~", "True", "--rate={rate}"},
@@ -70,6 +81,28 @@ func TestEveryKey(t *testing.T) {
 	}
 	if got := mustParse(t, everyKey); !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)
+	}
+}
+
+func TestModels(t *testing.T) {
+	for text, want := range map[string]lode.Model{
+		"{kernel: wiener, noise: varying, lengthscales: {rate: }}": {Kernel: "wiener", VaryingNoise: true},
+		"{mean: {min: -1, max: 0}, signal: {min: 1, max: 2}, noise: {min: 1e-3, max: 3}}": {
+			MeanRange: &lode.Range{Min: -1}, SignalRange: &lode.Range{Min: 1, Max: 2}, NoiseRange: &lode.Range{Min: 1e-3, Max: 3},
+		},
+	} {
+		if got := mustParse(t, minimal+"model: "+text).Options.Model; !reflect.DeepEqual(got, want) {
+			t.Errorf("%s gave %+v", text, got)
+		}
+	}
+}
+
+func TestMatch(t *testing.T) {
+	for _, text := range []string{"{pH: 0}", "[{pH: 0}]\nminimize: []"} {
+		got := mustParse(t, "parameters: {x: {min: 0, max: 1}}\nmatch: "+text).Options.Objectives
+		if !reflect.DeepEqual(got, []lode.Objective{{Name: "pH", Match: new(0.0)}}) {
+			t.Errorf("%s gave %+v", text, got)
+		}
 	}
 }
 
@@ -151,6 +184,7 @@ func TestTemplateLoadsWithAnyName(t *testing.T) {
 
 func TestTemplateLoadsWithItsOptionsSwitchedOn(t *testing.T) {
 	head, options, _ := strings.Cut(string(Template("study")), "\n# start:")
+	options, _, _ = strings.Cut(options, "# Suggest only")
 	study := mustParse(t, head+"\nstart:"+strings.ReplaceAll(options, "\n# ", "\n"))
 	if len(study.Options.Start) != 1 || study.Options.Model.Noise == nil {
 		t.Errorf("got %+v", study)

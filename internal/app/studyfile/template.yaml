@@ -3,7 +3,7 @@
 # The study's key in its database.
 name: STUDY_NAME
 
-# The result to improve; "maximize" is the opposite. The command prints it as loss=0.25.
+# The result to improve; the command prints it as loss=0.25. There are also "maximize: NAME" and "match: {NAME: TARGET}".
 # lode measures wall_seconds, cpu_seconds and max_rss_mb itself, so those need no printing.
 minimize: loss
 
@@ -27,5 +27,10 @@ budget: 50
 
 # seed: 1             # makes the search repeatable
 # initial: 8          # space-filling trials before the model leads
-# policy: auto        # how the next point is chosen
-# model: {noise: 0}   # for a result that is the same on every run
+# policy: auto        # how the next point is chosen; with options: {name: ucb, kappa: 2}
+# model:              # what is left out is learned from the results
+#   noise: 0          # for a result that is the same on every run; "varying" if some settings are noisier
+#   lengthscales: {dropout: {min: 0.1, max: 1}}   # how far a parameter must move to matter
+
+# Suggest only the rows of a table. "parameters" may then just list its columns: [rate, layers].
+# candidates: pool.csv

@@ -16,35 +16,40 @@ import (
 type Pool struct {
 	// Space is the one given to [ReadPool], or the one that [ReadPoolColumns] found.
 	Space lode.Space
-	// Columns has a column for each parameter of Space, in its order.
-	Columns []PoolColumn
-	// Noise is the standard deviation that a measurement at each row would have, and
+	// columns has a column for each parameter of Space, in its order.
+	columns []poolColumn
+	// noise is the standard deviation that a measurement at each row would have, and
 	// NaN where the row gives none. It is nil if the table has no such column.
-	Noise []float64
+	noise     []float64
+	noiseName string
 }
 
-// PoolColumn holds one parameter of every row: in row i it is Values[Codes[i]].
-type PoolColumn struct {
-	// Values are distinct, in the order of their first rows.
-	Values []lode.Value
-	Codes  []uint32
+// poolColumn holds one parameter of every row: in row i it is values[codes[i]].
+type poolColumn struct {
+	// values are distinct, in the order of their first rows.
+	values []lode.Value
+	codes  []uint32
 }
 
-// Len returns the number of rows, which is at least one.
-func (p *Pool) Len() int { return len(p.Columns[0].Codes) }
-
-// Point returns the parameters of a row.
-func (p *Pool) Point(row int) lode.Params {
-	point := make(lode.Params, len(p.Space))
-	for i, column := range p.Columns {
-		point[p.Space[i].Name] = column.Values[column.Codes[row]]
+// Points yields each row's parameters, and its noise if it has one, in one map that it reuses.
+func (p *Pool) Points(yield func(lode.Params) bool) {
+	point := make(lode.Params, len(p.Space)+1)
+	for row := range p.columns[0].codes {
+		for i, column := range p.columns {
+			point[p.Space[i].Name] = column.values[column.codes[row]]
+		}
+		if delete(point, p.noiseName); p.noise != nil && !math.IsNaN(p.noise[row]) {
+			point[p.noiseName] = lode.Number(p.noise[row])
+		}
+		if !yield(point) {
+			return
+		}
 	}
-	return point
 }
 
 // ReadPool reads candidates for a declared space, by the rules of [ReadPoints].
-func ReadPool(path string, space lode.Space, objective string) (*Pool, error) {
-	t, err := open(path, queryFor(space, ""))
+func ReadPool(path string, space lode.Space, objective string, edits ...Edit) (*Pool, error) {
+	t, err := open(path, queryFor(space, "", edits...))
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +81,7 @@ func ReadPoolColumns(path string, names []string, objective string) (*Pool, erro
 	}
 	for i := range space {
 		if space[i].Values == nil {
-			space[i].Values = slices.Clone(pool.Columns[i].Values)
+			space[i].Values = slices.Clone(pool.columns[i].values)
 			slices.SortFunc(space[i].Values, func(a, b lode.Value) int { return cmp.Compare(a.Float(), b.Float()) })
 		}
 	}
@@ -130,7 +135,7 @@ func (t *table) pool(space lode.Space, objective string) (*Pool, error) {
 	if len(t.rows) == 0 || len(space) == 0 {
 		return nil, invalidf("%s: no candidate under the header", t.place())
 	}
-	pool := &Pool{Space: space, Columns: make([]PoolColumn, len(space))}
+	pool := &Pool{Space: space, noiseName: objective + noiseSuffix, columns: make([]poolColumn, len(space))}
 	for _, r := range t.rows {
 		if err := t.checkWidth(r); err != nil {
 			return nil, err
@@ -145,18 +150,18 @@ func (t *table) pool(space lode.Space, objective string) (*Pool, error) {
 		if !given {
 			sd = math.NaN()
 		}
-		pool.Noise = append(pool.Noise, sd)
+		pool.noise = append(pool.noise, sd)
 	}
 	for i := range columns {
-		if pool.Columns[i], err = columns[i].encode(t.rows); err != nil {
+		if pool.columns[i], err = columns[i].encode(t.rows); err != nil {
 			return nil, err
 		}
 	}
 	return pool, nil
 }
 
-func (c *parameterColumn) encode(rows []row) (PoolColumn, error) {
-	column := PoolColumn{Codes: make([]uint32, len(rows))}
+func (c *parameterColumn) encode(rows []row) (poolColumn, error) {
+	column := poolColumn{codes: make([]uint32, len(rows))}
 	codes := map[lode.Value]uint32{}
 	for i, r := range rows {
 		value, err := c.value(r)
@@ -165,11 +170,11 @@ func (c *parameterColumn) encode(rows []row) (PoolColumn, error) {
 		}
 		code, known := codes[value]
 		if !known {
-			code = uint32(len(column.Values))
+			code = uint32(len(column.values))
 			codes[value] = code
-			column.Values = append(column.Values, value)
+			column.values = append(column.values, value)
 		}
-		column.Codes[i] = code
+		column.codes[i] = code
 	}
 	return column, nil
 }

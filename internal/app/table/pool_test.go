@@ -1,7 +1,7 @@
 package table
 
 import (
-	"math"
+	"maps"
 	"testing"
 
 	"github.com/lode/lode"
@@ -16,21 +16,25 @@ func TestPoolByColumnNames(t *testing.T) {
 		lode.Categories("metal", "Co", "CO"),
 		{Name: "stir", Values: []lode.Value{lode.Bool(true), lode.Bool(false)}},
 	})
-	wantEqual(t, pool.Len(), 3)
-	wantEqual(t, pool.Columns[0], PoolColumn{Values: []lode.Value{lode.Number(90.5), lode.Number(20)}, Codes: []uint32{0, 1, 1}})
-	wantEqual(t, pool.Point(2), lode.Params{"temp": lode.Number(20), "metal": lode.Text("Co"), "stir": lode.Bool(true)})
-	if noise := pool.Noise; noise[0] != 0.1 || !math.IsNaN(noise[1]) || noise[2] != 0 {
-		t.Errorf("the noise is %v", noise)
+	number, text := lode.Number, lode.Text
+	wantEqual(t, pointsOf(pool), []lode.Params{
+		{"temp": number(90.5), "metal": text("Co"), "stir": lode.Bool(true), "y_se": number(0.1)},
+		{"temp": number(20), "metal": text("CO"), "stir": lode.Bool(false)},
+		{"temp": number(20), "metal": text("Co"), "stir": lode.Bool(true), "y_se": number(0)},
+	})
+}
+
+func pointsOf(pool *Pool) (points []lode.Params) {
+	for point := range pool.Points {
+		points = append(points, maps.Clone(point))
 	}
+	return points
 }
 
 func TestPoolOfDeclaredSpace(t *testing.T) {
 	pool, err := ReadPool(write(t, "pool.csv", labCSV), labSpace, "yield")
 	check(t, err)
-	for i, trial := range labTrials {
-		wantEqual(t, pool.Point(i), trial.Params)
-	}
-	wantEqual(t, pool.Noise, nil)
+	wantEqual(t, pointsOf(pool), []lode.Params{labTrials[0].Params, labTrials[1].Params, labTrials[2].Params})
 }
 
 func TestPoolFaults(t *testing.T) {

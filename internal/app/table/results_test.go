@@ -185,7 +185,7 @@ func TestLimits(t *testing.T) {
 	full := "x\n" + strings.Repeat("1\n", maxRows)
 	pool, err := ReadPool(write(t, "p.csv", full), oneReal, "y")
 	check(t, err)
-	wantEqual(t, pool.Len(), maxRows)
+	wantEqual(t, len(pool.columns[0].codes), maxRows)
 	_, err = ReadPoints(write(t, "p.csv", full+"1\n"), oneReal, "y")
 	wantInvalid(t, err, "a million rows")
 
