@@ -21,12 +21,21 @@ When results are noisy, that need not be the one with the best reading.`,
   lode best study.yaml results.csv --json`,
 	}
 	return asQuery(command, out, func(ctx context.Context, file studyfile.Study, opened *study.Study) error {
-		best, err := opened.Best(ctx)
-		if err != nil {
-			return err
-		}
-		return printBest(out, file, best)
+		_, err := recommend(ctx, out, file, opened)
+		return err
 	})
+}
+
+// recommend prints the best trial and returns it.
+func recommend(ctx context.Context, out *console, file studyfile.Study, opened *study.Study) (lode.Trial, error) {
+	best, err := opened.Best(ctx)
+	if err != nil {
+		return best, err
+	}
+	if err := warnOfPoorFit(ctx, out, opened); err != nil {
+		return best, err
+	}
+	return best, printBest(out, file, best)
 }
 
 func printBest(out *console, file studyfile.Study, best lode.Trial) error {
@@ -38,7 +47,11 @@ func printBest(out *console, file studyfile.Study, best lode.Trial) error {
 		rows = append(rows, []string{"  " + name, best.Params[name].String()})
 	}
 	objective := objectiveOf(file)
-	rows = append(rows, []string{fmt.Sprintf("Measured %s:  %s", objective, rounded(best.Results[objective], readableDigits))})
+	measured := fmt.Sprintf("Measured %s:  %s", objective, rounded(best.Results[objective], readableDigits))
+	if target := file.Options.Objectives[0].Match; target != nil {
+		measured += fmt.Sprintf(" (target %s)", lode.Number(*target))
+	}
+	rows = append(rows, []string{measured})
 	if estimate, ok := best.Predicted[objective]; ok {
 		mean, interval := describeEstimate(estimate)
 		rows = append(rows, []string{fmt.Sprintf("Predicted %s: %s (95%% interval %s)", objective, mean, interval)})

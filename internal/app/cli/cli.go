@@ -26,10 +26,10 @@ const (
 
 // Commands and flags whose names are set aside, so that they are not taken for misspellings.
 var (
-	plannedCommands = []string{"front", "model", "report", "retry", "sample", "serve", "worker"}
+	plannedCommands = []string{"front", "report", "retry", "serve", "worker"}
 	plannedFlags    = map[string][]string{
 		"run":     {"temporal"},
-		"suggest": {"where", "same"},
+		"suggest": {"where"},
 	}
 )
 
@@ -65,6 +65,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 }
 
 func newRoot(out *console) *cobra.Command {
+	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "lode",
 		Short: "Find the best settings of anything that is expensive to try",
@@ -76,8 +77,8 @@ func newRoot(out *console) *cobra.Command {
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
-	root.AddCommand(newInit(out), newRun(out), newSuggest(out), newPredict(out), newBest(out), newTrials(out),
-		newAsk(out), newTell(out), newImport(out), newVersion(out))
+	root.AddCommand(newInit(out), newRun(out), newSuggest(out), newAsk(out), newTell(out), newImport(out),
+		newBest(out), newTrials(out), newPredict(out), newSample(out), newModel(out), newVersion(out))
 	for _, command := range root.Commands() {
 		command.Flags().BoolVar(&out.json, "json", false, "print JSON")
 	}

@@ -9,8 +9,11 @@ import (
 	"github.com/lode/lode"
 )
 
-// readableDigits is how many significant digits a person is shown of a reading or a setting.
-const readableDigits = 6
+// How many significant digits a person is shown.
+const (
+	readableDigits = 6 // of a reading or a setting
+	roughDigits    = 3 // of a score or a hyperparameter
+)
 
 // rounded returns x to some significant digits, or more if it has more before the point.
 func rounded(x float64, digits int) string {

@@ -38,6 +38,9 @@ one measurement around it, and the policy's score, which is higher where it woul
 		if err != nil {
 			return err
 		}
+		if err := warnOfPoorFit(ctx, out, opened); err != nil {
+			return err
+		}
 		if out.json {
 			return writeJSONList(out, predictions)
 		}
@@ -46,7 +49,6 @@ one measurement around it, and the policy's score, which is higher where it woul
 }
 
 func predictionRows(file studyfile.Study, predictions []lode.Prediction) [][]string {
-	const roughDigits = 3
 	names, objective := parameterNames(file.Space), objectiveOf(file)
 	rows := [][]string{slices.Concat(names, []string{"predicted " + objective, "95% interval", "noise sd", "score"})}
 	for _, prediction := range predictions {

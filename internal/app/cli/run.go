@@ -157,11 +157,8 @@ func (t *tuning) tune(ctx context.Context, opened *study.Study, shown *progress,
 }
 
 func (t *tuning) summarize(ctx context.Context, opened *study.Study) error {
-	best, err := opened.Best(ctx)
-	if err != nil {
-		return err
-	}
-	if err := printBest(t.out, t.file, best); err != nil || t.out.json {
+	best, err := recommend(ctx, t.out, t.file, opened)
+	if err != nil || t.out.json {
 		return err
 	}
 	line := t.command.Reproduce(runner.Attempt{Trial: best.Number, Params: best.Params})

@@ -64,7 +64,7 @@ func definitionOf(file studyfile.Study) study.Definition {
 func objectiveOf(file studyfile.Study) string { return file.Options.Objectives[0].Name }
 
 func readResults(path string, file studyfile.Study) ([]lode.Trial, error) {
-	return table.ReadResults(path, file.Space, objectiveOf(file))
+	return table.ReadResults(path, file.Space, objectiveOf(file), file.Edits()...)
 }
 
 // isTableName reports whether a path ends as that of a table of results does.

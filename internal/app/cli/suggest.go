@@ -58,6 +58,7 @@ A row with no result yet is pending, so the next call gives other points.`,
 func newBatch(command *cobra.Command) *study.Batch {
 	batch := &study.Batch{}
 	command.Flags().IntVarP(&batch.Count, "count", "n", 1, "how many points")
+	command.Flags().StringArrayVar(&batch.Same, "same", nil, "hold the parameter of this `name` equal across the points; may be repeated")
 	command.PreRunE = func(*cobra.Command, []string) error { return checkRange("-n", batch.Count, 1, maxBatch) }
 	return batch
 }
@@ -84,7 +85,7 @@ func appendSuggestions(ctx context.Context, out *console, from *source, args []s
 		trials, err := study.FromTrials(definitionOf(file), history).Suggest(ctx, wanted)
 		added = trials
 		return trials, excuseExhaustion(out, trials, err)
-	})
+	}, file.Edits()...)
 	if err != nil {
 		return err
 	}

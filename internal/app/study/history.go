@@ -2,6 +2,7 @@ package study
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/lode/lode"
@@ -154,8 +155,12 @@ func (h *history) count(trial lode.Trial) {
 
 // loss is lower for a better reading.
 func (h *history) loss(value float64) float64 {
-	if h.objective().Maximize {
+	switch objective := h.objective(); {
+	case objective.Match != nil:
+		return math.Abs(value - *objective.Match)
+	case objective.Maximize:
 		return -value
+	default:
+		return value
 	}
-	return value
 }

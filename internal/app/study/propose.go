@@ -69,7 +69,7 @@ func (h *history) reserve(ctx context.Context, batch Batch, save func([]lode.Tri
 	if err := h.prepare(); err != nil {
 		return nil, err
 	}
-	trials, err := h.optimizer.AskBatch(ctx, batch.Count)
+	trials, err := h.optimizer.AskBatch(ctx, batch.Count, batch.Same...)
 	unsaved := context.Cause(ctx)
 	if unsaved == nil && len(trials) > 0 {
 		unsaved = save(trials)

@@ -40,9 +40,10 @@ type Study struct {
 }
 
 // FromTrials returns a study of the given trials alone, which it numbers in order.
+// It takes the slice over.
 func FromTrials(definition Definition, trials []lode.Trial) *Study {
 	s := newStudy(definition, nil, store.Study{})
-	s.history.trials = make([]lode.Trial, 0, len(trials))
+	s.history.trials = trials[:0]
 	for number, trial := range trials {
 		trial.Number = number
 		s.history.add(trial)
@@ -79,34 +80,6 @@ func (s *Study) Warnings(ctx context.Context) ([]string, error) {
 // Trials returns every trial, in order of number.
 func (s *Study) Trials(ctx context.Context) ([]lode.Trial, error) {
 	return withHistory(ctx, s, func(h *history) ([]lode.Trial, error) { return slices.Clone(h.trials), nil })
-}
-
-// Batch describes the points wanted from one call.
-type Batch struct {
-	Count int
-	// Same names the parameters that must be equal across the batch.
-	Same []string
-}
-
-// Suggest returns the next points and reserves nothing. It returns fewer, with
-// [lode.ErrExhausted], when a finite space runs out.
-func (s *Study) Suggest(ctx context.Context, batch Batch) ([]lode.Trial, error) {
-	return withOptimizer(ctx, s, func(optimizer *lode.Optimizer) ([]lode.Trial, error) {
-		s.history.optimizer = nil // It will count the suggestions as pending.
-		return optimizer.AskBatch(ctx, batch.Count)
-	})
-}
-
-// Predict returns the model's belief at each point.
-func (s *Study) Predict(ctx context.Context, points []lode.Params) ([]lode.Prediction, error) {
-	return withOptimizer(ctx, s, func(optimizer *lode.Optimizer) ([]lode.Prediction, error) {
-		return optimizer.Predict(ctx, points...)
-	})
-}
-
-// Best returns the trial that the model believes best, or [lode.ErrNoResults].
-func (s *Study) Best(ctx context.Context) (lode.Trial, error) {
-	return withOptimizer(ctx, s, func(optimizer *lode.Optimizer) (lode.Trial, error) { return optimizer.Best(ctx) })
 }
 
 // withHistory calls use with the history as it now stands in the store.
