@@ -42,13 +42,13 @@ func benchmarkRows(b *testing.B, rows int, read func() error) {
 
 // Reading is linear if ns/row stays level.
 func BenchmarkRead(b *testing.B) {
-	for _, rows := range []int{1000, 100_000, maxRows} {
-		path := randomTable(b, rows)
+	for _, rows := range []int{50, 10_000, 100_000, maxRows} {
 		b.Run(fmt.Sprintf("results/%d", rows), func(b *testing.B) {
+			path := randomTable(b, rows)
 			benchmarkRows(b, rows, func() error { _, err := ReadResults(path, wideSpace, "yield"); return err })
 		})
 		b.Run(fmt.Sprintf("pool/%d", rows), func(b *testing.B) {
-			names := queryFor(wideSpace, "").parameters
+			path, names := randomTable(b, rows), queryFor(wideSpace, "").parameters
 			benchmarkRows(b, rows, func() error { _, err := ReadPoolColumns(path, names, "yield"); return err })
 		})
 	}

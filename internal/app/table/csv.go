@@ -20,9 +20,9 @@ type layout struct {
 	lineEnd   string
 }
 
-// separators are tried in this order, and the first of equals wins. The comma
-// comes last because it is the likeliest to stand inside a cell.
-const separators = "\t;|,"
+// separators are tried in this order, and the last of equals wins. The comma
+// comes first because it is the likeliest to stand inside a cell.
+const separators = ",|;\t"
 
 func decode(path string, data []byte) (string, error) {
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
@@ -116,9 +116,12 @@ func (t *table) findSeparator(text string) rune {
 		bestFit fit
 	)
 	for _, separator := range separators {
+		if bestFit.found > 1 && !strings.ContainsRune(text, separator) {
+			continue // It would make one column.
+		}
 		// A wrong separator may well misplace the quotes; the rows before that still count.
 		rows, _ := t.scan(text, separator, headRows)
-		if f := findHeader(rows, t.query); best == 0 || f.compare(bestFit) > 0 {
+		if f := findHeader(rows, t.query); best == 0 || f.compare(bestFit) >= 0 {
 			best, bestFit = separator, f
 		}
 	}

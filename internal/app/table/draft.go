@@ -76,7 +76,7 @@ func (t *table) draft(objective lode.Objective) (*Draft, error) {
 // trialRows leaves out rows that hold only a run number, a date or a lone remark,
 // which would make every column seem to have a gap.
 func (t *table) trialRows() ([]row, error) {
-	if !slices.ContainsFunc(t.names, func(name string) bool { _, ok := scanNumber(name); return name != "" && !ok }) {
+	if !slices.ContainsFunc(t.names, isName) {
 		return nil, t.rowErrorf(t.header, "no header; put a row of names above the numbers")
 	}
 	relevant := slices.DeleteFunc(t.profiles(t.rows), func(p profile) bool { return p.irrelevance() != "" })

@@ -80,7 +80,7 @@ func fitOf(names []string, sought map[string]bool) fit {
 	var f fit
 	found := map[string]bool{}
 	for _, name := range names {
-		if _, isNumber := scanNumber(name); name != "" && !isNumber {
+		if isName(name) {
 			f.texts++
 		}
 		if key := fold(name); sought[key] {
@@ -90,6 +90,8 @@ func fitOf(names []string, sought map[string]bool) fit {
 	f.found = len(found)
 	return f
 }
+
+func isName(text string) bool { return text != "" && !isNumeral(text) }
 
 // compare orders two ways to read a file, the worse first.
 func (f fit) compare(other fit) int {
@@ -120,6 +122,9 @@ func (t *table) divide(rows []row) error {
 	index := findHeader(rows, t.query).index
 	t.header, t.last = rows[index], rows[len(rows)-1]
 	t.names = columnNames(t.header.cells, t.query)
+	for _, name := range t.names {
+		t.keys = append(t.keys, fold(name))
+	}
 	t.rows = slices.DeleteFunc(rows[index+1:], t.isAside)
 	if len(t.rows) > maxRows {
 		return tooManyRows(t.path)
@@ -140,7 +145,7 @@ func (t *table) optional(name string) (int, error) {
 	key := fold(name)
 	var matches []int
 	for column, candidate := range t.names {
-		if candidate == name || fold(candidate) == key && !slices.Contains(t.query.parameters, candidate) {
+		if candidate == name || t.keys[column] == key && !slices.Contains(t.query.parameters, candidate) {
 			matches = append(matches, column)
 		}
 	}

@@ -2,165 +2,36 @@ package table
 
 import (
 	"math"
-	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 )
 
-// marks is a set of facts about how numbers are written.
-type marks uint8
-
-const (
-	decimalPoint marks = 1 << iota
-	decimalComma
-	groupingPoint
-	groupingComma
-
-	decimalMarks = decimalPoint | decimalComma
-	allColumns   = -2
-)
-
-// numeral is a number as it was written.
-type numeral struct {
-	value float64
-	// shows is what its spelling proves.
-	shows marks
-	// doubt is the mark of a numeral such as 1,234, which may be a decimal mark
-	// (giving value) or set off thousands.
-	doubt marks
-}
-
-// scanNumber reads a finite number in any common notation. A percent sign is
-// dropped, so 45% is 45.
-func scanNumber(text string) (n numeral, ok bool) {
-	if !isPlainNumber(text) {
-		if text, n.shows, ok = plainNumber(text); !ok {
-			return numeral{}, false
-		}
-	}
-	value, err := strconv.ParseFloat(text, 64)
-	if err != nil {
-		return numeral{}, false
-	}
-	n.value = value
-	if n.shows&(groupingPoint|groupingComma) != 0 || !strings.Contains(text, ".") {
-		return n, true
-	}
-	if n.shows == 0 {
-		n.shows = decimalPoint
-	}
-	if mayBeThousands(text) {
-		n.shows, n.doubt = 0, n.shows
-	}
-	return n, true
-}
-
-// isPlainNumber keeps the words, hexadecimals and underscores that ParseFloat accepts away from it.
-func isPlainNumber(text string) bool {
-	points := 0
-	for i := range len(text) {
-		switch c := text[i]; {
-		case c == '.':
-			points++
-		case (c < '0' || c > '9') && c != '-' && c != '+' && c != 'e' && c != 'E':
-			return false
-		}
-	}
-	return text != "" && points <= 1
-}
-
-// mayBeThousands reports a plain number of one to three digits, a point and exactly three more.
-func mayBeThousands(text string) bool {
-	whole, fraction, _ := strings.Cut(strings.TrimLeft(text, "+-"), ".")
-	return len(fraction) == 3 && isDigits(fraction) && isLeadingGroup(whole)
-}
-
-func isLeadingGroup(text string) bool { return len(text) <= 3 && isDigits(text) && text[0] != '0' }
-
-func isDigits(text string) bool {
-	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
-}
-
-// plainNumber respells a number for ParseFloat, and says what its marks were.
-func plainNumber(text string) (plain string, shows marks, ok bool) {
-	if !strings.ContainsFunc(text, unicode.IsDigit) {
-		return "", 0, false
-	}
-	text = trim(strings.TrimSuffix(strings.Map(plainRune, unescape(text)), "%"))
-	digits := strings.TrimLeft(text, "+-")
-	sign := text[:len(text)-len(digits)]
-
-	whole, fraction := digits, ""
-	if i := strings.LastIndexAny(digits, ".,"); i >= 0 && strings.IndexByte(digits, digits[i]) == i {
-		whole, fraction, shows = digits[:i], "."+digits[i+1:], decimalPoint
-		if digits[i] == ',' {
-			shows = decimalComma
-		}
-	}
-	if i := strings.IndexAny(whole, "., "); i >= 0 {
-		groups := strings.Split(whole, whole[i:i+1])
-		if !isLeadingGroup(groups[0]) ||
-			slices.ContainsFunc(groups[1:], func(group string) bool { return len(group) != 3 || !isDigits(group) }) {
-			return "", 0, false
-		}
-		switch whole[i] {
-		case '.':
-			shows = decimalComma | groupingPoint
-		case ',':
-			shows = decimalPoint | groupingComma
-		}
-		whole = strings.Join(groups, "")
-	}
-	plain = sign + whole + fraction
-	return plain, shows, isPlainNumber(plain)
-}
-
-func plainRune(r rune) rune {
-	switch r {
-	case '−', '–':
-		return '-'
-	case '\u00a0', '\u2009', '\u202f', '\'', '’': // each sets off thousands somewhere
-		return ' '
-	}
-	if '！' <= r && r <= '～' { // the full-width forms of East Asian keyboards
-		return r - '！' + '!'
-	}
-	return r
-}
-
-// isNonFinite reports the ways in which programs print a number that is not one.
-func isNonFinite(text string) bool {
-	switch strings.ToLower(strings.TrimLeft(text, "+-−")) {
-	case "nan", "inf", "infinity", "∞":
-		return true
-	}
-	value, _ := strconv.ParseFloat(text, 64)
-	return math.IsInf(value, 0)
-}
+// allColumns stands for the whole table where a column is asked for.
+const allColumns = -2
 
 // isNumber reports whether a cell is written as a number, even an ambiguous one.
 func (r row) isNumber(column int) bool {
-	_, ok := scanNumber(trim(r.cell(column)))
+	n, ok := scanNumeral(trim(r.cell(column)))
+	// Converting is the slow part, and only an exponent or hundreds of digits can overflow.
+	const longestSafe = 200
+	if ok && (len(n.plain) > longestSafe || strings.IndexByte(n.plain, 'e') >= 0 || strings.IndexByte(n.plain, 'E') >= 0) {
+		_, ok = n.value()
+	}
 	return ok && r.kind(column) <= kindNumber
 }
 
 // number reads a cell that must hold a finite number.
 func (t *table) number(r row, column int) (float64, error) {
 	text := trim(r.cell(column))
-	n, ok := scanNumber(text)
+	n, _ := scanNumeral(text)
+	value, ok := n.value()
 	if !ok || r.kind(column) > kindNumber {
 		return 0, t.notANumber(r, column)
 	}
-	if n.doubt == 0 || r.kind(column) == kindNumber {
-		return n.value, nil
+	if n.doubt == 0 || r.kind(column) == kindNumber || t.decimalMark(column) == n.doubt {
+		return value, nil
 	}
-	thousands := math.Round(n.value * 1000)
-	shown := t.marksOf(column)
-	switch {
-	case t.decimalMark(column) == n.doubt:
-		return n.value, nil
-	case shown == decimalComma|groupingPoint, shown == decimalPoint|groupingComma:
+	thousands := math.Round(value * 1000)
+	if shown := t.marksOf(column); shown == decimalComma|groupingPoint || shown == decimalPoint|groupingComma {
 		return thousands, nil
 	}
 	return 0, t.cellErrorf(r, column, "%s is ambiguous: write %.0f if the mark sets off thousands, or add a 0 at the end if it is a decimal mark",
@@ -234,7 +105,7 @@ func (t *table) scanMarks(column int) marks {
 		if text == "" || r.kind(column) != kindText {
 			continue
 		}
-		if n, ok := scanNumber(text); ok {
+		if n, ok := scanNumeral(text); ok {
 			shown |= n.shows
 			numbers++
 		} else if outcomeOf(text) == "" {
@@ -245,13 +116,4 @@ func (t *table) scanMarks(column int) marks {
 		return 0
 	}
 	return shown
-}
-
-// formatNumber writes the fewest digits that read back exactly, in plain decimal
-// unless that would take a long run of zeros.
-func formatNumber(number float64) string {
-	if size := math.Abs(number); size != 0 && (size < 1e-9 || size >= 1e21) {
-		return strconv.FormatFloat(number, 'e', -1, 64)
-	}
-	return strconv.FormatFloat(number, 'f', -1, 64)
 }

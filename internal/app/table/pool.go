@@ -1,7 +1,6 @@
 package table
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -11,7 +10,7 @@ import (
 	"github.com/lode/lode"
 )
 
-// Pool is a table of candidates, held by column in four bytes a cell.
+// Pool is a table of candidates, held by column.
 // Its rows are the file's, in order, repeats included.
 type Pool struct {
 	// Space is the one given to [ReadPool], or the one that [ReadPoolColumns] found.
@@ -26,9 +25,18 @@ type Pool struct {
 
 // poolColumn holds one parameter of every row: in row i it is values[codes[i]].
 type poolColumn struct {
-	// values are distinct, in the order of their first rows.
 	values []lode.Value
 	codes  []uint32
+}
+
+// levels returns the distinct numbers in rising order.
+func (c poolColumn) levels() []float64 {
+	numbers := make([]float64, len(c.values))
+	for i, value := range c.values {
+		numbers[i] = value.Float()
+	}
+	slices.Sort(numbers)
+	return slices.Compact(numbers)
 }
 
 // Points yields each row's parameters, and its noise if it has one, in one map that it reuses.
@@ -81,8 +89,7 @@ func ReadPoolColumns(path string, names []string, objective string) (*Pool, erro
 	}
 	for i := range space {
 		if space[i].Values == nil {
-			space[i].Values = slices.Clone(pool.columns[i].values)
-			slices.SortFunc(space[i].Values, func(a, b lode.Value) int { return cmp.Compare(a.Float(), b.Float()) })
+			space[i] = lode.Levels(names[i], pool.columns[i].levels()...)
 		}
 	}
 	return pool, nil
@@ -160,19 +167,22 @@ func (t *table) pool(space lode.Space, objective string) (*Pool, error) {
 	return pool, nil
 }
 
+// encode reads each spelling of a text file's column once: most pools repeat a few.
 func (c *parameterColumn) encode(rows []row) (poolColumn, error) {
+	const mostRemembered = 4096
 	column := poolColumn{codes: make([]uint32, len(rows))}
-	codes := map[lode.Value]uint32{}
+	codes := map[string]uint32{}
 	for i, r := range rows {
-		value, err := c.value(r)
-		if err != nil {
-			return column, err
-		}
-		code, known := codes[value]
+		code, known := codes[r.cell(c.index)]
 		if !known {
-			code = uint32(len(column.values))
-			codes[value] = code
-			column.values = append(column.values, value)
+			value, err := c.value(r)
+			if err != nil {
+				return column, err
+			}
+			code, column.values = uint32(len(column.values)), append(column.values, value)
+			if r.kinds == nil && len(codes) < mostRemembered {
+				codes[r.cell(c.index)] = code
+			}
 		}
 		column.codes[i] = code
 	}

@@ -3,7 +3,6 @@ package table
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -60,9 +59,11 @@ func (t *table) profile(rows []row, column int) profile {
 	var previous float64
 	for i, r := range rows {
 		text := t.text(r, column)
-		n, _ := scanNumber(text)
-		p.counts = p.counts && r.isNumber(column) && (i == 0 || n.value == previous+1)
-		previous = n.value
+		if p.counts {
+			n, _ := scanNumeral(text)
+			value, _ := n.value()
+			p.counts, previous = r.isNumber(column) && (i == 0 || value == previous+1), value
+		}
 		switch {
 		case text == "":
 			p.firstBlank = cmp.Or(p.firstBlank, r.number)
@@ -83,46 +84,6 @@ func (t *table) profile(rows []row, column int) profile {
 	}
 	p.distinct, p.serial = len(seen), len(stems) == 1 && p.numbers == 0
 	return p
-}
-
-var (
-	unitPattern = lazy.Pattern(`\(.*?\)|\[.*?\]`)
-	humpPattern = lazy.Pattern(`(\p{Ll})(\p{Lu})`)
-)
-
-func wordsOf(name string) []string {
-	name = humpPattern().ReplaceAllString(unitPattern().ReplaceAllString(name, ""), "$1 $2")
-	return strings.FieldsFunc(fold(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '#' })
-}
-
-// The words by which a column's name is judged.
-const (
-	higherWords = "yield accuracy acc score reward conversion selectivity purity efficiency throughput " +
-		"strength toughness auc f1 recall profit fitness ee ausbeute rendement"
-	lowerWords = "loss error err rmse mse mae perplexity latency regret instability impurity impurities " +
-		"defects residual roughness wer fehler"
-	// costWords name things that are better low, but are as often set as measured.
-	costWords     = "cost price time runtime seconds ms duration memory size energy waste deviation distance"
-	neutralWords  = "result value objective outcome response y"
-	identityWords = "id uuid no nr num number # index idx run row trial exp experiment entry sample serial unnamed"
-	noteWords     = "note notes comment comments remark remarks description observations operator author status " +
-		"notiz notizen kommentar bemerkung"
-	dateWords = "date datetime timestamp datum"
-)
-
-func isAmong(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
-
-func (p profile) mentions(list string) bool {
-	return slices.ContainsFunc(p.words, func(word string) bool { return isAmong(word, list) })
-}
-
-func (p profile) endsIn(list string) bool {
-	return len(p.words) > 0 && isAmong(p.words[len(p.words)-1], list)
-}
-
-// consistsOf holds for "Run no." but not for "run time".
-func (p profile) consistsOf(list string) bool {
-	return len(p.words) > 0 && !slices.ContainsFunc(p.words, func(word string) bool { return !isAmong(word, list) })
 }
 
 func (p profile) filled() int { return p.numbers + p.texts }

@@ -32,8 +32,8 @@ type table struct {
 	layout *layout
 	query  query
 	header row
-	// names holds the name that each column answers to.
-	names []string
+	// names holds the name that each column answers to, and keys the same folded.
+	names, keys []string
 	// rows leaves out empty rows, comments and repeats of the header.
 	rows []row
 	// last is the file's last row that is not empty.
