@@ -71,7 +71,26 @@ func explainSyntax(text []byte, err error) *problem {
 			return problemAt(i, "this line is indented with a tab; YAML needs spaces")
 		}
 	}
+	for i, text := range lines[:min(line+1, len(lines))] {
+		if stray := strayMarkup(text); stray != "" {
+			return problemAt(i+1, "%s", stray)
+		}
+	}
 	return problemAt(line, "not valid YAML, here or in the block that starts here: %s", cause)
+}
+
+// strayMarkup names what pasting from a page or from another language left in a line, if anything.
+func strayMarkup(line string) string {
+	switch line = strings.TrimLeft(line, " \t"); {
+	case strings.HasPrefix(line, "```"):
+		return "this line is a Markdown fence; remove it"
+	case strings.HasPrefix(line, "//"), strings.HasPrefix(line, "/*"):
+		return "a comment starts with #"
+	case strings.HasPrefix(line, "\u00a0"), strings.Contains(line, ":\u00a0") && !strings.HasPrefix(line, "#"):
+		return "this line has a non-breaking space where YAML needs a plain one"
+	default:
+		return ""
+	}
 }
 
 // findBareBraces blames the first unquoted placeholder from a line on, if the text is valid without them.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/lode/lode"
-	"github.com/lode/lode/internal/spell"
 )
 
 // The columns that lode adds.
@@ -129,7 +128,7 @@ func (t *table) divide(rows []row) error {
 	if len(t.rows) > maxRows {
 		return tooManyRows(t.path)
 	}
-	return nil
+	return t.checkNoSummary()
 }
 
 // isAside reports a comment, or the header once more, as where two files were joined.
@@ -140,57 +139,22 @@ func (t *table) isAside(r row) bool {
 	return len(t.names) > 1 && slices.EqualFunc(r.cells, t.header.cells, func(a, b string) bool { return trim(a) == trim(b) })
 }
 
-// optional returns the column of a name, or absent.
-func (t *table) optional(name string) (int, error) {
-	key := fold(name)
-	var matches []int
-	for column, candidate := range t.names {
-		if candidate == name || t.keys[column] == key && !slices.Contains(t.query.parameters, candidate) {
-			matches = append(matches, column)
-		}
+// checkNoSummary refuses totals or averages at the foot, which could pass for a trial. Their
+// label is no label if its column is a parameter's, or has such words further up too.
+func (t *table) checkNoSummary() error {
+	if len(t.rows) < 2 {
+		return nil
 	}
-	// Only lode's own tables are trusted to mean a difference in case.
-	if len(matches) > 1 && slices.Contains(t.names, stateColumn) && slices.Contains(t.names, name) {
-		matches = slices.DeleteFunc(matches, func(column int) bool { return t.names[column] != name })
+	last := t.rows[len(t.rows)-1]
+	column := slices.IndexFunc(last.cells, isFilled)
+	isSummary := func(r row) bool { return isAmong(strings.TrimRight(fold(r.cell(column)), ":."), summaryWords) }
+	if !isSummary(last) || column >= len(t.keys) || slices.ContainsFunc(t.query.parameters, func(name string) bool { return fold(name) == t.keys[column] }) {
+		return nil
 	}
-	switch len(matches) {
-	case 0:
-		return absent, nil
-	case 1:
-		return matches[0], nil
-	default:
-		return absent, t.duplicate(matches[0], matches[1])
+	first := slices.IndexFunc(t.rows, isSummary)
+	if first == 0 || slices.ContainsFunc(t.rows[first:], func(r row) bool { return !isSummary(r) }) {
+		return nil
 	}
-}
-
-func (t *table) duplicate(first, second int) error {
-	return t.rowErrorf(t.header, "columns %d and %d are both named %s; rename or remove one",
-		first+1, second+1, quote(t.names[first]))
-}
-
-// required returns the column of a name.
-func (t *table) required(name string) (int, error) {
-	column, err := t.optional(name)
-	if err != nil || column != absent {
-		return column, err
-	}
-	sought := t.query.names()
-	unclaimed := slices.DeleteFunc(slices.Clone(t.names), func(candidate string) bool {
-		return candidate == "" || isOwn(candidate) ||
-			slices.ContainsFunc(sought, func(s string) bool { return strings.EqualFold(s, candidate) })
-	})
-	if nearest, edits := spell.Nearest(name, unclaimed); edits >= 0 {
-		return absent, t.rowErrorf(t.header, "no column is named %s; the nearest is %s", quote(name), quote(nearest))
-	}
-	return absent, t.rowErrorf(t.header, "no column is named %s", quote(name))
-}
-
-func isOwn(name string) bool { return strings.HasPrefix(fold(name), ownPrefix) }
-
-// text returns a cell as its author meant it: without padding and, in a text file, unescaped.
-func (t *table) text(r row, column int) string {
-	if t.layout == nil {
-		return trim(r.cell(column))
-	}
-	return unescape(trim(r.cell(column)))
+	return t.rowErrorf(t.rows[first], "%s looks like a summary of the rows above; move it over the header or to another sheet, or if it is a trial, label it otherwise",
+		quote(t.text(t.rows[first], column)))
 }

@@ -64,6 +64,8 @@ func decodeTrial(decoder *json.Decoder, space lode.Space, q query) (lode.Trial, 
 	if err := decoder.Decode(&item); err != nil {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			err = fmt.Errorf("%s cannot be a JSON %s", cmp.Or(strings.TrimPrefix(wrong.Field, "Trial."), "a trial"), wrong.Value)
+		} else if _, ok := errors.AsType[*json.SyntaxError](err); ok {
+			err = fmt.Errorf("not valid JSON, which has no NaN, Infinity, comments or trailing commas: %w", err)
 		}
 		return lode.Trial{}, err
 	}

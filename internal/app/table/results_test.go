@@ -48,34 +48,36 @@ func TestSpellingsOfOneTable(t *testing.T) {
 func TestFaultsAreNamed(t *testing.T) {
 	const header = "temp,cycles,solvent,yield\n"
 	for text, message := range map[string]string{
-		"":                                                       "r.csv: empty",
-		"temp,cycles,solvent,yeild\n":                            `row 1: no column is named "yield"; the nearest is "yeild"`,
-		"temp,cycles,solvent,yield,Yield\n":                      `columns 4 and 5 are both named "yield"`,
-		header + "1,2,DMF,3\n\nhot,2,DMF,3\n":                    `r.csv, row 4, column "temp": "hot" is not a number`,
-		header + "1,2,\"a\nb\",3\n0x10,2,DMF,3\n":                `row 3, column "temp": "0x10" is not a number`,
-		header + "1_0,2,DMF,3\n":                                 `"1_0" is not a number`,
-		header + "nan,2,DMF,3\n":                                 `"nan" is not a finite number`,
-		header + "1,,DMF,3\n":                                    `column "cycles": the cell is blank`,
-		header + "1,2,,3\n":                                      `column "solvent": the cell is blank`,
-		header + ",,,3\n":                                        `column "temp": the cell is blank`,
-		header + "1,2,DMF,<5\n":                                  `"<5" is not a number; a result is a number, failed`,
-		header + "1,2,DMF,#DIV/0!\n":                             "spreadsheet error #DIV/0!",
-		header + "1,2,#N/A,3\n":                                  "spreadsheet error #N/A",
-		header + "1,5,2,DMF,3\n":                                 "row 2: 5 cells under a header of 4",
-		header + "1,2,DMF,\"3\n4,5,DMF,6\n":                      "row 2: cell 4 opens a quote",
-		header + "1,2,\xc9ther,3\n":                              `row 2: not UTF-8 text; save the file as "CSV UTF-8"`,
-		header + "0.5,\"1,234\",DMF,3\n":                         `column "cycles": "1,234" is ambiguous: write 1234`,
-		"temp;cycles;solvent;yield\n1;2;DMF;1,234\n":             `"1,234" is ambiguous`,
-		"temp;cycles;solvent;yield\n1;2;DMF;1.234\n":             `"1.234" is ambiguous`,
-		"temp;cycles;solvent;yield\n0,5;1.200;DMF;3\n":           `"1.200" is ambiguous`,
-		"temp,cycles,solvent,yield,yield_se\n1,2,DMF,3,-1\n":     "cannot be negative",
-		"temp,cycles,solvent,yield,lode_state\n1,2,DMF,3,done\n": `"done" is not a state`,
-		"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1":                       "old .xls workbook",
-		"PK\x03\x04 and no more":                                 "damaged",
-		`[{"params": {"temp": 1}}]`:                              `item 1: params lacks "cycles"`,
-		`[{"params": {"temp": "hot"}}]`:                          `"temp" must be a number`,
-		`[{"results": {"yield": "high"}}]`:                       "results cannot be a JSON string",
-		`[{"params": {"temp": 1, "cycles": 1, "solvent": "x"}}`:  "r.csv",
+		"":                                                           "r.csv: empty",
+		"temp,cycles,solvent,yeild\n":                                `row 1: no column is named "yield"; the nearest is "yeild"`,
+		"temp,cycles,solvent,yield,Yield\n":                          `columns 4 and 5 are both named "yield"`,
+		header + "1,2,DMF,3\n\nhot,2,DMF,3\n":                        `r.csv, row 4, column "temp": "hot" is not a number`,
+		header + "1,2,\"a\nb\",3\n0x10,2,DMF,3\n":                    `row 3, column "temp": "0x10" is not a number`,
+		header + "1_0,2,DMF,3\n":                                     `"1_0" is not a number`,
+		header + "nan,2,DMF,3\n":                                     `"nan" is not a finite number`,
+		header + "1,,DMF,3\n":                                        `column "cycles": the cell is blank`,
+		header + "1,2,,3\n":                                          `column "solvent": the cell is blank`,
+		header + ",,,3\n":                                            `column "temp": the cell is blank`,
+		header + "1,2,DMF,<5\n":                                      `"<5" is not a number; a result is a number, failed`,
+		header + "1,2,DMF,#DIV/0!\n":                                 "spreadsheet error #DIV/0!",
+		header + "1,2,#N/A,3\n":                                      "spreadsheet error #N/A",
+		header + "1,5,2,DMF,3\n":                                     "row 2: 5 cells under a header of 4",
+		header + "1,2,DMF,\"3\n4,5,DMF,6\n":                          "row 2: cell 4 opens a quote",
+		header + "1,2,\xc9ther,3\n":                                  `row 2: not UTF-8 text; save the file as "CSV UTF-8"`,
+		header + "0.5,\"1,234\",DMF,3\n":                             `column "cycles": "1,234" is ambiguous: write 1234`,
+		"temp;cycles;solvent;yield\n1;2;DMF;1,234\n":                 `"1,234" is ambiguous`,
+		"temp;cycles;solvent;yield\n1;2;DMF;1.234\n":                 `"1.234" is ambiguous`,
+		"temp;cycles;solvent;yield\n0,5;1.200;DMF;3\n":               `"1.200" is ambiguous`,
+		"temp,cycles,solvent,yield,yield_se\n1,2,DMF,3,-1\n":         "cannot be negative",
+		"temp,cycles,solvent,yield,lode_state\n1,2,DMF,3,done\n":     `"done" is not a state`,
+		"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1":                           "old .xls workbook",
+		"run," + header + "1,1,2,DMF,3\nTotal:,1,2,DMF,3\nSD,,,,0\n": `row 3: "Total:" looks like a summary`,
+		`[{"results": {"yield": NaN}}]`:                              "item 1: not valid JSON, which has no NaN",
+		"PK\x03\x04 and no more":                                     "damaged",
+		`[{"params": {"temp": 1}}]`:                                  `item 1: params lacks "cycles"`,
+		`[{"params": {"temp": "hot"}}]`:                              `"temp" must be a number`,
+		`[{"results": {"yield": "high"}}]`:                           "results cannot be a JSON string",
+		`[{"params": {"temp": 1, "cycles": 1, "solvent": "x"}}`:      "r.csv",
 	} {
 		trials, err := ReadResults(write(t, "r.csv", text), labSpace, "yield")
 		wantInvalid(t, err, message)
@@ -99,6 +101,16 @@ func atX(x float64) lode.Params { return lode.Params{"x": lode.Number(x)} }
 
 func TestHeaderAloneIsEmptyHistory(t *testing.T) {
 	wantTrials(t, write(t, "r.csv", "x;y"), oneReal, "y", []lode.Trial{})
+}
+
+func TestSummaryWordsMayBeValues(t *testing.T) {
+	pooling := lode.Space{lode.Categories("pooling", "first", "mean")}
+	points, err := ReadPoints(write(t, "p.csv", "pooling\nfirst\nmean\n"), pooling, "y")
+	check(t, err)
+	wantEqual(t, len(points), 2)
+	points, err = ReadPoints(write(t, "p.csv", "pooling,x\nfirst,1\nsum,2\nlast,3\nmean,4\n"), oneReal, "y")
+	check(t, err)
+	wantEqual(t, len(points), 4)
 }
 
 func TestOutcomes(t *testing.T) {

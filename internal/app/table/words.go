@@ -33,6 +33,9 @@ const (
 	dateWords = "date datetime timestamp datum"
 )
 
+// summaryWords label a row that sums up others.
+const summaryWords = "total totals sum average avg mean median sd std stdev min max summe gesamt mittelwert moyenne somme"
+
 func isAmong(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
 
 func (p profile) mentions(list string) bool {
