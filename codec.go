@@ -62,10 +62,8 @@ func (c *codec) check(at place, params Params) error {
 
 // checkContains refuses params that are not a point of the space.
 func (c *codec) checkContains(at place, params Params) error {
-	for _, name := range slices.Sorted(maps.Keys(params)) {
-		if !slices.Contains(c.names, name) {
-			return at.in(name).errorf("no such parameter%s", spell.Hint(name, c.names))
-		}
+	if _, err := c.positions(at, slices.Sorted(maps.Keys(params))); err != nil {
+		return err
 	}
 	if err := c.check(at, params); err != nil {
 		return err
@@ -76,6 +74,18 @@ func (c *codec) checkContains(at place, params Params) error {
 		}
 	}
 	return nil
+}
+
+// positions returns the place of each named parameter in the space.
+func (c *codec) positions(at place, names []string) (positions []int, err error) {
+	for _, name := range names {
+		k := slices.Index(c.names, name)
+		if k < 0 {
+			return nil, at.in(name).errorf("no such parameter%s", spell.Hint(name, c.names))
+		}
+		positions = append(positions, k)
+	}
+	return positions, nil
 }
 
 // number returns a value as axis k takes it: a category is its index.
@@ -105,12 +115,17 @@ func (c *codec) encode(x []float64, params Params) (unplaced string) {
 
 // decode returns the point of the space nearest to x.
 func (c *codec) decode(x []float64) Params {
-	params := make(Params, len(x))
+	return c.params(func(k int) float64 { return c.axes[k].Decode(x[k]) })
+}
+
+// params returns the point whose values are these numbers, as the axes take them.
+func (c *codec) params(number func(k int) float64) Params {
+	params := make(Params, len(c.names))
 	for k, name := range c.names {
-		if value := c.axes[k].Decode(x[k]); c.categories[k] != nil {
-			params[name] = c.categories[k][int(value)]
+		if c.categories[k] != nil {
+			params[name] = c.categories[k][int(number(k))]
 		} else {
-			params[name] = Number(value)
+			params[name] = Number(number(k))
 		}
 	}
 	return params

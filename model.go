@@ -124,12 +124,12 @@ func (m Model) lengthscales(c *codec) ([]*gp.Known, error) {
 	lengths := make([]*gp.Known, len(c.axes))
 	names := slices.AppendSeq(slices.Collect(maps.Keys(m.Lengthscales)), maps.Keys(m.LengthscaleRanges))
 	slices.Sort(names)
-	for _, name := range names {
-		at, k := place{"model", "lengthscales", name}, slices.Index(c.names, name)
-		if k < 0 {
-			return nil, at.errorf("no such parameter%s", spell.Hint(name, c.names))
-		}
-		var err error
+	positions, err := c.positions(place{"model", "lengthscales"}, names)
+	if err != nil {
+		return nil, err
+	}
+	for i, k := range positions {
+		at, name := place{"model", "lengthscales", names[i]}, names[i]
 		if lengths[k], err = lengthscale.known(at, entry(m.Lengthscales, name), entry(m.LengthscaleRanges, name), 1/c.axes[k].Span()); err != nil {
 			return nil, err
 		}

@@ -21,8 +21,10 @@ type Optimizer struct {
 	codec     *codec
 	objective Objective
 	problem   propose.Problem
-	start     []Params
-	startAt   [][]float64
+	// candidates is nil unless the options give some.
+	candidates *candidates
+	start      []Params
+	startAt    [][]float64
 
 	mutex  sync.Mutex
 	trials []Trial
@@ -47,6 +49,13 @@ func New(space Space, options Options) (*Optimizer, error) {
 	if o.problem, err = options.problem(c, o.objective); err != nil {
 		return nil, err
 	}
+	if options.Candidates != nil {
+		if o.candidates, err = readCandidates(options.Candidates, c, o.objective); err != nil {
+			return nil, err
+		}
+		o.problem.Pool = &o.candidates.Pool
+		o.problem.Model.Warp = o.problem.Model.Warp && !o.candidates.Noisy
+	}
 	if o.startAt, err = options.startPoints(c); err != nil {
 		return nil, err
 	}
@@ -68,46 +77,73 @@ func (o *Optimizer) Ask(ctx context.Context) (Trial, error) {
 
 // AskBatch returns what count calls of Ask would, up to 1,000. If a finite space runs out, it
 // returns the trials that were left and [ErrExhausted]. After any other error there is no new trial.
+//
+// The parameters named in same keep, throughout the batch, the values that suit its first trial.
 func (o *Optimizer) AskBatch(ctx context.Context, count int, same ...string) ([]Trial, error) {
 	if count < 0 || count > mostInBatch {
 		return nil, place{"batch"}.errorf("must have from 0 to %d trials, not %d", mostInBatch, count)
 	}
+	held, err := o.codec.positions(place{"same"}, same)
+	if err != nil {
+		return nil, err
+	}
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	first := len(o.trials)
+	if len(held) == 0 || count < 2 {
+		err = o.ask(ctx, count, nil)
+	} else if err = o.ask(ctx, 1, nil); err == nil {
+		if err = o.proposer.Hold(ctx, o.points[first], held); err == nil {
+			err = o.ask(ctx, count-1, held)
+		}
+		o.proposer = nil
+	}
+	switch {
+	case errors.Is(err, propose.ErrExhausted):
+		return cloneTrials(o.trials[first:]), ErrExhausted
+	case err != nil:
+		o.trials, o.points, o.proposer = o.trials[:first], o.points[:first], nil
+		return nil, err
+	default:
+		return cloneTrials(o.trials[first:]), nil
+	}
+}
+
+// ask appends that many pending trials, in which the held parameters are as in the trial before.
+func (o *Optimizer) ask(ctx context.Context, count int, held []int) error {
 	o.currentProposer().Expect(count)
 	for range count {
-		trial, x, err := o.suggest(ctx)
-		if errors.Is(err, propose.ErrExhausted) {
-			return cloneTrials(o.trials[first:]), ErrExhausted
-		}
+		trial, x, err := o.suggest(ctx, held)
 		if err != nil {
-			o.trials, o.points, o.proposer = o.trials[:first], o.points[:first], nil
-			return nil, err
+			return err
+		}
+		for _, k := range held { // a start point may have more digits than a suggestion gets
+			name, last := o.codec.names[k], len(o.trials)-1
+			trial.Params[name], x[k] = o.trials[last].Params[name], o.points[last][k]
 		}
 		trial.Number, trial.State = len(o.trials), Pending
 		o.trials, o.points = append(o.trials, trial), append(o.points, x)
 	}
-	return cloneTrials(o.trials[first:]), nil
+	return nil
 }
 
-func (o *Optimizer) suggest(ctx context.Context) (Trial, []float64, error) {
+func (o *Optimizer) suggest(ctx context.Context, held []int) (Trial, []float64, error) {
 	if err := ctx.Err(); err != nil {
 		return Trial{}, nil, err
 	}
-	proposer := o.currentProposer()
 	for i, x := range o.startAt {
 		// A start point that was canceled has been set aside, so it too is passed over.
-		if !slices.ContainsFunc(o.points, func(tried []float64) bool { return slices.Equal(tried, x) }) {
-			proposer.Reserve(x)
+		tried := slices.ContainsFunc(o.points, func(tried []float64) bool { return slices.Equal(tried, x) })
+		if !tried && !slices.ContainsFunc(held, func(k int) bool { return x[k] != o.points[len(o.points)-1][k] }) {
+			o.proposer.Reserve(x)
 			return Trial{Params: maps.Clone(o.start[i]), Policy: "start"}, x, nil
 		}
 	}
-	suggestion, err := proposer.Next(ctx)
+	suggestion, err := o.proposer.Next(ctx)
 	if err != nil {
 		return Trial{}, nil, err
 	}
-	trial := Trial{Params: o.codec.decode(suggestion.X), Policy: suggestion.Policy, Note: strings.Join(suggestion.Notes, "; ")}
+	trial := Trial{Params: o.decode(suggestion.X), Policy: suggestion.Policy, Note: strings.Join(suggestion.Notes, "; ")}
 	if p := suggestion.Prediction; p != nil {
 		trial.Predicted, trial.Score = o.predicted(p.Estimate), finiteOrNil(p.Score)
 	}

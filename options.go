@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lode/lode/internal/policy"
 	"github.com/lode/lode/internal/propose"
 )
 
@@ -66,6 +67,12 @@ func (o Options) objective(c *codec) (Objective, error) {
 	if objective.Maximize {
 		at = place{"maximize"}
 	}
+	if objective.Match != nil {
+		if at = (place{"match"}); objective.Maximize || !isFinite(*objective.Match) {
+			return objective, at.errorf("needs a finite target, and a result that is not also maximised")
+		}
+		objective.Match = new(*objective.Match)
+	}
 	if len(o.Objectives) > 1 {
 		return objective, at.errorf("several objectives are not supported by this version")
 	}
@@ -99,8 +106,18 @@ func (o Options) problem(c *codec, objective Objective) (problem propose.Problem
 	if problem.Model, err = o.Model.config(c, objective); err != nil {
 		return problem, err
 	}
-	problem.Policy, err = o.Policy.engine(c, objective, o.Model)
-	return problem, err
+	if problem.Policy, err = o.Policy.engine(c, objective, o.Model); err != nil || objective.Match == nil {
+		return problem, err
+	}
+	problem.Target = new(objective.sign() * *objective.Match)
+	switch name := problem.Policy.Name; name {
+	case propose.Random, propose.Sobol:
+	case "ei":
+		problem.Policy.Build = policy.Match(*problem.Target).Build
+	default:
+		return problem, place{"policy", "name"}.errorf("%s seeks the highest or lowest result, so it cannot match a target: use auto or ei", name)
+	}
+	return problem, nil
 }
 
 // startPoints checks the start points and returns their coordinates.

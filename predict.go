@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math"
 	"strconv"
 
 	"github.com/lode/lode/internal/gp"
@@ -70,12 +69,8 @@ func (o *Optimizer) locate(points []Params) (coordinates [][]float64, noise []fl
 		if name := o.codec.encode(coordinates[i], params); name != "" {
 			return nil, nil, at.in(name).errorf("a log range has no place for %v", params[name])
 		}
-		stated, given := params[o.objective.noiseName()]
-		switch noise[i] = stated.Float(); {
-		case !given:
-			noise[i] = math.NaN()
-		case !stated.IsNumber() || !isFinite(noise[i]) || noise[i] < 0:
-			return nil, nil, at.in(o.objective.noiseName()).errorf("must be a standard deviation of 0 or more, not %q", stated)
+		if noise[i], err = o.objective.statedNoise(at, params); err != nil {
+			return nil, nil, err
 		}
 	}
 	return coordinates, noise, nil

@@ -82,22 +82,37 @@ func (p *Posterior) Fitted(i int) float64 { return p.Y[i] - p.N[i]*p.Alpha[i] }
 
 // Extend returns the posterior after one more observation, in O(n²).
 func (p *Posterior) Extend(x []float64, y, noise float64) *Posterior {
-	n := len(p.Y)
-	next := &Posterior{Prior: p.Prior, Jitter: p.Jitter, L: linalg.NewMatrix(n+1, n+1)}
-	for i := range n {
-		copy(next.L.Row(i), p.L.Row(i)[:i+1])
+	return p.ExtendBy([][]float64{x}, func(int, Local) (float64, float64) { return y, noise })
+}
+
+// ExtendBy returns the posterior after observing the points in turn. Measure gives the value and the noise
+// variance of the i-th observation of all, from the belief at its point given those before it.
+func (p *Posterior) ExtendBy(points [][]float64, measure func(i int, at Local) (y, noise float64)) *Posterior {
+	if len(points) == 0 {
+		return p
 	}
-	row := next.L.Row(n)[:n]
-	p.Kernel.Row(row, x, &p.X, new(Scratch))
-	linalg.SolveLowerVec(p.L, row)
-	variance := p.Kernel.Variance(x)
-	noise += jitterOf(variance, leastJitter+p.Jitter)
-	next.L.Set(n, n, math.Sqrt(max(variance-linalg.Dot(row, row), 0)+noise))
-	next.X = NewPoints(append(slices.Clip(p.X.List), x))
-	next.X.Latent = p.X.Latent
-	next.Y, next.N = append(slices.Clip(p.Y), y), append(slices.Clip(p.N), noise)
-	next.solveAlpha()
-	return next
+	all := NewPoints(slices.Concat(p.X.List, points))
+	l := linalg.NewMatrix(len(all.List), len(all.List))
+	for i := range p.Y {
+		copy(l.Row(i), p.L.Row(i)[:i+1])
+	}
+	next, scratch := *p, new(Scratch)
+	next.Y, next.N = slices.Clip(p.Y), slices.Clip(p.N)
+	for _, x := range points {
+		n := len(next.Y)
+		row, prior := l.Row(n)[:n], p.Kernel.Variance(x)
+		p.Kernel.Row(row, x, &next.X, scratch)
+		at := Local{Mean: p.Mean.At(x) + linalg.Dot(row, next.Alpha), Noise: p.Noise.At(x)}
+		linalg.SolveLowerVec(next.L, row)
+		at.Variance = max(prior-linalg.Dot(row, row), 0)
+		y, noise := measure(n, at)
+		noise += jitterOf(prior, leastJitter+p.Jitter)
+		l.Set(n, n, math.Sqrt(at.Variance+noise))
+		next.L, next.X = l.View(0, 0, n+1, n+1), Points{List: all.List[:n+1], Columns: all.earlier(n + 1), Latent: p.X.Latent}
+		next.Y, next.N = append(next.Y, y), append(next.N, noise)
+		next.solveAlpha()
+	}
+	return &next
 }
 
 // WithNoise returns the same posterior with another noise for new measurements.

@@ -57,8 +57,10 @@ func Maximize(f Func, x []float64, settings Settings) float64 {
 		return math.Inf(-1)
 	}
 	c.Evaluations--
-	c.pairs = make([]pair, 0, remembered+1)
-	spare := pair{step: take(), change: take()}
+	store := make([]pair, remembered+1) // c.pairs is its start, and the next one is spare
+	for i := range store {
+		store[i] = pair{step: take(), change: take()}
+	}
 	for stalls := 0; stalls < 2 && c.Evaluations > 0; {
 		before := c.value
 		if !c.aim() || !c.advance() {
@@ -69,13 +71,11 @@ func Maximize(f Func, x []float64, settings Settings) float64 {
 			stalls++
 			continue
 		}
-		if c.learn(&spare) {
-			c.pairs = append(c.pairs, spare)
-			if len(c.pairs) > remembered {
-				spare = c.pairs[0]
-				c.pairs = append(c.pairs[:0], c.pairs[1:]...)
-			} else {
-				spare = pair{step: take(), change: take()}
+		if c.learn(&store[len(c.pairs)]) {
+			if c.pairs = store[:len(c.pairs)+1]; len(c.pairs) > remembered {
+				oldest := store[0]
+				c.pairs = store[:copy(store, store[1:])]
+				store[remembered] = oldest
 			}
 		}
 		copy(c.x, c.next)

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/lode/lode/internal/gp"
-	"github.com/lode/lode/internal/policy"
 	"github.com/lode/lode/internal/search"
 )
 
@@ -16,6 +15,8 @@ import (
 type beliefs struct {
 	model *gp.Model
 	notes []string
+	// held gives, for each of the model's observations, its index among the complete trials.
+	held []int
 	// inside indexes the model's observations that lie within today's bounds, the best first.
 	inside []int
 	domain search.Domain
@@ -34,16 +35,17 @@ func (p *Proposer) believe(ctx context.Context) (*beliefs, error) {
 	if p.beliefs != nil {
 		return p.beliefs, nil
 	}
-	b, config := &beliefs{domain: p.domain}, p.Model
-	if config.Exact() && p.repeatsDisagree() {
+	b, config := &beliefs{held: p.relevant(ctx)}, p.Model
+	data := p.Complete.Pick(b.held)
+	if config.Exact() && p.repeatsDisagree(data) {
 		config.Noise = nil
 		b.notes = append(b.notes, "repeats of a point differ, which contradicts noise: 0, so the noise is learned")
 	}
 	config.Seed = p.stream(forModel, 0).Uint64()
 	var err error
-	if b.model, err = gp.Fit(ctx, p.Complete, config, p.Cores); err != nil && ctx.Err() == nil {
+	if b.model, err = gp.Fit(ctx, data, config, p.Cores); err != nil && ctx.Err() == nil {
 		b.notes = append(b.notes, "default hyperparameters, because the fit failed")
-		b.model, err = gp.Unfitted(p.Complete, config)
+		b.model, err = gp.Unfitted(data, config)
 	}
 	if err != nil {
 		return nil, err
@@ -51,20 +53,23 @@ func (p *Proposer) believe(ctx context.Context) (*beliefs, error) {
 	if jitter := b.model.Members[0].Jitter; jitter > 0 {
 		b.notes = append(b.notes, fmt.Sprintf("jitter of %.0e was added to the noise", jitter))
 	}
-	b.rank()
+	b.inside = p.ranked(b.model)
+	if err := p.aim(ctx, b); err != nil {
+		return nil, err
+	}
 	p.beliefs = b
 	return b, nil
 }
 
 // repeatsDisagree reports whether two exact results at what is all but one point differ.
-func (p *Proposer) repeatsDisagree() bool {
+func (p *Proposer) repeatsDisagree(data gp.Data) bool {
 	const samePoint, sameResult = 1e-9, 1e-6 // of the ranges
-	data := p.Complete
 	tolerance := sameResult * (slices.Max(data.Y) - slices.Min(data.Y))
 	exact := func(i int) bool { return data.Noise == nil || !(data.Noise[i] > 0) }
-	for i := range data.X {
-		for j := range i {
-			if math.Abs(data.Y[i]-data.Y[j]) > tolerance && exact(i) && exact(j) && p.Space.Distance(data.X[i], data.X[j]) < samePoint {
+	for i, x := range data.X {
+		for j, other := range data.X[:i] {
+			if math.Abs(x[0]-other[0]) < samePoint && math.Abs(data.Y[i]-data.Y[j]) > tolerance &&
+				exact(i) && exact(j) && p.Space.Distance(x, other) < samePoint {
 				return true
 			}
 		}
@@ -72,22 +77,36 @@ func (p *Proposer) repeatsDisagree() bool {
 	return false
 }
 
-// rank orders the observations, and tells the search where to look closely and at what scale.
-func (b *beliefs) rank() {
-	const promising = 5
-	post := b.model.Members[0].Posterior
-	var outside []int
-	for i, x := range post.X.List {
-		if b.domain.Space.Inside(x) {
-			b.inside = append(b.inside, i)
-		} else {
-			outside = append(outside, i)
+// merit returns how good a result is: the higher the better.
+func (p *Proposer) merit(result float64) float64 {
+	if p.Target != nil {
+		return -math.Abs(result - *p.Target)
+	}
+	return result
+}
+
+// ranked returns the model's observations within the bounds, the best first.
+// If there are none it ranks them all, since an improvement has to be on something.
+func (p *Proposer) ranked(model *gp.Model) []int {
+	points := model.Members[0].X.List
+	order, merits := upTo(len(points)), make([]float64, len(points))
+	for i := range merits {
+		if merits[i] = model.Fitted(i); p.Target != nil {
+			merits[i] = p.merit(model.Warp.Invert(merits[i]))
 		}
 	}
-	if b.inside == nil {
-		b.inside = outside // an improvement has to be on something
+	if slices.ContainsFunc(points, p.Space.Inside) {
+		order = slices.DeleteFunc(order, func(i int) bool { return !p.Space.Inside(points[i]) })
 	}
-	slices.SortStableFunc(b.inside, func(i, j int) int { return cmp.Compare(post.Fitted(j), post.Fitted(i)) })
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(merits[j], merits[i]) })
+	return order
+}
+
+// aim tells the search where to look closely and at what scale.
+func (p *Proposer) aim(ctx context.Context, b *beliefs) (err error) {
+	const promising = 5
+	post := b.model.Members[0].Posterior
+	b.domain = p.domain
 	for _, i := range b.inside[:min(promising, len(b.inside))] {
 		b.domain.Around = append(b.domain.Around, post.X.List[i])
 	}
@@ -97,54 +116,17 @@ func (b *beliefs) rank() {
 			b.domain.Scales[k] = min(length, 1)
 		}
 	}
+	if len(b.domain.Listed) > mostScored {
+		b.domain.Listed, err = p.shortlist(ctx, b)
+	}
+	return err
 }
 
-// imagine brings the imagined posteriors up to date with the pending points.
-func (p *Proposer) imagine(ctx context.Context, b *beliefs) error {
-	if b.imagined == nil {
-		success, err := p.fitSuccess(ctx)
-		if err != nil {
-			return err
-		}
-		b.success, b.visited = success, slices.Clone(b.inside)
-		for _, member := range b.model.Members {
-			b.imagined = append(b.imagined, member.Posterior)
-		}
-		for _, x := range p.Failed {
-			b.observeMean(x)
-		}
+// upTo returns the indexes below count.
+func upTo(count int) []int {
+	indexes := make([]int, count)
+	for i := range indexes {
+		indexes[i] = i
 	}
-	for _, x := range p.Pending[b.pending:] {
-		b.visited = append(b.visited, len(b.imagined[0].Y))
-		b.observeMean(x)
-		b.pending++
-	}
-	return nil
-}
-
-// observeMean treats the mean at x as known. Known exactly, even under noise: that keeps a batch apart.
-func (b *beliefs) observeMean(x []float64) {
-	const allButExact = 1e-6
-	for m, post := range b.imagined {
-		at := post.Probe(gp.Anchors{}).At(x)
-		b.imagined[m] = post.Extend(x, at.Mean, min(at.Noise, allButExact))
-	}
-}
-
-// fitSuccess regresses on 1 for a complete trial and -1 for a failed one. Failures that
-// cluster become a region to avoid, and scattered ones become noise, which avoids nothing.
-func (p *Proposer) fitSuccess(ctx context.Context) (search.Score, error) {
-	if len(p.Failed) == 0 {
-		return nil, nil
-	}
-	data := gp.Data{
-		X:           slices.Concat(p.Complete.X, p.Failed),
-		Y:           slices.Concat(slices.Repeat([]float64{1}, len(p.Complete.X)), slices.Repeat([]float64{-1}, len(p.Failed))),
-		Categorical: p.Complete.Categorical,
-	}
-	model, err := gp.Fit(ctx, data, gp.Config{Shapes: []gp.Shape{{Smoothness: gp.Matern32}}}, p.Cores)
-	if err != nil {
-		return nil, err
-	}
-	return policy.LogChanceAbove(model.Members[0].Posterior, model.Warp.Apply(0)), nil
+	return indexes
 }

@@ -22,7 +22,11 @@ func DefaultInitial(s space.Space, budget int) int {
 func (p *Proposer) random() []float64 {
 	rng := p.stream(forRandom, p.Count)
 	if p.domain.Listed != nil {
-		left := p.untriedListed()
+		const quickTries = 16
+		left := p.untriedAmong(p.domain.Spread(quickTries, rng))
+		if len(left) == 0 {
+			left = p.untriedAmong(p.domain.Listed)
+		}
 		if len(left) == 0 {
 			return nil
 		}
@@ -42,8 +46,8 @@ func (p *Proposer) random() []float64 {
 	return nil
 }
 
-func (p *Proposer) untriedListed() (left [][]float64) {
-	for _, x := range p.domain.Listed {
+func (p *Proposer) untriedAmong(points [][]float64) (left [][]float64) {
+	for _, x := range points {
 		if p.untried(x) {
 			left = append(left, x)
 		}
@@ -53,22 +57,30 @@ func (p *Proposer) untriedListed() (left [][]float64) {
 
 // sobolPoints returns the untried ones of that many points of the study's Sobol sequence,
 // starting at the given index, or if all have been tried a random point, if there is one.
-func (p *Proposer) sobolPoints(from, count int) (points [][]float64) {
-	sequence := sobol.New(len(p.Space), p.stream(forDesign, 0))
-	for i, x := range p.Space.NewPoints(count) {
+func (p *Proposer) sobolPoints(from, count int) [][]float64 {
+	sequence, points := sobol.New(len(p.Space), p.stream(forDesign, 0)), p.Space.NewPoints(count)
+	for i, x := range points {
 		sequence.Point(x, from+i)
 		p.domain.FromUniform(x)
-		if p.Space.Round(x); p.untried(x) {
-			points = append(points, x)
-		}
 	}
-	if len(points) > 0 {
+	if points = p.placed(points); len(points) > 0 {
 		return points
 	}
 	if x := p.random(); x != nil {
 		return [][]float64{x}
 	}
 	return nil
+}
+
+// placed moves the points to ones that may be suggested, and returns those that are untried.
+func (p *Proposer) placed(points [][]float64) [][]float64 {
+	if p.Pool != nil {
+		return p.nearestInPool(points)
+	}
+	for _, x := range points {
+		p.Space.Round(x)
+	}
+	return p.untriedAmong(points)
 }
 
 // evenly returns the next point of the Sobol sequence.
@@ -82,14 +94,13 @@ func (p *Proposer) designed() []float64 {
 	if len(p.taken) > 0 || len(points) == 0 {
 		return p.clearOfTried(points, clearance)
 	}
-	centre := points[0]
+	centre := slices.Clone(points[0])
 	for k := range centre {
 		if !p.Space[k].Categorical() {
 			centre[k] = (p.domain.Low[k] + p.domain.High[k]) / 2
 		}
 	}
-	p.Space.Round(centre)
-	return centre
+	return p.placed([][]float64{centre})[0]
 }
 
 // farthest returns a point far from all that have been tried.

@@ -16,7 +16,11 @@ func (p *Proposer) byModel(ctx context.Context) (Suggestion, error) {
 	if err != nil {
 		return Suggestion{}, err
 	}
-	score, err := p.score(ctx, b, nil)
+	var stated func(gp.Field) gp.Field
+	if p.Pool != nil && p.Pool.Noisy {
+		stated = func(own gp.Field) gp.Field { return poolNoise{own, p.Pool, b.model.Warp.Unit()} }
+	}
+	score, err := p.score(ctx, b, stated)
 	if err != nil {
 		return Suggestion{}, err
 	}
@@ -39,7 +43,7 @@ func (p *Proposer) byModel(ctx context.Context) (Suggestion, error) {
 	case math.IsInf(found.Score, 0):
 		return Suggestion{}, errors.New("the policy gave no finite score")
 	}
-	prediction := &Prediction{Estimate: b.model.Estimate(found.X, math.NaN()), Score: p.Policy.Kind.Report(found.Score, &b.model.Warp)}
+	prediction := &Prediction{Estimate: b.model.Estimate(found.X, p.Pool.noiseAt(found.X)), Score: p.Policy.Kind.Report(found.Score, &b.model.Warp)}
 	return Suggestion{X: found.X, Prediction: prediction, Policy: p.Policy.Name, Notes: b.notes}, nil
 }
 

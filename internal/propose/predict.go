@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lode/lode/internal/gp"
+	"github.com/lode/lode/internal/policy"
 )
 
 // Prediction is the model's belief at a point, and the policy's score there as users see it.
@@ -63,16 +64,26 @@ func (p *Proposer) Best(ctx context.Context) (int, gp.Estimate, error) {
 	if err != nil {
 		return -1, gp.Estimate{}, err
 	}
-	best, highest := -1, math.Inf(-1)
-	for _, i := range b.inside {
-		if mean := b.model.Fitted(i); mean > highest && p.Space.Inside(p.Complete.X[i]) {
-			best, highest = i, mean
+	const contenders = 20
+	points, best, highest := b.model.Members[0].X.List, -1, math.Inf(-1)
+	for _, i := range b.inside[:min(contenders, len(b.inside))] {
+		if worth := p.worth(b.model, i); p.Space.Inside(points[i]) && (best < 0 || worth > highest) {
+			best, highest = i, worth
 		}
 	}
 	if best < 0 {
 		return -1, gp.Estimate{}, nil
 	}
-	return best, b.model.Estimate(p.Complete.X[best], math.NaN()), nil
+	return b.held[best], b.model.Estimate(points[best], math.NaN()), nil
+}
+
+// worth says how well the model's i-th observation would serve as the recommendation.
+func (p *Proposer) worth(model *gp.Model, i int) float64 {
+	at := model.At(model.Members[0].X.List[i])
+	if p.Target != nil {
+		return -policy.ExpectedMiss(&at, model.Warp.Apply(*p.Target))
+	}
+	return model.Fitted(i) - caution*math.Sqrt(at.Variance)
 }
 
 // Fitted returns the model, and what was unusual about its fit. There is at least one result.

@@ -4,6 +4,7 @@
 package propose
 
 import (
+	"context"
 	"errors"
 	"math/rand/v2"
 	"slices"
@@ -26,7 +27,11 @@ const (
 // Problem is what does not change during a search.
 type Problem struct {
 	Space space.Space
-	Model gp.Config
+	// Pool is nil if any point of the space may be suggested.
+	Pool *Pool
+	// Target, unless nil, is the result to come close to.
+	Target *float64
+	Model  gp.Config
 	// Policy has only a Name if it uses no model.
 	Policy policy.Policy
 	// Initial is how many trials fill the space before the model leads.
@@ -76,6 +81,11 @@ func New(problem Problem, history History) *Proposer {
 	for _, x := range p.tried() {
 		p.taken[space.Key(x)] = true
 	}
+	if p.Pool != nil {
+		p.domain = search.NewDomain(p.Space, 0)
+		p.domain.Listed = p.Pool.points
+		return p
+	}
 	// A space that is too large to list is then at least half untried, so sampling finds a new point.
 	p.domain = search.NewDomain(p.Space, max(search.MostListed, 2*(len(p.Complete.Y)+len(p.Failed))))
 	return p
@@ -106,4 +116,13 @@ func (p *Proposer) Reserve(x []float64) {
 	p.Pending = append(p.Pending, x)
 	p.taken[space.Key(x)] = true
 	p.Count++
+}
+
+// Hold keeps the given coordinates of all later suggestions as they are in x.
+func (p *Proposer) Hold(ctx context.Context, x []float64, coordinates []int) error {
+	p.domain, p.draws = p.domain.Holding(x, coordinates), draws{}
+	if p.beliefs == nil {
+		return nil
+	}
+	return p.aim(ctx, p.beliefs)
 }

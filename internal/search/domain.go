@@ -2,6 +2,7 @@ package search
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/lode/lode/internal/sobol"
 	"github.com/lode/lode/internal/space"
@@ -33,6 +34,18 @@ func NewDomain(s space.Space, mostListed int) Domain {
 	if s.Size() <= float64(mostListed) {
 		d.Listed = s.List()
 	}
+	return d
+}
+
+// Holding returns the part of the domain in which the given coordinates are as in x.
+func (d Domain) Holding(x []float64, coordinates []int) Domain {
+	d.Low, d.High = slices.Clone(d.Low), slices.Clone(d.High)
+	for _, k := range coordinates {
+		d.Low[k], d.High[k] = x[k], x[k]
+	}
+	d.Listed = slices.DeleteFunc(slices.Clone(d.Listed), func(point []float64) bool {
+		return slices.ContainsFunc(coordinates, func(k int) bool { return point[k] != x[k] })
+	})
 	return d
 }
 

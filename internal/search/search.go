@@ -86,17 +86,29 @@ func orLowest(score float64) float64 {
 	return score
 }
 
-// screen returns the points with their scores, the best first.
-func (s *searcher) screen(points [][]float64) []Found {
+// Scores returns the task's score at each of the points, with -Inf for NaN.
+func Scores(ctx context.Context, task Task, points [][]float64) []float64 {
+	return (&searcher{Task: task, ctx: ctx, scorers: make([]Scorer, task.Cores)}).scores(points)
+}
+
+func (s *searcher) scores(points [][]float64) []float64 {
 	scores := make([]float64, len(points))
 	parallel.For(s.Cores, (len(points)+blockSize-1)/blockSize, func(worker, block int) {
 		if from, to := block*blockSize, min((block+1)*blockSize, len(points)); s.ctx.Err() == nil {
 			s.scorer(worker).Block(scores[from:to], points[from:to])
 		}
 	})
+	for i, score := range scores {
+		scores[i] = orLowest(score)
+	}
+	return scores
+}
+
+// screen returns the points with their scores, the best first.
+func (s *searcher) screen(points [][]float64) []Found {
 	found := make([]Found, len(points))
-	for i, x := range points {
-		found[i] = Found{x, orLowest(scores[i])}
+	for i, score := range s.scores(points) {
+		found[i] = Found{points[i], score}
 	}
 	slices.SortFunc(found, betterFirst)
 	return found

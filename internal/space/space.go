@@ -60,13 +60,6 @@ func (s Space) List() [][]float64 {
 	return points
 }
 
-// Draw turns uniform numbers, in place, into a random point.
-func (s Space) Draw(x []float64) {
-	for k := range s {
-		x[k] = s[k].Draw(x[k])
-	}
-}
-
 // Round moves x to exactly the point that its printed values would be read back as.
 func (s Space) Round(x []float64) {
 	for k := range s {
@@ -99,6 +92,18 @@ func (s Space) Distance(a, b []float64) float64 {
 		sum += square
 	}
 	return math.Sqrt(sum)
+}
+
+// ScaledSquare returns the square of the Distance with each coordinate in units of its length.
+func (s Space) ScaledSquare(a, b, lengths []float64) (sum float64) {
+	for k := range s {
+		square := (a[k] - b[k]) * (a[k] - b[k])
+		if s[k].categorical {
+			square = min(square, 1)
+		}
+		sum += square / (lengths[k] * lengths[k])
+	}
+	return sum
 }
 
 // Clearance returns the distance from x to the nearest of the others, or +Inf with none.

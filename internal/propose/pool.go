@@ -1,0 +1,111 @@
+package propose
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/lode/lode/internal/gp"
+	"github.com/lode/lode/internal/policy"
+	"github.com/lode/lode/internal/search"
+	"github.com/lode/lode/internal/space"
+)
+
+// Pool holds the only points that may be suggested. The zero value is empty.
+type Pool struct {
+	points [][]float64
+	noise  []float64 // the deviation of a measurement at each, or NaN
+	rows   map[string]int
+	// Noisy is set once a point states its noise.
+	Noisy bool
+}
+
+// Add appends x, which it keeps, and reports whether it was new. A noise of NaN is not stated.
+func (pool *Pool) Add(x []float64, noise float64) bool {
+	key := space.Key(x)
+	if _, known := pool.rows[key]; known {
+		return false
+	}
+	if pool.rows == nil {
+		pool.rows = map[string]int{}
+	}
+	pool.rows[key], pool.Noisy = len(pool.points), pool.Noisy || !math.IsNaN(noise)
+	pool.points, pool.noise = append(pool.points, x), append(pool.noise, noise)
+	return true
+}
+
+// Row returns the position of x among the points, and whether it is one. A nil Pool has none.
+func (pool *Pool) Row(x []float64) (row int, found bool) {
+	if pool != nil {
+		row, found = pool.rows[space.Key(x)]
+	}
+	return row, found
+}
+
+// noiseAt returns the deviation that the pool states for a measurement at x, or NaN.
+func (pool *Pool) noiseAt(x []float64) float64 {
+	if row, found := pool.Row(x); found {
+		return pool.noise[row]
+	}
+	return math.NaN()
+}
+
+// poolNoise is a noise variance that gives way to what the pool states. The warp is linear.
+type poolNoise struct {
+	gp.Field
+	pool *Pool
+	unit float64
+}
+
+func (n poolNoise) At(x []float64) float64 {
+	if deviation := n.pool.noiseAt(x) / n.unit; !math.IsNaN(deviation) {
+		return deviation * deviation
+	}
+	return n.Field.At(x)
+}
+
+// mostScored is the size past which a listed domain is cut to a shortlist, once for each fit.
+const mostScored = 2 * search.MostListed
+
+// shortlist returns the listed points with the most expected improvement, and some others at random.
+// It leaves pending points out of account, so that a batch can share it.
+func (p *Proposer) shortlist(ctx context.Context, b *beliefs) ([][]float64, error) {
+	const best, others = search.MostListed * 3 / 4, search.MostListed / 4
+	screening := policy.EI()
+	if p.Target != nil {
+		screening = policy.Match(*p.Target)
+	}
+	score, err := screening.Build(ctx, policy.Belief{Posterior: b.model.Members[0].Posterior, Visited: b.inside, Warp: &b.model.Warp})
+	if err != nil {
+		return nil, err
+	}
+	listed := b.domain.Listed
+	scores := search.Scores(ctx, search.Task{Score: score, Cores: p.Cores}, listed)
+	chosen, rng := map[int]bool{}, p.stream(forModel, len(listed))
+	for _, i := range least(best, len(listed), func(i int) float64 { return -scores[i] }) {
+		chosen[i] = true
+	}
+	for len(chosen) < best+others {
+		chosen[rng.IntN(len(listed))] = true
+	}
+	var points [][]float64
+	for _, i := range sortedKeys(chosen) {
+		points = append(points, listed[i])
+	}
+	return points, ctx.Err()
+}
+
+// nearestInPool replaces each of the points with the nearest untried one among a sample of the pool.
+// It returns none if that sample is all tried.
+func (p *Proposer) nearestInPool(points [][]float64) (nearest [][]float64) {
+	const sampled = 2048
+	sample := p.untriedAmong(p.domain.Spread(sampled, p.stream(forDesign, p.Count+1)))
+	if len(sample) == 0 {
+		return nil
+	}
+	for _, x := range points {
+		closest := least(1, len(sample), func(i int) float64 { return p.Space.Distance(x, sample[i]) })
+		nearest = append(nearest, slices.Clone(sample[closest[0]]))
+	}
+	return nearest
+}

@@ -1,0 +1,5 @@
+package propose
+
+var (
+	caution = 0.0
+)

@@ -1,0 +1,73 @@
+package lode
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"strconv"
+
+	"github.com/lode/lode/internal/propose"
+)
+
+const mostCandidates = 1_000_000
+
+// candidates is a pool, with the values of its points exactly as they were given.
+type candidates struct {
+	propose.Pool
+	numbers []float64 // point after point, as the axes take them
+}
+
+// readCandidates checks the candidates, and keeps those that are points of the space.
+func readCandidates(all iter.Seq[Params], c *codec, objective Objective) (*candidates, error) {
+	pool, count := new(candidates), 0
+	var spare [][]float64
+	for params := range all {
+		if count++; count > mostCandidates {
+			return nil, place{"candidates"}.errorf("are more than the limit of %d", mostCandidates)
+		}
+		at := place{"candidates", strconv.Itoa(count - 1)}
+		noise, err := objective.statedNoise(at, params)
+		if err := cmp.Or(c.check(at, params), err); err != nil {
+			return nil, err
+		}
+		if len(spare) == 0 {
+			spare = c.axes.NewPoints(1024)
+		}
+		kept, x, inside := len(pool.numbers), spare[0], true
+		for k, name := range c.names {
+			number := c.number(k, params[name])
+			pool.numbers, inside = append(pool.numbers, number), inside && c.axes[k].Contains(number)
+			x[k], _ = c.axes[k].Encode(number)
+		}
+		if inside && pool.Add(x, noise) {
+			spare = spare[1:]
+		} else {
+			pool.numbers = pool.numbers[:kept]
+		}
+	}
+	if len(pool.numbers) == 0 {
+		return nil, place{"candidates"}.errorf("none of the %d lies within the parameters' bounds, steps and values", count)
+	}
+	return pool, nil
+}
+
+// decode returns the values at coordinates that the engine chose.
+func (o *Optimizer) decode(x []float64) Params {
+	row, found := o.problem.Pool.Row(x)
+	if !found {
+		return o.codec.decode(x)
+	}
+	return o.codec.params(func(k int) float64 { return o.candidates.numbers[row*len(x)+k] })
+}
+
+// statedNoise returns the noise deviation that a point gives for a measurement there, or NaN.
+func (o Objective) statedNoise(at place, params Params) (float64, error) {
+	switch stated, given := params[o.noiseName()]; {
+	case !given:
+		return math.NaN(), nil
+	case !stated.IsNumber() || !isFinite(stated.Float()) || stated.Float() < 0:
+		return 0, at.in(o.noiseName()).errorf("must be a standard deviation of 0 or more, not %q", stated)
+	default:
+		return stated.Float(), nil
+	}
+}
