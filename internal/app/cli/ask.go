@@ -29,6 +29,9 @@ With --key, asking again gives the same trials, so a call may be repeated after 
 		if err != nil {
 			return err
 		}
+		if err := checkSame(*wanted, file.Space); err != nil {
+			return err
+		}
 		return to.withBegun(ctx, file, nil, func(opened *study.Study) error {
 			if err := showWarnings(ctx, out, opened); err != nil {
 				return err

@@ -44,6 +44,9 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	started := false
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
 		started = true
+		if command.Name() != "run" { // A small lode measures a command's memory better.
+			postponeCollection()
+		}
 		return refuseEmptyFlags(command.Flags())
 	}
 

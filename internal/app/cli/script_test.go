@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -31,7 +32,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": status, "pick": pick, "between": between, "apart": apart, "near": near,
+			"status": status, "pick": pick, "between": between, "apart": apart, "near": near, "same": same,
 			"await": await, "signal": sendSignal, "exited": exited,
 		},
 	})
@@ -110,6 +111,13 @@ func apart(ts *testscript.TestScript, _ bool, args []string) {
 			}
 		}
 		others = append(others, x)
+	}
+}
+
+// same PATH checks that a field is equal in several objects of stdout.
+func same(ts *testscript.TestScript, _ bool, args []string) {
+	if values := fields(ts, "stdout", args[0]); len(values) < 2 || len(slices.Compact(values)) != 1 || values[0] == "" {
+		ts.Fatalf("%s differs or is missing", args[0])
 	}
 }
 

@@ -2,9 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -13,8 +11,6 @@ import (
 	"github.com/lode/lode/internal/app/studyfile"
 	"github.com/lode/lode/internal/app/table"
 )
-
-const maxBatch = 1000
 
 // suggestion is a trial that nobody has reserved, so it has no number or state.
 type suggestion struct {
@@ -44,8 +40,8 @@ A row with no result yet is pending, so the next call gives other points.`,
 			return appendSuggestions(ctx, out, from, args, *wanted)
 		}
 		return from.query(ctx, out, args, func(ctx context.Context, file studyfile.Study, opened *study.Study) error {
-			trials, err := opened.Suggest(ctx, *wanted)
-			if err := excuseExhaustion(out, trials, err); err != nil {
+			trials, err := suggest(ctx, out, file, opened, *wanted)
+			if err != nil {
 				return err
 			}
 			return printSuggestions(out, file.Space, trials)
@@ -54,22 +50,12 @@ A row with no result yet is pending, so the next call gives other points.`,
 	return command
 }
 
-// newBatch adds the flags that describe a batch.
-func newBatch(command *cobra.Command) *study.Batch {
-	batch := &study.Batch{}
-	command.Flags().IntVarP(&batch.Count, "count", "n", 1, "how many points")
-	command.Flags().StringArrayVar(&batch.Same, "same", nil, "hold the parameter of this `name` equal across the points; may be repeated")
-	command.PreRunE = func(*cobra.Command, []string) error { return checkRange("-n", batch.Count, 1, maxBatch) }
-	return batch
-}
-
-// excuseExhaustion turns the end of a finite space from an error into a notice.
-func excuseExhaustion(out *console, trials []lode.Trial, err error) error {
-	if errors.Is(err, lode.ErrExhausted) {
-		out.notice(fmt.Sprintf("space exhausted: %s left to try", counted(len(trials), "point")))
-		return nil
+func suggest(ctx context.Context, out *console, file studyfile.Study, opened *study.Study, wanted study.Batch) ([]lode.Trial, error) {
+	if err := checkSame(wanted, file.Space); err != nil {
+		return nil, err
 	}
-	return err
+	trials, err := opened.Suggest(ctx, wanted)
+	return trials, excuseExhaustion(out, trials, err)
 }
 
 func appendSuggestions(ctx context.Context, out *console, from *source, args []string, wanted study.Batch) error {
@@ -82,26 +68,14 @@ func appendSuggestions(ctx context.Context, out *console, from *source, args []s
 	}
 	var added []lode.Trial
 	err = table.Append(args[1], file.Space, objectiveOf(file), func(history []lode.Trial) ([]lode.Trial, error) {
-		trials, err := study.FromTrials(definitionOf(file), history).Suggest(ctx, wanted)
-		added = trials
-		return trials, excuseExhaustion(out, trials, err)
+		added, err = suggest(ctx, out, file, study.FromTrials(definitionOf(file), history), wanted)
+		return added, err
 	}, file.Edits()...)
 	if err != nil {
 		return err
 	}
 	out.notice(fmt.Sprintf("added %s to %s", counted(len(added), "row"), args[1]))
 	return printSuggestions(out, file.Space, added)
-}
-
-// showNotes says what was unusual about some suggestions, each thing once.
-func showNotes(out *console, trials []lode.Trial) {
-	var shown []string
-	for _, trial := range trials {
-		if trial.Note != "" && !slices.Contains(shown, trial.Note) {
-			shown = append(shown, trial.Note)
-			out.notice("note: " + trial.Note)
-		}
-	}
 }
 
 func printSuggestions(out *console, space lode.Space, trials []lode.Trial) error {

@@ -128,3 +128,23 @@ func BenchmarkOpen(b *testing.B) {
 		check(b, s.Close())
 	}
 }
+
+func TestFullDiskChangesNothing(t *testing.T) {
+	s, other, study := twoStores(t)
+	many := make([]lode.Trial, 1000)
+	for number := range many {
+		many[number] = lode.Trial{Number: number, State: lode.Pending}
+	}
+	// SQLite raises the limit to the present size, and answers growth as it does a full disk.
+	_, err := s.db.Exec("PRAGMA max_page_count = 1")
+	check(t, err)
+	turn := takeTurn(t, s, study)
+	if err := turn.Commit(t.Context(), Change{Added: many}); err == nil || !strings.Contains(err.Error(), "the disk is full") {
+		t.Errorf("got %v", err)
+	}
+	check(t, turn.Pass(t.Context()))
+	check(t, takeTurn(t, other, study).Commit(t.Context(), Change{Added: many[:1]}))
+	if trials := allTrials(t, other, study); len(trials) != 1 {
+		t.Errorf("%d trials are stored", len(trials))
+	}
+}

@@ -83,9 +83,16 @@ func checkFile(path string, create bool) error {
 		return err
 	case !info.Mode().IsRegular(), info.Size() > 0 && info.Size() < smallestPage:
 		return refuseForeign(path)
-	default:
-		return nil
 	}
+	// SQLite would open it to read, and leave read-only files beside it that stop later writes.
+	if err := checkWritable(path, info); err != nil {
+		return explainReadOnly(path, err)
+	}
+	return nil
+}
+
+func explainReadOnly(path string, cause error) error {
+	return fmt.Errorf("%s: the database and its folder must be writable, even to read it: %w", path, cause)
 }
 
 func refuse(path, reason string) error {
@@ -116,7 +123,7 @@ func (s *Store) explain(err error) error {
 	case sqlite3.SQLITE_BUSY:
 		return fmt.Errorf("%s: another process has kept the database locked for %v: %w", s.path, busyPatience, err)
 	case sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY:
-		return fmt.Errorf("%s: the database and its folder must be writable: %w", s.path, err)
+		return explainReadOnly(s.path, err)
 	case sqlite3.SQLITE_FULL:
 		return fmt.Errorf("%s: the disk is full, so nothing was changed; make room and try again: %w", s.path, err)
 	case sqlite3.SQLITE_IOERR:
