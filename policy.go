@@ -1,8 +1,13 @@
 package lode
 
 import (
+	"cmp"
+	"maps"
+	"slices"
+
 	"github.com/lode/lode/internal/policy"
 	"github.com/lode/lode/internal/propose"
+	"github.com/lode/lode/internal/search"
 	"github.com/lode/lode/internal/spell"
 )
 
@@ -37,17 +42,86 @@ type Policy struct {
 	// Search is how the score is maximised: "gradient" or "swarm". Left empty,
 	// it is "gradient" for every score that has one.
 	Search string
+
+	// ScoreFunc or UtilityFunc is your own policy, which takes no Name and is reported as "own".
+	// ScoreFunc is higher where you prefer to look. UtilityFunc says what a belief is worth, and the
+	// score of a point is then the gain in that to expect from measuring there.
+	//
+	// A point is as in [Model.KernelFunc]. When several models are weighed, each is a Belief, and the
+	// scores are averaged. The functions are called concurrently, and must not keep their arguments.
+	ScoreFunc   func(belief Belief, x []float64) float64
+	UtilityFunc func(belief Belief) float64
+}
+
+// policies makes each policy that has a name, from checked options.
+var policies = map[string]func(Policy) policy.Policy{
+	"auto":              plain(policy.EI),
+	"ei":                plain(policy.EI),
+	"ei-best-observed":  plain(policy.BestObserved),
+	"ei-best-mean":      plain(policy.BestMean),
+	"ei-reinterpolated": plain(policy.Reinterpolated),
+	"ei-marginalized":   plain(policy.Marginalized),
+	"ei-augmented":      plain(policy.Augmented),
+	"pi":                func(p Policy) policy.Policy { return policy.PI(copied(p.Margin)) },
+	"ucb":               func(p Policy) policy.Policy { return policy.UCB(copied(p.Kappa)) },
+	"mean":              plain(policy.Mean),
+	"kg":                plain(policy.KG),
+	"kgcp":              plain(policy.KGCP),
+	"mes":               plain(policy.MES),
+	"opes":              plain(policy.OPES),
+	"pes":               plain(policy.PES),
+	"thompson":          func(p Policy) policy.Policy { return policy.Thompson(policy.Method(p.Method)) },
+	"lookahead":         plain(policy.Lookahead),
+	"random":            func(Policy) policy.Policy { return policy.Policy{Name: propose.Random} },
+	"sobol":             func(Policy) policy.Policy { return policy.Policy{Name: propose.Sobol} },
+	"lipschitz": func(p Policy) policy.Policy {
+		return policy.Policy{Name: p.Name, Lipschitz: &policy.Lipschitz{Constant: orZero(p.Constant), Epsilon: orZero(p.Epsilon)}}
+	},
+}
+
+func plain(build func() policy.Policy) func(Policy) policy.Policy {
+	return func(Policy) policy.Policy { return build() }
+}
+
+func copied(option *float64) *float64 {
+	if option == nil {
+		return nil
+	}
+	return new(*option)
+}
+
+func orZero(option *float64) float64 {
+	if option == nil {
+		return 0
+	}
+	return *option
 }
 
 // engine checks the policy and returns it in the engine's terms.
-func (p Policy) engine(_ *codec, _ Objective, _ Model) (policy.Policy, error) {
-	switch p.Name {
-	case "", "auto", "ei":
-		return policy.EI(), nil
-	case propose.Random, propose.Sobol:
-		return policy.Policy{Name: p.Name}, nil
+func (p Policy) engine(c *codec, objective Objective, model Model) (engine policy.Policy, err error) {
+	at := place{"policy"}
+	own := p.ScoreFunc != nil || p.UtilityFunc != nil
+	build, known := policies[cmp.Or(p.Name, "auto")]
+	switch {
+	case p.ScoreFunc != nil && p.UtilityFunc != nil:
+		return engine, at.errorf("cannot have both your own score and your own utility")
+	case own && p.Name != "":
+		return engine, at.in("name").errorf("%q cannot be combined with your own function", p.Name)
+	case own:
+		engine = p.own(c, objective)
+	case !known:
+		return engine, at.in("name").errorf("%q is not a policy%s", p.Name, spell.Hint(p.Name, slices.Sorted(maps.Keys(policies))))
 	default:
-		hint := spell.Hint(p.Name, []string{"auto", "ei", propose.Random, propose.Sobol})
-		return policy.Policy{}, place{"policy", "name"}.errorf("%q is not a policy of this version%s", p.Name, hint)
+		engine = build(p)
 	}
+	if p.Name = cmp.Or(p.Name, "auto"); own {
+		p.Name = engine.Name
+	}
+	if err := cmp.Or(p.checkNumbers(), p.checkMethod(model), p.checkSearch(engine)); err != nil {
+		return engine, err
+	}
+	if p.Search == "swarm" && !own {
+		engine.Maximize = search.Swarm
+	}
+	return engine, nil
 }

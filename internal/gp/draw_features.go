@@ -18,38 +18,79 @@ type features struct {
 	// shifts has, for each categorical coordinate, a row of phases for each category.
 	// Categories lie at the corners eᵢ/√2 of a simplex, and so 1 apart.
 	shifts []linalg.Matrix
+	// latent holds the frequencies along a [Latent] kernel's extra input.
+	latent []float64
 }
 
+// spectrum describes a kernel that is built on a Stationary one. The others have a nil one.
+type spectrum struct {
+	*Stationary
+	additive *Additive
+	latent   bool
+}
+
+func spectrumOf(kernel Kernel) spectrum {
+	switch k := kernel.(type) {
+	case *Stationary:
+		return spectrum{Stationary: k}
+	case *Additive:
+		return spectrum{Stationary: k.Joint, additive: k}
+	case *Latent:
+		return spectrum{Stationary: k.Trend, latent: true}
+	default:
+		return spectrum{}
+	}
+}
+
+// HasSpectrum reports whether the posterior can draw by [Posterior.Pathwise] and [Posterior.Spectral].
+func (p *Posterior) HasSpectrum() bool { return spectrumOf(p.Kernel).Stationary != nil }
+
 // newFeatures draws frequencies from the kernel's spectrum. categories counts those of each coordinate.
-func newFeatures(kernel *Stationary, categories []int, rng *rand.Rand) *features {
-	d := len(kernel.Lengthscales)
+// Under an [Additive] kernel, each wave of the second half runs along one coordinate alone.
+func newFeatures(kernel spectrum, categories []int, rng *rand.Rand) *features {
+	d, joint := len(kernel.Lengthscales), featureCount
+	if kernel.additive != nil {
+		joint /= 2
+	}
 	f := &features{
 		amplitudes: make([]float64, featureCount), phases: make([]float64, featureCount),
 		frequencies: linalg.NewMatrix(d, featureCount), shifts: make([]linalg.Matrix, d),
 	}
-	stretches := make([]float64, featureCount)
-	for i := range stretches {
-		var weight float64
-		stretches[i], weight = kernel.Smoothness.drawStretch(i%2 == 0, rng)
-		f.amplitudes[i] = kernel.Signal * math.Sqrt(2*weight/featureCount)
-		f.phases[i] = 2 * math.Pi * rng.Float64()
-	}
-	fill := func(row []float64, length float64) {
-		for i := range row {
-			row[i] = stretches[i] * rng.NormFloat64() / length
+	for k, categorical := range kernel.Categorical {
+		if categorical {
+			f.shifts[k] = linalg.NewMatrix(categories[k], featureCount)
 		}
 	}
-	for k, length := range kernel.Lengthscales {
-		if !kernel.Categorical[k] {
-			fill(f.frequencies.Row(k), length)
+	first := rng.IntN(d) // so that no coordinate is favoured when the waves do not divide evenly
+	for i := range featureCount {
+		stretch, weight := kernel.Smoothness.drawStretch(i%2 == 0, rng)
+		f.amplitudes[i], f.phases[i] = math.Sqrt(2*weight/float64(joint)), 2*math.Pi*rng.Float64()
+		if i >= joint {
+			k := (first + i/2) % d
+			f.amplitudes[i] *= kernel.additive.Signal
+			f.tune(i, k, stretch/(kernel.additive.Ratio*kernel.Lengthscales[k]), rng)
 			continue
 		}
-		f.shifts[k] = linalg.NewMatrix(categories[k], featureCount)
-		for c := range categories[k] {
-			fill(f.shifts[k].Row(c), math.Sqrt2*length)
+		f.amplitudes[i] *= kernel.Signal
+		for k, length := range kernel.Lengthscales {
+			f.tune(i, k, stretch/length, rng)
+		}
+		if kernel.latent {
+			f.latent = append(f.latent, stretch*rng.NormFloat64())
 		}
 	}
 	return f
+}
+
+// tune draws the frequency of wave i along coordinate k, from a normal of that deviation.
+func (f *features) tune(i, k int, deviation float64, rng *rand.Rand) {
+	shifts := f.shifts[k]
+	if shifts.Rows == 0 {
+		f.frequencies.Set(k, i, deviation*rng.NormFloat64())
+	}
+	for c := range shifts.Rows {
+		shifts.Set(c, i, deviation*rng.NormFloat64()/math.Sqrt2)
+	}
 }
 
 // drawStretch returns √(m/χ²), which turns a normal frequency into the Student-t of a Matérn kernel
@@ -86,10 +127,12 @@ func (f *features) angles(dst, x []float64) {
 }
 
 // at returns a row of ψ for each point.
-func (f *features) at(points [][]float64) linalg.Matrix {
-	values, waves := linalg.NewMatrix(len(points), featureCount), make([]float64, featureCount)
-	for i, x := range points {
-		f.angles(waves, x)
+func (f *features) at(points *Points) linalg.Matrix {
+	values, waves := linalg.NewMatrix(len(points.List), featureCount), make([]float64, featureCount)
+	for i, x := range points.List {
+		if f.angles(waves, x); i < len(points.Latent) {
+			linalg.Axpy(waves, points.Latent[i], f.latent)
+		}
 		linalg.Cos(waves, waves)
 		linalg.AddProducts(values.Row(i), waves, f.amplitudes)
 	}

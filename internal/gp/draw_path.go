@@ -9,7 +9,7 @@ import (
 	"github.com/lode/lode/internal/linalg"
 )
 
-// ErrNoSpectrum means that a draw needs a [Stationary] kernel.
+// ErrNoSpectrum means that a draw needs a kernel that [Posterior.HasSpectrum].
 var ErrNoSpectrum = errors.New("the kernel has no known spectrum")
 
 // Path is a function that can be evaluated anywhere with its gradient, such as one draw:
@@ -84,6 +84,18 @@ func (p *Posterior) Shifted(support [][]float64, weights []float64) *Path {
 	return &Path{post: p, onData: shift, support: NewPoints(support), onSupport: weights}
 }
 
+// Measured returns the paths μ(u) + w C(x, u), which are what one more result at x can make of the mean.
+func (p *Posterior) Measured(x []float64) func(weight float64) *Path {
+	support, pull := NewPoints([][]float64{x}), make([]float64, len(p.Y))
+	p.Kernel.Row(pull, x, &p.X, new(Scratch))
+	p.Solve(pull)
+	return func(weight float64) *Path {
+		onData := slices.Clone(p.Alpha)
+		linalg.Axpy(onData, -weight, pull)
+		return &Path{post: p, onData: onData, support: support, onSupport: []float64{weight}}
+	}
+}
+
 // SupportedPath draws jointly at the support points, and gives the mean of the rest given that.
 // It works for any kernel, but lacks what detail lies between the points.
 func (p *Posterior) SupportedPath(support [][]float64, rng *rand.Rand) (*Path, error) {
@@ -104,8 +116,8 @@ type priorDraw struct {
 }
 
 func (p *Posterior) drawPrior(categories []int, rng *rand.Rand) (*priorDraw, error) {
-	kernel, stationary := p.Kernel.(*Stationary)
-	if !stationary {
+	kernel := spectrumOf(p.Kernel)
+	if kernel.Stationary == nil {
 		return nil, ErrNoSpectrum
 	}
 	categories = slices.Clone(categories)
@@ -115,7 +127,7 @@ func (p *Posterior) drawPrior(categories []int, rng *rand.Rand) (*priorDraw, err
 		}
 	}
 	d := &priorDraw{features: newFeatures(kernel, categories, rng), theta: normals(featureCount, rng), residuals: make([]float64, len(p.Y))}
-	d.atData = d.at(p.X.List)
+	d.atData = d.at(&p.X)
 	linalg.MulVec(d.residuals, d.atData, d.theta)
 	for i, x := range p.X.List {
 		d.residuals[i] = p.Y[i] - p.Mean.At(x) - d.residuals[i] - math.Sqrt(p.N[i])*rng.NormFloat64()

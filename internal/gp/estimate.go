@@ -36,15 +36,20 @@ func (m *Model) At(x []float64) (mixed Local) {
 // Under a warp, Mean is the result that the warped mean stands for, which is the belief's
 // median, and a deviation is half the width of the interval of one deviation either side.
 func (m *Model) Estimate(x []float64, noise float64) Estimate {
-	const z95 = 1.959963984540054
-	at := m.At(x)
-	sd := math.Sqrt(at.Variance)
-	if math.IsNaN(noise) {
-		noise = m.Warp.HalfWidth(at.Mean, math.Sqrt(at.Noise))
+	estimate := m.Warp.Estimate(m.At(x))
+	if !math.IsNaN(noise) {
+		estimate.NoiseSD = noise
 	}
+	return estimate
+}
+
+// Estimate carries a belief back to the result's units.
+func (w *Warp) Estimate(at Local) Estimate {
+	const z95 = 1.959963984540054
+	sd := math.Sqrt(at.Variance)
 	return Estimate{
-		Mean: m.Warp.Invert(at.Mean), SD: m.Warp.HalfWidth(at.Mean, sd), NoiseSD: noise,
-		Lower: m.Warp.Invert(at.Mean - z95*sd), Upper: m.Warp.Invert(at.Mean + z95*sd),
+		Mean: w.Invert(at.Mean), SD: w.HalfWidth(at.Mean, sd), NoiseSD: w.HalfWidth(at.Mean, math.Sqrt(at.Noise)),
+		Lower: w.Invert(at.Mean - z95*sd), Upper: w.Invert(at.Mean + z95*sd),
 	}
 }
 

@@ -16,42 +16,36 @@ import (
 // over u among the visited points and x, with S from the [envelope] of those lines.
 func EI() Policy {
 	return Policy{Name: "ei", Kind: LogGain, Build: func(_ context.Context, b Belief) (search.Score, error) {
-		best, _ := b.bestMean()
-		anchors, means := b.contenders()
-		return ruleScore(b.Posterior, anchors, func() rule {
-			lines := newUpdate(means)
-			return func(at, by *gp.Local) float64 {
-				lines.set(at)
-				surplus := lines.logSurplus(by != nil)
-				total := surplus
-				if at.Mean > best {
-					total = logAdd(surplus, math.Log(at.Mean-best))
-				}
-				if by != nil && !math.IsInf(total, -1) {
-					lines.chain(math.Exp(surplus-total), at, by)
-					if at.Mean > best {
-						by.Mean += math.Exp(-total)
-					}
-				}
-				return total
-			}
-		}), nil
+		return b.exactEI(), nil
 	}}
 }
 
-// contenders returns anchors for the visited points that one more measurement could make
+func (b Belief) exactEI() search.Score {
+	best, _ := b.bestMean()
+	indexes, means := b.contenders()
+	return ruleScore(b.Posterior, b.AnchorsAt(nil, indexes), func() rule {
+		lines := newUpdate(means)
+		return func(at, by *gp.Local) float64 {
+			logGain, _ := lines.logGain(best, at, by)
+			return logGain
+		}
+	})
+}
+
+// surprise is a number of deviations that no measurement is expected to reach.
+const surprise = 8
+
+// contenders returns the indexes of the visited points that one more measurement could make
 // the best, and their means. Since |C(Xᵢ,x)/s| ≤ σᵢ ≤ √Nᵢ, each of the others would need a
 // surprise of over 8 deviations, which changes no expectation beyond rounding.
-func (b Belief) contenders() (anchors gp.Anchors, means []float64) {
-	const surprise = 8
+func (b Belief) contenders() (indexes []int, means []float64) {
 	best, leader := b.bestMean()
-	var indexes []int
 	for _, i := range b.Visited {
 		if best-b.Fitted(i) <= surprise*(math.Sqrt(b.N[i])+math.Sqrt(b.N[leader])) {
 			indexes, means = append(indexes, i), append(means, b.Fitted(i))
 		}
 	}
-	return b.AnchorsAt(nil, indexes), means
+	return indexes, means
 }
 
 // update holds the lines that the means follow after a measurement: one for each anchor,
@@ -71,6 +65,23 @@ func (u update) set(at *gp.Local) {
 		u.b[g] = covariance * perDeviation
 	}
 	u.a[own], u.b[own] = at.Mean, at.Variance*perDeviation
+}
+
+// logGain is the rule for log((μ - best)₊ + S). It also returns the share of S in that sum.
+func (u update) logGain(best float64, at, by *gp.Local) (total, share float64) {
+	u.set(at)
+	surplus := u.logSurplus(by != nil)
+	if total = surplus; at.Mean > best {
+		total = logAdd(surplus, math.Log(at.Mean-best))
+	}
+	if by == nil || math.IsInf(total, -1) {
+		return total, 0
+	}
+	share = math.Exp(surplus - total)
+	if u.chain(share, at, by); at.Mean > best {
+		by.Mean += math.Exp(-total)
+	}
+	return total, share
 }
 
 // chain carries byA and byB, times weight, back to the belief that the lines were set from.

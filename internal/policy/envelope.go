@@ -114,14 +114,3 @@ func (e *envelope) differentiate(total float64) {
 		}
 	}
 }
-
-// logAdd returns log(exp(x) + exp(y)).
-func logAdd(x, y float64) float64 {
-	if x < y {
-		x, y = y, x
-	}
-	if math.IsInf(y, -1) {
-		return x
-	}
-	return x + math.Log1p(math.Exp(y-x))
-}

@@ -26,15 +26,13 @@ func UCB(kappa *float64) Policy {
 }
 
 func bound(post *gp.Posterior, kappa float64) search.Score {
-	return ruleScore(post, gp.Anchors{}, func() rule {
-		return func(at, by *gp.Local) float64 {
-			deviation := math.Sqrt(at.Variance)
-			if by != nil {
-				by.Mean, by.Variance = 1, kappa/(2*deviation)
-			}
-			return at.Mean + kappa*deviation
+	return rule(func(at, by *gp.Local) float64 {
+		deviation := math.Sqrt(at.Variance)
+		if by != nil {
+			by.Mean, by.Variance = 1, kappa/(2*deviation)
 		}
-	})
+		return at.Mean + kappa*deviation
+	}).score(post)
 }
 
 // scheduledKappa returns √β for step t, held between 1 and 3. On G listed points β is a fifth of

@@ -46,6 +46,12 @@ func (c Cones) Bound(x []float64, constant float64) float64 {
 	return bound
 }
 
+// WithFailures returns the cones as if the function were, at each failed point, as low as the worst result.
+func (c Cones) WithFailures(points [][]float64) Cones {
+	worst := slices.Repeat([]float64{slices.Min(c.Low)}, len(points))
+	return Cones{c.Space, slices.Concat(c.X, points), slices.Concat(c.Low, worst), slices.Concat(c.High, worst)}
+}
+
 // Best returns the value that is surely reached already.
 func (c Cones) Best() float64 { return slices.Max(c.Low) }
 

@@ -38,3 +38,8 @@ func (s *ruleScorer) At(x, gradient []float64) float64 {
 	s.probe.AddGradient(gradient, &s.by)
 	return score
 }
+
+// score is ruleScore for a rule that needs neither anchors nor working memory.
+func (r rule) score(post *gp.Posterior) search.Score {
+	return ruleScore(post, gp.Anchors{}, func() rule { return r })
+}

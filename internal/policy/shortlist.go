@@ -2,7 +2,6 @@ package policy
 
 import (
 	"cmp"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -10,13 +9,18 @@ import (
 	"github.com/lode/lode/internal/search"
 )
 
+// block is how many points share one pass over the Cholesky factor.
+const block = 96
+
+// optimism is how many deviations above its mean a point is taken to be, to judge whether it is promising.
+const optimism = 2
+
 // shortlist returns at most count points that stand for the domain: all of a short list, and
 // otherwise half that are promising and half from anywhere. The caller must not change them.
 func shortlist(post *gp.Posterior, domain *search.Domain, count int, rng *rand.Rand) [][]float64 {
 	if len(domain.Listed) <= count {
 		return domain.Candidates(count, rng)
 	}
-	const optimism = 2 // deviations
 	ranked := rank(bound(post, optimism)(), domain.Spread(2*search.MostListed, rng))
 	rest := ranked[count/2:]
 	rng.Shuffle(len(rest), func(i, j int) { rest[i], rest[j] = rest[j], rest[i] })
@@ -25,7 +29,6 @@ func shortlist(post *gp.Posterior, domain *search.Domain, count int, rng *rand.R
 
 // rank returns the points with their scores, the best first.
 func rank(scorer search.Scorer, points [][]float64) []search.Found {
-	const block = 96
 	ranked, scores := make([]search.Found, 0, len(points)), make([]float64, block)
 	for part := range slices.Chunk(points, block) {
 		scorer.Block(scores[:len(part)], part)
@@ -46,18 +49,19 @@ func pointsOf(found []search.Found) [][]float64 {
 }
 
 // localsAt returns the belief at each of the points.
-func localsAt(post *gp.Posterior, points [][]float64) []gp.Local {
-	locals := make([]gp.Local, len(points))
-	post.Probe(gp.Anchors{}).Block(points, func(j int, at *gp.Local) { locals[j] = *at })
+func localsAt(post *gp.Posterior, anchors gp.Anchors, points [][]float64) (locals []gp.Local) {
+	probe := post.Probe(anchors)
+	for part := range slices.Chunk(points, block) {
+		probe.Block(part, func(_ int, at *gp.Local) {
+			locals = append(locals, gp.Local{Mean: at.Mean, Variance: at.Variance, Noise: at.Noise, Anchors: slices.Clone(at.Anchors)})
+		})
+	}
 	return locals
 }
 
-// anchorsAt returns anchors for the covariances with the points, and the means there.
-func anchorsAt(post *gp.Posterior, points [][]float64) (anchors gp.Anchors, means []float64) {
-	for _, at := range localsAt(post, points) {
-		means = append(means, at.Mean)
-	}
-	return post.AnchorsAt(points, nil), means
+// meansAt returns the posterior mean at each of the points.
+func meansAt(post *gp.Posterior, points [][]float64) []float64 {
+	means := make([]float64, len(points))
+	pathScore(post.Shifted(nil, nil))().Block(means, points)
+	return means
 }
-
-var lowest = math.Inf(-1)

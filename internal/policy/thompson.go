@@ -1,9 +1,6 @@
 package policy
 
 import (
-	"context"
-	"errors"
-	"math"
 	"slices"
 	"sync"
 
@@ -57,7 +54,6 @@ func (m Method) drawer(post *gp.Posterior, domain *search.Domain) Drawer {
 }
 
 func paths(post *gp.Posterior, domain *search.Domain, spectral bool) Drawer {
-	_, stationary := post.Kernel.(*gp.Stationary)
 	categories := make([]int, len(domain.Space))
 	for k := range categories {
 		categories[k] = domain.Space[k].Count()
@@ -67,7 +63,7 @@ func paths(post *gp.Posterior, domain *search.Domain, spectral bool) Drawer {
 		switch {
 		case spectral:
 			path, err = post.Spectral(categories, task.Rand)
-		case stationary:
+		case post.HasSpectrum():
 			path, err = post.Pathwise(categories, task.Rand)
 		default:
 			path, err = post.SupportedPath(shortlist(post, domain, supportSize, task.Rand), task.Rand)
@@ -138,61 +134,3 @@ func onDemand(post *gp.Posterior, domain *search.Domain) Drawer {
 		return task, nil
 	}
 }
-
-// pointwise is a Scorer that gains nothing from blocks.
-type pointwise func(x, gradient []float64) float64
-
-func (p pointwise) score() search.Scorer { return p }
-
-func (p pointwise) At(x, gradient []float64) float64 { return p(x, gradient) }
-
-func (p pointwise) Block(scores []float64, points [][]float64) {
-	for j, x := range points {
-		scores[j] = p(x, nil)
-	}
-}
-
-func pathScore(path *gp.Path) search.Score {
-	return func() search.Scorer {
-		var scratch gp.PathScratch
-		return pointwise(func(x, gradient []float64) float64 { return path.At(x, gradient, &scratch) })
-	}
-}
-
-// tableScore scores the given points alone. Of a point that is given twice it keeps the higher value.
-func tableScore(points [][]float64, values []float64) search.Score {
-	table := make(map[string]float64, len(points))
-	for i, x := range points {
-		key := space.Key(x)
-		if before, given := table[key]; !given || values[i] > before {
-			table[key] = values[i]
-		}
-	}
-	return pointwise(func(x, _ []float64) float64 { return table[space.Key(x)] }).score
-}
-
-// optima returns the location and value of the maximum in each of count draws, with a light search.
-func (b Belief) optima(ctx context.Context, count int) (optima []search.Found, err error) {
-	draw := Suited.drawer(b.Posterior, b.Domain)
-	if len(b.Domain.Listed) > supportSize {
-		domain := *b.Domain
-		domain.Listed = shortlist(b.Posterior, b.Domain, 2*supportSize, b.Rand)
-		b.Domain, draw = &domain, exhaustive(b.Posterior, &domain)
-	}
-	for range count {
-		task, err := draw(search.Task{Domain: *b.Domain, Candidates: 256, Climbs: 3, Cores: 1, Rand: b.Rand})
-		if err != nil {
-			return nil, err
-		}
-		if found := search.Maximize(ctx, task); found.X != nil && !math.IsInf(found.Score, 0) {
-			optima = append(optima, found)
-		}
-	}
-	if len(optima) == 0 {
-		return nil, ErrNoOptimum
-	}
-	return optima, nil
-}
-
-// ErrNoOptimum means that the search of a draw found no point.
-var ErrNoOptimum = errors.New("no draw had a maximum")

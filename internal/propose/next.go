@@ -28,11 +28,20 @@ func (p *Proposer) choose(ctx context.Context) (Suggestion, error) {
 		return Suggestion{X: p.random(), Policy: Random}, nil
 	case p.Policy.Name == Sobol:
 		return Suggestion{X: p.evenly(), Policy: Sobol}, nil
-	case len(results)+len(p.Failed)+len(p.Pending) < p.Initial || len(results) == 0:
+	case p.Policy.Lipschitz != nil:
+		return p.byCones(), nil
+	case p.designing():
 		return Suggestion{X: p.designed(), Policy: Sobol}, nil
 	case slices.Min(results) == slices.Max(results) && p.Model.Signal == nil:
 		return Suggestion{X: p.farthest(), Policy: Sobol, Notes: []string{"a space-filling point, because no two results differ yet"}}, nil
+	case p.Policy.Draws != nil:
+		return p.byDraw(ctx)
 	default:
 		return p.byModel(ctx)
 	}
+}
+
+// designing reports whether the first design is still under way.
+func (p *Proposer) designing() bool {
+	return len(p.Complete.Y)+len(p.Failed)+len(p.Pending) < p.Initial || len(p.Complete.Y) == 0
 }

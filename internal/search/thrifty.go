@@ -35,6 +35,11 @@ func (d *Domain) Ascend(ctx context.Context, scorer Scorer, x []float64, evaluat
 	return s.ascend(&rationed{scorer, evaluations}, x, func(axis *space.Axis) bool { return !axis.Categorical() })
 }
 
+// Apart returns the first few ranked points that lie on different hills.
+func (d *Domain) Apart(ranked []Found, count int) []Found {
+	return (&searcher{Task: Task{Domain: *d}}).apart(ranked, count)
+}
+
 // rationed is a Scorer that ends a climb, by having no value, once its evaluations are spent.
 type rationed struct {
 	Scorer
