@@ -51,6 +51,11 @@ var mistakes = [][2]string{
 	{minimal + "  x: {values: [a, null]}", "4: parameters.x.values.1: expected a number, true, false or text"},
 	{minimal + "  x: {values: [9007199254740993]}", "4: parameters.x.values.0: 9007199254740993 has more digits"},
 
+	{minimal + "  x: {values: [1], was: rate}", `4: parameters.x.was: "rate" is still the name of a parameter`},
+	{minimal + "  x: {values: [1], was: a}\n  y: {values: [1], was: a}", `5: parameters.y.was: "a" is already the old name of "x"`},
+	{minimal + "  x: {values: [1], past: low}", "4: parameters.x.past: expected a number"},
+	{minimal + "policy: {name: ucb, kapa: 2}", `4: policy.kapa: unknown key; did you mean "kappa"?`},
+
 	// Found by lode.New and by the runner.
 	{minimal + "  x:\n    max: 1\n    log: true\n    min: 0", "7: parameters.x.min: "},
 	{minimal + "  x: {min: 2, max: 1}", "4: parameters.x"},

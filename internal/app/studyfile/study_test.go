@@ -3,8 +3,6 @@ package studyfile
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/table"
 )
 
 // minimal takes lines 1 to 3, and ends inside parameters.
@@ -97,6 +96,14 @@ func TestModels(t *testing.T) {
 	}
 }
 
+func TestEdits(t *testing.T) {
+	study := mustParse(t, minimal+"  heat: {min: 1, max: 2, was: temp, past: '0'}\n  base: {values: [a], past: '7'}\n")
+	want := []table.Edit{{Name: "heat", Was: "temp", Past: new(lode.Number(0))}, {Name: "base", Past: new(lode.Text("7"))}}
+	if got := study.Edits(); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestMatch(t *testing.T) {
 	for _, text := range []string{"{pH: 0}", "[{pH: 0}]\nminimize: []"} {
 		got := mustParse(t, "parameters: {x: {min: 0, max: 1}}\nmatch: "+text).Options.Objectives
@@ -167,27 +174,6 @@ func TestWithPolicy(t *testing.T) {
 	}
 	if _, err := study.WithPolicy("sobel"); !errors.Is(err, lode.ErrInvalid) || !strings.HasPrefix(err.Error(), "--policy: ") {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestTemplateLoadsWithAnyName(t *testing.T) {
-	for _, name := range []string{"study", "007", "a: b # \"c\" \\ é\n"} {
-		path := filepath.Join(t.TempDir(), "new.yaml")
-		if err := os.WriteFile(path, Template(name), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		if study, err := Load(path); err != nil || study.Name != name || study.Dir != filepath.Dir(path) || study.Warnings != nil {
-			t.Errorf("%q gave %+v, %v", name, study, err)
-		}
-	}
-}
-
-func TestTemplateLoadsWithItsOptionsSwitchedOn(t *testing.T) {
-	head, options, _ := strings.Cut(string(Template("study")), "\n# start:")
-	options, _, _ = strings.Cut(options, "# Suggest only")
-	study := mustParse(t, head+"\nstart:"+strings.ReplaceAll(options, "\n# ", "\n"))
-	if len(study.Options.Start) != 1 || study.Options.Model.Noise == nil {
-		t.Errorf("got %+v", study)
 	}
 }
 

@@ -111,8 +111,8 @@ func findBareBraces(text []byte, fromLine int) (found *problem) {
 	if found == nil {
 		return nil
 	}
-	if _, err := decodeAll(repaired); err != nil {
-		return nil
+	if _, err := decodeAll(repaired); err == nil {
+		return found
 	}
-	return found
+	return nil
 }

@@ -13,8 +13,6 @@ import (
 type Draft struct {
 	Space     lode.Space
 	Objective lode.Objective
-	// Guessed is set if the objective was not given.
-	Guessed bool
 	// Constraints are expressions that every row obeys, such as "a + b + c == 1".
 	Constraints []string
 	// Remarks are sentences for the user: the guess, and each column left out, with the reason.
@@ -37,7 +35,7 @@ func (t *table) draft(objective lode.Objective) (*Draft, error) {
 		return nil, err
 	}
 	profiles := t.profiles(rows)
-	d := &Draft{Objective: objective, Guessed: objective.Name == ""}
+	d := &Draft{Objective: objective}
 	goal, err := t.chooseObjective(d, profiles)
 	if err != nil {
 		return nil, err
@@ -118,7 +116,7 @@ func (t *table) numbers(rows []row, column int) ([]float64, error) {
 
 // chooseObjective completes the draft's objective, and returns its column.
 func (t *table) chooseObjective(d *Draft, profiles []profile) (int, error) {
-	if !d.Guessed {
+	if d.Objective.Name != "" {
 		column, err := t.required(d.Objective.Name)
 		if err == nil {
 			d.Objective.Name = t.names[column]

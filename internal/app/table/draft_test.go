@@ -30,7 +30,6 @@ func TestDraft(t *testing.T) {
 			lode.Levels("pH", 7),
 		},
 		Objective: lode.Objective{Name: "Yield (%)", Maximize: true},
-		Guessed:   true,
 		Remarks: []string{
 			`Guessed that the aim is to maximise "Yield (%)".`,
 			"Left out column 1: it has no name.",
@@ -73,7 +72,9 @@ func TestGivenObjective(t *testing.T) {
 	draft, err := Describe(labWorkbook(t, nil), lode.Objective{Name: "YIELD"})
 	check(t, err)
 	wantEqual(t, draft.Objective, lode.Objective{Name: "yield"})
-	wantEqual(t, draft.Guessed, false)
+	if remarks := strings.Join(draft.Remarks, " "); strings.Contains(remarks, "Guessed") {
+		t.Errorf("a given objective was said to be a guess: %s", remarks)
+	}
 	wantEqual(t, draft.Space, lode.Space{
 		lode.Real("Temp", -3.125, 1250), {Name: "cycles", Min: 2, Max: 300, Integer: true, Log: true},
 		lode.Categories("solvent", "DMF", "Éther", "-O2"),

@@ -7,40 +7,51 @@ import (
 	"github.com/lode/lode"
 )
 
-// FuzzTable holds that any file is either refused as bad input or read, and that a
-// table which is read takes more rows without a change to the earlier ones.
 func FuzzTable(f *testing.F) {
-	workbook, err := encode("r.xlsx", queryFor(labSpace, "yield").names(), [][]lode.Value{parameterValues(labSpace, labTrials[0])})
-	check(f, err)
-	f.Add(workbook)
 	f.Add([]byte(labCSV))
 	f.Add([]byte("sep=;\r\nTitle\r\ntemp;cycles;solvent;yield;lode_state\r\n1.234,5;2;\"a\nb\";45%;failed\r\n"))
 	f.Add([]byte("number\tvalue\tparams_temp\tparams_cycles\tparams_solvent\tstate\r0\t1\t2\t3\t'=x\tFAIL\r"))
 	f.Add([]byte(`[{"params": {"temp": 1, "cycles": 2, "solvent": true}, "results": {"yield": 3}}]`))
+	f.Fuzz(checkAnyFile)
+}
 
-	f.Fuzz(func(t *testing.T, data []byte) {
-		refused := func(err error) bool {
-			if err != nil && !errors.Is(err, lode.ErrInvalid) {
-				t.Fatalf("%v is not reported as bad input", err)
-			}
-			return err != nil
-		}
-		_, err := parseJSON("r", data, labSpace, queryFor(labSpace, "yield"))
-		refused(err)
-		if unknown, err := parse("r", data, query{}); !refused(err) {
-			_, err = unknown.draft(lode.Objective{})
-			refused(err)
-		}
-		results, before, err := parseResults("r", data, labSpace, "yield")
-		if refused(err) {
-			return
-		}
-		extended, err := results.extended(data, labSpace, len(before), labTrials[1:])
-		if refused(err) {
-			return
-		}
-		_, after, err := parseResults("r", extended, labSpace, "yield")
-		check(t, err)
-		wantEqual(t, after[:len(before)], before)
+// FuzzWorkbook varies a sheet's XML, since a change to the archive's bytes only fails its checksum.
+func FuzzWorkbook(f *testing.F) {
+	workbook, err := encode("r.xlsx", queryFor(labSpace, "yield").names(), nil)
+	check(f, err)
+	const start = `<row r="2"><c r="A2"><v>1.5</v></c><c r="B2" s="1"><f>1+1</f><v>2</v></c>`
+	f.Add(start + `<c r="C2" t="s"><v>1</v></c><c r="D2" t="e"><v>#N/A</v></c></row></sheetData>`)
+	f.Add(start + `<c r="C2" t="inlineStr"><is><t>DMF</t></is></c><c r="E2" t="b"><v>1</v></c></row></sheetData>` +
+		`<mergeCells><mergeCell ref="C2:D3"/></mergeCells>`)
+	f.Fuzz(func(t *testing.T, xml string) {
+		checkAnyFile(t, []byte(editSheet(t, string(workbook), "</sheetData>", xml)))
 	})
+}
+
+// checkAnyFile holds that a file is either refused as bad input or read, and that a
+// table which is read takes more rows without a change to the earlier ones.
+func checkAnyFile(t *testing.T, data []byte) {
+	refused := func(err error) bool {
+		if err != nil && !errors.Is(err, lode.ErrInvalid) {
+			t.Fatalf("%v is not reported as bad input", err)
+		}
+		return err != nil
+	}
+	_, err := parseJSON("r", data, labSpace, queryFor(labSpace, "yield"))
+	refused(err)
+	if unknown, err := parse("r", data, query{}); !refused(err) {
+		_, err = unknown.draft(lode.Objective{})
+		refused(err)
+	}
+	results, before, err := parseResults("r", data, labSpace, "yield")
+	if refused(err) {
+		return
+	}
+	extended, err := results.extended(data, labSpace, len(before), labTrials[1:])
+	if refused(err) {
+		return
+	}
+	_, after, err := parseResults("r", extended, labSpace, "yield")
+	check(t, err)
+	wantEqual(t, after[:len(before)], before)
 }

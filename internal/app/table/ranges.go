@@ -92,5 +92,5 @@ func (d *Draft) makeMixture(parts lode.Space, columns [][]float64, total float64
 	}
 	sum := strings.Join(terms, " + ")
 	d.Constraints = append(d.Constraints, fmt.Sprintf("%s == %g", sum, total))
-	d.remarkf("In every row %s is %g, so they are taken for the parts of a mixture.", sum, total)
+	d.remarkf("In every row %s is %g, as in a mixture. Suggestions will not keep to that sum; to make them, give the mixtures to choose from as candidates.", sum, total)
 }

@@ -168,9 +168,9 @@ func TestNullInJSONIsNoResult(t *testing.T) {
 func TestCategories(t *testing.T) {
 	values := []lode.Value{lode.Text("CO"), lode.Text("Co"), lode.Text("Ni"), lode.Text("007"), lode.Text(""), lode.Number(1.5), lode.Bool(true)}
 	for cell, want := range map[string]lode.Value{
-		"Co": lode.Text("Co"), " CO ": lode.Text("CO"), "co": lode.Text("co"), "NI": lode.Text("Ni"), "Pd": lode.Text("Pd"),
+		"Co": lode.Text("Co"), "  CO  ": lode.Text("CO"), "co": lode.Text("co"), "NI": lode.Text("Ni"), "Pd": lode.Text("Pd"),
 		"7": lode.Text("007"), "": lode.Text(""), "1,50": lode.Number(1.5), "2": lode.Number(2),
-		"TRUE": lode.Bool(true), "FALSCH": lode.Bool(false),
+		"TRUE": lode.Bool(true), "Yes": lode.Bool(true), "off": lode.Bool(false), "FALSCH": lode.Bool(false),
 	} {
 		points, err := ReadPoints(write(t, "p.csv", "c;run\n"+cell+";1\n"), lode.Space{{Name: "c", Values: values}}, "y")
 		check(t, err)
@@ -200,6 +200,9 @@ func TestLimits(t *testing.T) {
 	wantEqual(t, len(pool.columns[0].codes), maxRows)
 	_, err = ReadPoints(write(t, "p.csv", full+"1\n"), oneReal, "y")
 	wantInvalid(t, err, "a million rows")
+
+	_, err = ReadPoints(write(t, "p.csv", "x"+strings.Repeat(",", maxCells+1)), oneReal, "y")
+	wantInvalid(t, err, "64 million cells")
 
 	sparse := write(t, "p.csv", "x\n")
 	check(t, os.Truncate(sparse, maxBytes+1))

@@ -150,6 +150,9 @@ func TestAppendKeepsWorkbook(t *testing.T) {
 		check(t, err)
 		wantEqual(t, shown, want)
 	}
+	if width, err := f.GetColWidth(dataSheet, "G"); err != nil || width <= float64(len("lode_number")) {
+		t.Errorf("the new column is %v wide, which cuts its heading: %v", width, err)
+	}
 }
 
 func TestNumberFormats(t *testing.T) {

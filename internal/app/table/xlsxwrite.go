@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/xuri/excelize/v2"
 
@@ -50,6 +51,20 @@ func xmlSafe(text string) string {
 	})
 }
 
+// widen makes room in a column for its heading.
+func (w *workbook) widen(sheet string, column int, heading string) error {
+	name, err := excelize.ColumnNumberToName(column + 1)
+	if err != nil {
+		return err
+	}
+	const margin = 3 // widths count digits, which are narrower than some letters
+	wanted := float64(min(utf8.RuneCountInString(heading)+margin, excelize.MaxColumnWidth))
+	if width, err := w.GetColWidth(sheet, name); err != nil || width >= wanted {
+		return err
+	}
+	return w.SetColWidth(sheet, name, name, wanted)
+}
+
 func (w *workbook) bytes() ([]byte, error) {
 	buffer, err := w.WriteToBuffer()
 	return buffer.Bytes(), err
@@ -59,6 +74,11 @@ func encodeWorkbook(records [][]lode.Value) ([]byte, error) {
 	w := &workbook{File: excelize.NewFile(), formats: map[int]numberFormat{}}
 	defer w.Close() //nolint:errcheck // it holds only memory
 	sheet := w.GetSheetName(0)
+	for column, heading := range records[0] {
+		if err := w.widen(sheet, column, heading.String()); err != nil {
+			return nil, err
+		}
+	}
 	for i, record := range records {
 		for column, value := range record {
 			if err := w.set(sheet, address(column, i+1), value); err != nil {
@@ -84,6 +104,9 @@ func (t *table) addCells(w *workbook, a *addition) error {
 	for i, name := range a.names {
 		cell := address(a.firstNew+i, t.header.number)
 		if err := w.setLike(t.sheet, cell, address(len(t.names)-1, t.header.number), lode.Text(name)); err != nil {
+			return err
+		}
+		if err := w.widen(t.sheet, a.firstNew+i, name); err != nil {
 			return err
 		}
 	}
