@@ -4,18 +4,14 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
-	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/lode/lode"
-	"github.com/lode/lode/internal/spell"
 )
 
 const (
@@ -24,19 +20,13 @@ const (
 	exitInterrupted = 130
 )
 
-// Commands and flags whose names are set aside, so that they are not taken for misspellings.
-var (
-	plannedCommands = []string{"front", "report", "retry", "serve", "worker"}
-	plannedFlags    = map[string][]string{
-		"run":     {"temporal"},
-		"suggest": {"where"},
-	}
-)
-
 // Main runs a command line, without the program's name, and returns the exit status.
 func Main(args []string, stdout, stderr io.Writer) int {
 	out := &console{stdout: stdout, stderr: stderr}
 	root := newRoot(out)
+	if len(args) > 0 && args[0] == "--version" {
+		args = append([]string{"version"}, args[1:]...)
+	}
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -47,7 +37,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 		if command.Name() != "run" { // A small lode measures a command's memory better.
 			postponeCollection()
 		}
-		return refuseEmptyFlags(command.Flags())
+		return refuseMissingValues(command.Flags())
 	}
 
 	command, err := root.ExecuteC()
@@ -72,10 +62,18 @@ func newRoot(out *console) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "lode",
 		Short: "Find the best settings of anything that is expensive to try",
-		Example: `  lode init                              # write study.yaml, then edit it
-  lode run study.yaml                    # tune its command; run again to resume
-  lode best study.yaml                   # the recommended settings
-  lode suggest study.yaml results.csv    # what to try next, from a table`,
+		Example: `  Tune a command:
+    lode init                   # write study.yaml, then edit it
+    lode run study.yaml         # run again to resume
+
+  Plan experiments from a spreadsheet:
+    lode init --from results.xlsx
+    lode suggest study.yaml results.xlsx -n 8 --append
+    lode best study.yaml results.xlsx
+
+  Drive it from your own program:
+    lode ask study.yaml
+    lode tell study.yaml 0 loss=0.31`,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
@@ -86,59 +84,10 @@ func newRoot(out *console) *cobra.Command {
 		command.Flags().BoolVar(&out.json, "json", false, "print JSON")
 	}
 	for _, name := range plannedCommands {
-		root.AddCommand(&cobra.Command{
-			Use: name, Hidden: true, DisableFlagParsing: true,
-			RunE: func(*cobra.Command, []string) error { return invalid(name, "this command is not supported yet") },
-		})
+		root.AddCommand(newPlanned(name))
 	}
 	root.SetFlagErrorFunc(explainFlag)
 	return root
-}
-
-func explainFlag(command *cobra.Command, err error) error {
-	unknown, ok := errors.AsType[*pflag.NotExistError](err)
-	if !ok || unknown.GetSpecifiedShortnames() != "" {
-		return err
-	}
-	name := unknown.GetSpecifiedName()
-	if slices.Contains(plannedFlags[command.Name()], name) {
-		return invalid("--"+name, "this flag is not supported yet")
-	}
-	var known []string
-	command.Flags().VisitAll(func(flag *pflag.Flag) { known = append(known, "--"+flag.Name) })
-	return fmt.Errorf("%w%s", err, spell.Hint("--"+name, known))
-}
-
-// refuseEmptyFlags keeps a shell variable that is not set from passing for a flag left out.
-func refuseEmptyFlags(flags *pflag.FlagSet) (err error) {
-	flags.Visit(func(flag *pflag.Flag) {
-		if flag.Value.String() == "" && flag.Name != "failed" {
-			err = invalid("--"+flag.Name, "its value is empty")
-		}
-	})
-	return err
-}
-
-// invalid returns an error that ends in exit status 2.
-func invalid(place, format string, args ...any) error {
-	return &lode.InputError{Path: []string{place}, Reason: fmt.Sprintf(format, args...)}
-}
-
-// expectArgs accepts from fewest to most arguments, and otherwise says what was expected.
-func expectArgs(fewest, most int, expected string) cobra.PositionalArgs {
-	return func(_ *cobra.Command, args []string) error {
-		if len(args) < fewest || len(args) > most {
-			return fmt.Errorf("expected %s, but got %s", expected, counted(len(args), "argument"))
-		}
-		return nil
-	}
-}
-
-func checkRange(flag string, value, low, high int) error {
-	if value < low || value > high {
-		return invalid(flag, "must be from %d to %d, not %d", low, high, value)
-	}
-	return nil
 }
 
 // interruptible gives a command a context that the first signal ends. A second ends the process.

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/runner"
 	"github.com/lode/lode/internal/app/studyfile"
 	"github.com/lode/lode/internal/app/table"
 )
@@ -49,6 +50,9 @@ func (d *drafting) write(path string) error {
 	if isTableName(path) {
 		return invalid(path, "that is a table's name; to draft a study from a table, use --from")
 	}
+	if extension != ".yaml" && extension != ".yml" {
+		return invalid(path, "expected the name of a file that ends in .yaml")
+	}
 	content, remarks, err := d.compose(strings.TrimSuffix(filepath.Base(path), extension))
 	if err != nil {
 		return err
@@ -63,10 +67,15 @@ func (d *drafting) write(path string) error {
 	case d.out.json:
 		return writeJSON(d.out, map[string]string{"path": path})
 	case d.from == "":
-		return d.out.line(fmt.Sprintf("Wrote %s. Edit it, then: lode run %[1]s", path))
+		return d.out.line(fmt.Sprintf("Wrote %s. Edit it, then: %s", path, commandLine("run", path)))
 	default:
-		return d.out.line(fmt.Sprintf("Wrote %s. Check it, then: lode suggest %[1]s %s -n 8 --append", path, d.from))
+		return d.out.line(fmt.Sprintf("Wrote %s. Check it, then: %s", path, commandLine("suggest", path, d.from, "-n", "8", "--append")))
 	}
+}
+
+// commandLine returns a call of lode that can be pasted into a shell.
+func commandLine(args ...string) string {
+	return runner.Command{Args: append([]string{"lode"}, args...)}.Reproduce(runner.Attempt{})
 }
 
 func (d *drafting) compose(name string) (content []byte, remarks []string, err error) {

@@ -37,8 +37,8 @@ func newSource(command *cobra.Command) *source {
 
 // load reads a study file and applies the flags to it.
 func (s *source) load(path string) (studyfile.Study, error) {
-	if isTableName(path) {
-		return studyfile.Study{}, invalid(path, "expected a study file first, not a table; `lode init --from` drafts one")
+	if err := checkStudyPath(path); err != nil {
+		return studyfile.Study{}, err
 	}
 	file, err := studyfile.Load(path)
 	if err != nil {
@@ -51,6 +51,25 @@ func (s *source) load(path string) (studyfile.Study, error) {
 		return file.WithPolicy(s.policy)
 	}
 	return file, nil
+}
+
+// checkStudyPath names what is often given in place of a study file.
+func checkStudyPath(path string) error {
+	switch {
+	case isTableName(path):
+		return invalid(path, "expected a study file first, not a table; `lode init --from` drafts one")
+	case filepath.Ext(path) == ".db":
+		return invalid(path, "expected a study file, not a database; --db names one of those")
+	case filepath.Ext(path) == "" && !isFile(path) && isFile(path+".yaml"):
+		return invalid(path, "not a study file; did you mean %q?", path+".yaml")
+	default:
+		return nil
+	}
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
 }
 
 func (s *source) databasePath(file studyfile.Study) string {

@@ -81,6 +81,9 @@ func (t *telling) report(number string, tokens []string, objective string) (repo
 		return report, invalid("NUMBER", "expected a trial's number, as `lode ask` gave it, not %q", number)
 	}
 	if report.Results, err = parseResults(tokens, objective); err != nil {
+		if t.reason != "" {
+			err = fmt.Errorf("%w; a reason of several words needs quotes", err)
+		}
 		return report, err
 	}
 	report.State, report.Correct = lode.Complete, t.correct

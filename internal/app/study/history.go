@@ -2,7 +2,6 @@ package study
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/lode/lode"
@@ -120,47 +119,4 @@ func newOptimizer(space lode.Space, options lode.Options, trials []lode.Trial) (
 		return nil, err
 	}
 	return optimizer, nil
-}
-
-// Progress is how far a study has come, counting the trials of every process.
-type Progress struct {
-	Complete int
-	// Failed counts pruned trials too.
-	Failed int
-	// Open counts the trials that are pending or running.
-	Open int
-	// Best is the best reading of the objective, and nil before the first.
-	Best *float64
-}
-
-// Finished counts the trials that have an outcome.
-func (p Progress) Finished() int { return p.Complete + p.Failed }
-
-// Spent counts the trials that take up budget.
-func (p Progress) Spent() int { return p.Finished() + p.Open }
-
-func (h *history) count(trial lode.Trial) {
-	switch {
-	case trial.State == lode.Complete:
-		h.progress.Complete++
-	case trial.State == lode.Failed, trial.State == pruned:
-		h.progress.Failed++
-	case isOpen(trial):
-		h.progress.Open++
-	}
-	if value, measured := h.objectiveOf(trial); measured && (h.progress.Best == nil || h.loss(value) < h.loss(*h.progress.Best)) {
-		h.progress.Best = new(value)
-	}
-}
-
-// loss is lower for a better reading.
-func (h *history) loss(value float64) float64 {
-	switch objective := h.objective(); {
-	case objective.Match != nil:
-		return math.Abs(value - *objective.Match)
-	case objective.Maximize:
-		return -value
-	default:
-		return value
-	}
 }

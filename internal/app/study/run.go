@@ -67,7 +67,9 @@ func (s *Study) Run(ctx context.Context, options RunOptions) error {
 	case r.interrupted(ctx):
 		return context.Canceled
 	case r.hopeless():
-		return fmt.Errorf("stopped after %d failed trials with none complete; the last reason: %s", r.failures, r.lastReason)
+		return fmt.Errorf("stopped after %d failed trials with none complete; the last reason: %s\n"+
+			"They count against the budget, and steer the search away. Once the cause is mended, --fresh sets them aside",
+			r.failures, r.lastReason)
 	case errors.Is(r.full, lode.ErrExhausted):
 		r.Observer.Notice("space exhausted: every point has been tried")
 	}

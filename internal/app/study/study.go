@@ -4,6 +4,8 @@ package study
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -103,6 +105,9 @@ func withOptimizer[T any](ctx context.Context, s *Study, use func(*lode.Optimize
 		if err := h.prepare(); err != nil {
 			return result, err
 		}
-		return use(h.optimizer)
+		if result, err = use(h.optimizer); errors.Is(err, lode.ErrNoResults) {
+			err = fmt.Errorf("%w: %s", err, h.census())
+		}
+		return result, err
 	})
 }
