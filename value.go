@@ -80,6 +80,10 @@ func (v Value) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON reads a JSON number, string or boolean.
 func (v *Value) UnmarshalJSON(data []byte) error {
+	if number, err := strconv.ParseFloat(string(data), 64); err == nil && isFinite(number) {
+		*v = Number(number) // the usual case, for which a second decoder would cost most of the time
+		return nil
+	}
 	var decoded any
 	if err := json.Unmarshal(data, &decoded); err != nil {
 		return err
