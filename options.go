@@ -107,6 +107,7 @@ func (o Options) problem(c *codec, objective Objective) (problem propose.Problem
 		return problem, err
 	}
 	if problem.Policy, err = o.Policy.engine(c, objective, o.Model); err != nil || objective.Match == nil {
+		problem.Auto = problem.Policy.Name == "ei" && o.Policy.Name != "ei"
 		return problem, err
 	}
 	problem.Target = new(objective.sign() * *objective.Match)

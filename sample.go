@@ -39,7 +39,7 @@ func (o *Optimizer) SampleOptimum(ctx context.Context, count int) ([]Draw, error
 	}
 	draws := make([]Draw, count)
 	for i, optimum := range optima {
-		draws[i] = o.draw(i, o.codec.decode(optimum.X), optimum.Score)
+		draws[i] = o.draw(i, o.decode(optimum.X), optimum.Score)
 	}
 	return draws, nil
 }

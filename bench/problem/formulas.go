@@ -140,3 +140,15 @@ func ridge(x []float64) float64 { return x[0]*x[0] + 10*math.Sqrt(squaredLength(
 func rippled(x []float64) float64 {
 	return sum(x, func(_ int, v float64) float64 { return v*v + 0.15*math.Abs(math.Remainder(23*v, 2)) })
 }
+
+func michalewicz(x []float64) float64 {
+	return sum(x, func(k int, v float64) float64 { return -math.Sin(v) * math.Pow(math.Sin(float64(k+1)*v*v/math.Pi), 20) })
+}
+
+// shekel has five hollows in three dimensions, the deepest near (4, 4, 4).
+func shekel(x []float64) float64 {
+	centres := [][3]float64{{4, 4, 4}, {1, 1, 1}, {8, 8, 8}, {6, 6, 6}, {3, 7, 3}}
+	return sum([]float64{0.1, 0.2, 0.2, 0.4, 0.4}, func(i int, width float64) float64 {
+		return -1 / (width + sum(x, func(k int, v float64) float64 { return square(v - centres[i][k]) }))
+	})
+}

@@ -76,3 +76,39 @@ func reaction() Problem {
 		},
 	}
 }
+
+// screen is a made-up table of yields: random effects of single factors and of pairs, squashed between 0 and 100.
+func screen() Problem {
+	space := lode.Space{
+		lode.Categories("additive", "a", "b", "c", "d", "e", "f", "g", "h"), lode.Categories("base", "a", "b", "c"),
+		lode.Categories("solvent", "a", "b", "c", "d", "e"), lode.Categories("support", "a", "b", "c"), lode.Categories("order", "a", "b"),
+	}
+	return Problem{
+		Name: "screen", Budget: 30, Space: space,
+		Regret: func(seed uint64) func(lode.Params) float64 {
+			rng, effects := rand.New(rand.NewPCG(seed, 1)), map[[4]int]float64{}
+			yields, best := map[[5]int]float64{}, 0.0
+			for row := range 8 * 3 * 5 * 3 * 2 {
+				at, logit := [5]int{row % 8, row / 8 % 3, row / 24 % 5, row / 120 % 3, row / 360}, -2+0.3*rng.NormFloat64()
+				for i := range at {
+					for j := range i + 1 {
+						key := [4]int{i, j, at[i], at[j]}
+						if _, drawn := effects[key]; !drawn {
+							effects[key] = rng.NormFloat64() / float64(1+j) / float64(1+min(i-j, 1))
+						}
+						logit += effects[key]
+					}
+				}
+				yields[at] = 100 / (1 + math.Exp(-logit))
+				best = max(best, yields[at])
+			}
+			return func(params lode.Params) float64 {
+				var at [5]int
+				for k, p := range space {
+					at[k] = slices.Index(p.Values, params[p.Name])
+				}
+				return best - yields[at]
+			}
+		},
+	}
+}

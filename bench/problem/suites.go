@@ -7,10 +7,12 @@ import (
 )
 
 const (
-	braninMinimum    = 0.397887357729738
-	camelMinimum     = -1.031628453489877
-	hartmann3Minimum = -3.86278214782076
-	hartmann6Minimum = -3.32236801141551
+	braninMinimum      = 0.397887357729738
+	camelMinimum       = -1.031628453489877
+	hartmann3Minimum   = -3.86278214782076
+	hartmann6Minimum   = -3.32236801141551
+	michalewiczMinimum = -2.760394679992533
+	shekelMinimum      = -10.225887629337988
 	// tangMinimum is for each dimension.
 	tangMinimum = -39.16616570377142
 )
@@ -45,7 +47,12 @@ func Suites() map[string][]Problem {
 			Box{F: zakharov, Dimensions: 4, Low: -5, High: 5, Shift: 0.3}.Problem("zakharov4", 45),
 			Box{F: squaredLength, Dimensions: 5, Low: -1, High: 1, Shift: 0.35, Noise: 0.2}.Problem("noisy_bowl5", 50),
 			Box{F: branin, Dimensions: 2, High: 15, Minimum: braninMinimum, Idle: 13}.Problem("branin_in_15", 40),
+			Box{F: shekel, Dimensions: 3, High: 10, Minimum: shekelMinimum, Shift: 0.1}.Problem("shekel3", 50),
+			Box{F: michalewicz, Dimensions: 3, High: math.Pi, Minimum: michalewiczMinimum}.Problem("michalewicz3", 45),
+			Box{F: hartmann6, Dimensions: 6, High: 1, Minimum: hartmann6Minimum, Noise: 0.15}.Problem("noisy_hartmann6", 60),
+			Box{F: rastrigin, Dimensions: 4, Low: -2, High: 2, Shift: 0.3, Rotate: true}.Problem("turned_rastrigin4", 45),
 			server(),
+			screen(),
 		},
 		"held-out": {
 			Box{F: himmelblau, Dimensions: 2, Low: -5, High: 5, Shift: 0.05}.Problem("himmelblau", 30),

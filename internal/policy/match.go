@@ -18,19 +18,21 @@ func Match(target float64) Policy {
 	return Policy{Name: "ei", Kind: LogGain, Build: func(_ context.Context, b Belief) (search.Score, error) {
 		t, least := b.Warp.Apply(target), math.Inf(1)
 		b.Probe(gp.Anchors{}).Block(b.visitedPoints(), func(_ int, at *gp.Local) { least = min(least, ExpectedMiss(at, t)) })
-		return ruleScore(b.Posterior, gp.Anchors{}, func() rule {
-			return func(at, by *gp.Local) float64 {
-				sd := math.Sqrt(at.Variance)
-				z, w := -math.Abs(at.Mean-t)/sd, least/sd
-				logGain, byZ, byW := logTent(z, w)
-				if by != nil {
-					by.Mean = math.Copysign(byZ/sd, t-at.Mean)
-					by.Variance = (1 - byZ*z - byW*w) / (2 * at.Variance)
-				}
-				return math.Log(sd) + logGain
-			}
-		}), nil
+		return closerThan(least, t).score(b.Posterior), nil
 	}}
+}
+
+func closerThan(least, t float64) rule {
+	return func(at, by *gp.Local) float64 {
+		sd := math.Sqrt(at.Variance)
+		z, w := -math.Abs(at.Mean-t)/sd, least/sd
+		logGain, byZ, byW := logTent(z, w)
+		if by != nil {
+			by.Mean = math.Copysign(byZ/sd, t-at.Mean)
+			by.Variance = (1 - byZ*z - byW*w) / (2 * at.Variance)
+		}
+		return math.Log(sd) + logGain
+	}
 }
 
 // ExpectedMiss returns E|f - t| = σ(h(z) + h(-z)), where z = (μ - t)/σ.

@@ -12,6 +12,7 @@ import (
 func DefaultInitial(s space.Space, budget int) int {
 	const fewest, most = 5, 12
 	size := min(max(s.Free()+2, fewest), most)
+	size = int(float64(size)*initialScale + 0.5)
 	if budget > 0 {
 		size = min(size, max(budget/3, 3))
 	}
@@ -91,7 +92,7 @@ func (p *Proposer) evenly() []float64 { return p.clearOfTried(p.sobolPoints(p.Co
 func (p *Proposer) designed() []float64 {
 	const choices, clearance = 16, 0.7
 	points := p.sobolPoints(p.Count, choices)
-	if len(p.taken) > 0 || len(points) == 0 {
+	if useCentre == 0 || len(p.taken) > 0 || len(points) == 0 {
 		return p.clearOfTried(points, clearance)
 	}
 	centre := slices.Clone(points[0])

@@ -28,7 +28,7 @@ func (p *Proposer) byModel(ctx context.Context) (Suggestion, error) {
 	task.Candidates, task.Climbs = effort(len(b.imagined[0].Y))
 	gap := p.batchGap()
 	task.Allowed = func(x []float64) bool { return p.untried(x) && p.Space.Clearance(x, p.Pending) >= gap }
-	maximize := p.Policy.Maximize
+	maximize := p.policyNow().Maximize
 	if maximize == nil {
 		maximize = search.Maximize
 	}
@@ -43,14 +43,14 @@ func (p *Proposer) byModel(ctx context.Context) (Suggestion, error) {
 	case math.IsInf(found.Score, 0):
 		return Suggestion{}, errors.New("the policy gave no finite score")
 	}
-	prediction := &Prediction{Estimate: b.model.Estimate(found.X, p.Pool.noiseAt(found.X)), Score: p.Policy.Kind.Report(found.Score, &b.model.Warp)}
-	return Suggestion{X: found.X, Prediction: prediction, Policy: p.Policy.Name, Notes: b.notes}, nil
+	prediction := &Prediction{Estimate: b.model.Estimate(found.X, p.Pool.noiseAt(found.X)), Score: p.policyNow().Kind.Report(found.Score, &b.model.Warp)}
+	return Suggestion{X: found.X, Prediction: prediction, Policy: p.policyNow().Name, Notes: b.notes}, nil
 }
 
 // effort returns how many candidates to screen and how many to climb from. Each costs O(n²).
 func effort(observations int) (candidates, climbs int) {
 	if observations <= 150 {
-		return 1536, 8
+		return int(candidatesN), int(candidatesN / 192)
 	}
 	return 768, 4
 }
@@ -75,10 +75,10 @@ func (p *Proposer) score(ctx context.Context, b *beliefs, noise func(gp.Field) g
 		}
 		belief := policy.Belief{Posterior: post, Visited: b.visited, Warp: &b.model.Warp, Domain: &b.domain, Rand: rng, Cores: p.Cores, Members: len(b.imagined), Step: p.Count}
 		var err error
-		if scores[m], err = p.Policy.Build(ctx, belief); err != nil {
+		if scores[m], err = p.policyNow().Build(ctx, belief); err != nil {
 			return nil, err
 		}
 		weights[m] = b.model.Members[m].Weight
 	}
-	return p.Policy.Kind.Weigh(p.Policy.Kind.Average(scores, weights), b.success), nil
+	return p.policyNow().Kind.Weigh(p.policyNow().Kind.Average(scores, weights), b.success), nil
 }

@@ -34,6 +34,8 @@ type Problem struct {
 	Model  gp.Config
 	// Policy has only a Name if it uses no model.
 	Policy policy.Policy
+	// Auto lets the Proposer depart from that policy, which is then expected improvement.
+	Auto bool
 	// Initial is how many trials fill the space before the model leads.
 	Initial int
 	// Budget is the number of trials in all, or 0 if that is unknown.

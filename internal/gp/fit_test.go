@@ -1,0 +1,155 @@
+package gp
+
+import (
+	"context"
+	"errors"
+	"math"
+	"reflect"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+func TestFitFindsNoiseAndIdleCoordinates(t *testing.T) {
+	for _, n := range []int{80, 600} { // the larger is fitted on subsets
+		data := sampleData(1, n, 3, false, 0.2, func(x []float64) float64 { return math.Sin(7 * x[0]) })
+		model := mustFit(t, data, Config{Shapes: matern52()})
+		assertNear(t, "the noise", model.Estimate(data.X[0], math.NaN()).NoiseSD, 0.2, 0.04)
+		if lengths := model.Members[0].Summary().Lengthscales; min(lengths[1], lengths[2]) < 5*lengths[0] {
+			t.Errorf("with %d results the length scales are %v, though only the first coordinate matters", n, lengths)
+		}
+	}
+}
+
+func TestPinnedHyperparametersAreKept(t *testing.T) {
+	data := sampleData(2, 20, 2, false, 0.1, wavy)
+	model := mustFit(t, data, Config{
+		Shapes: matern52(), Warp: true, Mean: exactly(4), Signal: exactly(3), Noise: exactly(0.5),
+		Lengthscales: []*Known{exactly(0.25), {Low: 0.01, High: 0.02}},
+	})
+	far, lengths := model.Estimate([]float64{90, 90}, math.NaN()), model.Members[0].Summary().Lengthscales
+	assertNear(t, "the prior mean", far.Mean, 4, 1e-9)
+	assertNear(t, "the signal", far.SD, 3, 1e-9)
+	assertNear(t, "the noise", far.NoiseSD, 0.5, 1e-9)
+	assertNear(t, "the pinned length scale", lengths[0], 0.25, 1e-9)
+	assertNear(t, "the length scale in a range", lengths[1], 0.015, 0.005+1e-9)
+}
+
+func TestEvidenceChoosesTheWarp(t *testing.T) {
+	for want, f := range map[string]func(x []float64) float64{
+		"none":    wavy,
+		"log-gap": func(x []float64) float64 { return -math.Exp(-4 * wavy(x)) },
+		"log":     func(x []float64) float64 { return math.Exp(4 * wavy(x)) },
+	} {
+		if got := mustFit(t, sampleData(3, 40, 2, false, 0, f), Config{Shapes: matern52(), Warp: true}).Warp.Name(); got != want {
+			t.Errorf("the warp is %s, want %s", got, want)
+		}
+	}
+}
+
+func TestWarpIsIncreasingAndInvertible(t *testing.T) {
+	results := []float64{-1e30, -7, 0.1, 0.4, 0.41, 2, 3}
+	warp := tamedWarp(results)
+	warp.Low, warp.High = 0.3, 1e-3
+	before := math.Inf(-1)
+	for _, y := range []float64{-3e30, -1e30, -1e20, -6.9, -1, 0.4, 0.41, 2.999, 3, 50} {
+		z := warp.Apply(y)
+		if assertNear(t, "the result carried back", warp.Invert(z), y, 1e-4); z <= before {
+			t.Errorf("%g is warped to %g, after %g", y, z, before)
+		}
+		before = z
+	}
+}
+
+func TestEvidencePrefersTheKernelThatMadeTheData(t *testing.T) {
+	separate := func(x []float64) (sum float64) {
+		for k, v := range x {
+			sum += math.Sin(9*v + float64(k))
+		}
+		return sum
+	}
+	if top := mustFit(t, sampleData(4, 60, 5, false, 0, separate), Config{Shapes: DefaultShapes()}).Members[0].Summary(); top.AdditiveShare < 0.9 {
+		t.Errorf("a sum of separate effects is modelled as %+v", top)
+	}
+	joint := func(x []float64) float64 { return math.Exp(-6 * (x[0] - x[1]) * (x[0] - x[1])) }
+	if top := mustFit(t, sampleData(4, 60, 2, false, 0, joint), Config{Shapes: DefaultShapes()}).Members[0].Summary(); top.Smoothness != RBF {
+		t.Errorf("a smooth ridge is modelled as %+v", top)
+	}
+}
+
+func TestVaryingNoiseIsLearned(t *testing.T) {
+	data, unit := sampleData(5, 300, 1, false, 0, wavy), sampleData(6, 300, 1, false, 1, func([]float64) float64 { return 0 })
+	deviation := func(x []float64) float64 { return 0.01 * math.Pow(100, x[0]) }
+	for i, x := range data.X {
+		data.Y[i] += deviation(x) * unit.Y[i]
+	}
+	model := mustFit(t, data, Config{Shapes: matern52(), VaryingNoise: true})
+	for _, x := range [][]float64{{0.1}, {0.5}, {0.9}} {
+		assertNear(t, "the noise, as a share of the truth", model.Estimate(x, math.NaN()).NoiseSD/deviation(x), 1, 0.25)
+	}
+}
+
+func TestSampledLengthscaleAgreesWithQuadrature(t *testing.T) {
+	data := sampleData(7, 6, 1, false, 0.1, wavy)
+	config := Config{Shapes: matern52(), Sample: true, Mean: exactly(0), Signal: exactly(1), Noise: exactly(0.1)}
+	task, plain := newTask(data, config), form{Shape: config.Shapes[0]}
+	e, start := task.evidence(plain), task.start(plain, 1)
+	var grid, weights, drawn []float64
+	for theta := start.theta(); len(grid) < 1000; {
+		theta[1] = -5 + 0.011*float64(len(grid))
+		grid, weights = append(grid, theta[1]), append(weights, math.Exp(e.logDensity(theta, nil)))
+	}
+	for config.Seed = range 60 {
+		for _, member := range mustFit(t, data, config).Members {
+			drawn = append(drawn, math.Log(member.Summary().Lengthscales[0]))
+		}
+	}
+	mean, deviation := stat.PopMeanStdDev(grid, weights)
+	assertNear(t, "the mean, in deviations", (stat.Mean(drawn, nil)-mean)/deviation, 0, 0.15)
+	assertNear(t, "the deviation, as a share", stat.StdDev(drawn, nil)/deviation, 1, 0.15)
+}
+
+func TestMixtureVarianceAddsTheSpreadOfTheMeans(t *testing.T) {
+	model, x := mustFit(t, sampleData(8, 7, 2, false, 0.1, wavy), Config{Shapes: matern52(), Sample: true}), []float64{0.3, 0.6}
+	var first, second float64
+	for _, member := range model.Members {
+		at := member.Probe(Anchors{}).At(x)
+		first, second = first+member.Weight*at.Mean, second+member.Weight*(at.Variance+at.Mean*at.Mean)
+	}
+	assertNear(t, "the variance", model.At(x).Variance, second-first*first, 1e-12)
+}
+
+func TestSkillIsThatOfLeavingEachOut(t *testing.T) {
+	data := sampleData(9, 12, 2, false, 0.3, wavy)
+	config := Config{Shapes: matern52(), Mean: exactly(0), Signal: exactly(1), Noise: exactly(0.3), Lengthscales: []*Known{exactly(0.3), exactly(1)}}
+	var ours, average float64
+	for i, y := range data.Y {
+		others := data
+		others.X, others.Y = slices.Delete(slices.Clone(data.X), i, i+1), slices.Delete(slices.Clone(data.Y), i, i+1)
+		ours += math.Pow(mustFit(t, others, config).Estimate(data.X[i], math.NaN()).Mean-y, 2)
+		average += math.Pow(stat.Mean(others.Y, nil)-y, 2)
+	}
+	assertNear(t, "the skill", mustFit(t, data, config).Skill(), 1-ours/average, 1e-7)
+}
+
+func TestFitDoesNotDependOnCores(t *testing.T) {
+	data := sampleData(10, 25, 3, true, 0.05, wavy)
+	for _, config := range []Config{{Shapes: DefaultShapes(), Warp: true}, {Shapes: matern52(), Modulated: true}} {
+		alone, err := Fit(t.Context(), data, config, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, want := alone.At(data.X[0]), mustFit(t, data, config).At(data.X[0]); !reflect.DeepEqual(got, want) {
+			t.Errorf("one core gives %v, and two give %v", got, want)
+		}
+	}
+}
+
+func TestFitStopsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Fit(ctx, sampleData(11, 30, 2, false, 0, wavy), Config{Shapes: DefaultShapes(), Sample: true}, 2); !errors.Is(err, context.Canceled) {
+		t.Errorf("the error is %v", err)
+	}
+}
