@@ -1,6 +1,7 @@
 package studyfile
 
 import (
+	"iter"
 	"path/filepath"
 
 	"github.com/lode/lode"
@@ -47,4 +48,14 @@ func (s *Study) usePool(candidates field, read func(path, objective string) (*ta
 	}
 	s.Space, s.Options.Candidates = pool.Space, pool.Points
 	return nil
+}
+
+func firstOf(points iter.Seq[lode.Params], count int) iter.Seq[lode.Params] {
+	return func(yield func(lode.Params) bool) {
+		left := count
+		points(func(point lode.Params) bool {
+			left--
+			return yield(point) && left > 0
+		})
+	}
 }

@@ -53,14 +53,23 @@ func TestCandidates(t *testing.T) {
 
 func TestCandidateMistakes(t *testing.T) {
 	for parameters, want := range map[string]string{
-		"[tmep]":                   `pool.csv, row 1: no column is named "tmep"; the nearest is "temp"`,
-		"{base: {min: 0, max: 1}}": `pool.csv, row 2, column "base": "KOH" is not a number`,
-		"[]":                       "study.yaml:3: parameters: ",
-		"\n- temp\n- {base: 1}":    "study.yaml:5: parameters.1: expected a name",
-		"\n- temp\n- yield_se":     "study.yaml:5: parameters.yield_se: ",
+		"[tmep]":                    `pool.csv, row 1: no column is named "tmep"; the nearest is "temp"`,
+		"{base: {min: 0, max: 1}}":  `pool.csv, row 2, column "base": "KOH" is not a number`,
+		"{temp: {min: 0, max: 10}}": "study.yaml:2: candidates: none of the 2 lies within",
+		"[]":                        "study.yaml:3: parameters: ",
+		"\n- temp\n- {base: 1}":     "study.yaml:5: parameters.1: expected a name",
+		"\n- temp\n- yield_se":      "study.yaml:5: parameters.yield_se: ",
 	} {
 		if _, err := loadPooled(t, parameters); !errors.Is(err, lode.ErrInvalid) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %s", parameters, err, want)
 		}
 	}
+}
+
+func TestOnlyTheLastCandidateIsInside(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "pool.csv")
+	if err := os.WriteFile(path, []byte("rate\n"+strings.Repeat("2\n", 500)+"1\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	mustParse(t, minimal+"candidates: "+spellText(path))
 }

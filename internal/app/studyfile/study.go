@@ -93,10 +93,25 @@ func (s *Study) read(root field) error {
 	if s.Budget != nil {
 		s.Options.Budget = *s.Budget
 	}
-	if _, err := lode.New(s.Space, s.Options); err != nil {
+	if err := s.check(); err != nil {
 		return err
 	}
 	return runner.Command{Args: s.Command, Env: s.Env}.Check(s.Space)
+}
+
+// check has the optimiser judge the study. Every candidate is well formed, so the rest
+// of a large pool matters only if its first rows do not do.
+func (s Study) check() error {
+	const enoughCandidates = 100
+	if s.Options.Candidates != nil {
+		quick := s.Options
+		quick.Candidates = firstOf(s.Options.Candidates, enoughCandidates)
+		if _, err := lode.New(s.Space, quick); err == nil {
+			return nil
+		}
+	}
+	_, err := lode.New(s.Space, s.Options)
+	return err
 }
 
 // WithPolicy returns the study as the --policy flag changes it. The file's
@@ -105,9 +120,7 @@ func (s Study) WithPolicy(name string) (Study, error) {
 	if name != s.Options.Policy.Name {
 		s.Options.Policy = lode.Policy{Name: name}
 	}
-	unpooled := s.Options
-	unpooled.Candidates = nil // checked already, and perhaps a million
-	_, err := lode.New(s.Space, unpooled)
+	err := s.check()
 	if input, ok := errors.AsType[*lode.InputError](err); ok {
 		err = &lode.InputError{Path: []string{"--policy"}, Reason: input.Reason}
 	}
