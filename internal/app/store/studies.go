@@ -14,7 +14,8 @@ type Study struct {
 	ID   int64
 	Name string
 	// Seed is fixed when the study is created.
-	Seed       int64
+	Seed int64
+	// Space lacks the Values of a study that has candidates.
 	Space      lode.Space
 	Objectives []lode.Objective
 	// Origins holds what is known, by a parameter's name, of the trials that lack that name.

@@ -29,7 +29,7 @@ const editAdvice = "; pass --continue if the stored results still hold, or --fre
 func Begin(ctx context.Context, db *store.Store, definition Definition, onEdit OnEdit) (*Study, error) {
 	today := store.Study{
 		Name: definition.Name, Seed: rand.Int64N(math.MaxInt32),
-		Space: definition.Space, Objectives: definition.Options.Objectives, Command: definition.Command,
+		Space: spaceToStore(definition), Objectives: definition.Options.Objectives, Command: definition.Command,
 	}
 	if definition.Seed != nil {
 		today.Seed = *definition.Seed
@@ -63,6 +63,17 @@ func Begin(ctx context.Context, db *store.Store, definition Definition, onEdit O
 		}
 		return s, db.Update(ctx, today)
 	})
+}
+
+// spaceToStore leaves out the values of parameters that come from candidates, as there may be a million.
+func spaceToStore(definition Definition) lode.Space {
+	space := slices.Clone(definition.Space)
+	if definition.Options.Candidates != nil {
+		for i := range space {
+			space[i].Values = nil
+		}
+	}
+	return space
 }
 
 func checkEdits(h *history, stored, today store.Study) error {

@@ -141,50 +141,6 @@ func (r *run) step(ctx, starting context.Context) bool {
 	return true
 }
 
-// next returns a trial to run or, with none, the number that other processes are running.
-func (r *run) next(ctx context.Context) (lease *store.Lease, elsewhere int, err error) {
-	for {
-		lease, elsewhere, err = r.study.store.Claim(ctx, r.study.id)
-		if err != nil {
-			return nil, 0, err
-		}
-		if lease != nil {
-			if lease.Trial = r.study.history.inTodaysNames(lease.Trial); !r.study.history.contains(lease.Trial.Params) {
-				if err := r.setAside(ctx, *lease); err != nil {
-					return nil, 0, err
-				}
-				continue
-			}
-		}
-		if lease != nil && lease.LostAttempts == 0 {
-			r.Observer.Notice(fmt.Sprintf("trial %d was cut short, and runs again", lease.Trial.Number))
-		}
-		if lease != nil || r.full != nil {
-			return lease, elsewhere, nil
-		}
-		proposed, err := r.study.propose(ctx, r.Budget)
-		switch {
-		case err == nil:
-			return &proposed, 0, nil
-		case errors.Is(err, errBudgetSpent), errors.Is(err, lode.ErrExhausted):
-			r.full = err
-		default:
-			return nil, 0, err
-		}
-	}
-}
-
-// setAside cancels a trial that was cut short, and that an edit has since put outside the space.
-func (r *run) setAside(ctx context.Context, lease store.Lease) error {
-	const reason = "cut short, and now outside the space"
-	r.Observer.Notice(fmt.Sprintf("trial %d is canceled: %s", lease.Trial.Number, reason))
-	r.full = nil // Its share of the budget is free again.
-	if err := lease.Finish(ctx, lode.Canceled, nil, reason); !errors.Is(err, store.ErrLeaseLost) {
-		return err
-	}
-	return nil
-}
-
 func (r *run) start(ctx context.Context, lease store.Lease, slot int) {
 	if note := lease.Trial.Note; note != "" && note != r.lastNote {
 		r.Observer.Notice(fmt.Sprintf("trial %d: %s", lease.Trial.Number, note))

@@ -189,3 +189,23 @@ func TestResultThatCannotBeStoredIsInTheError(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestTrialCutShortIsCanceledIfAnEditExcludesIt(t *testing.T) {
+	path := newPath(t)
+	ctx, interrupt := context.WithCancel(t.Context())
+	err := begin(t, path, unitLine).Run(ctx, RunOptions{Budget: 1, Workers: 1, Observer: &recorder{},
+		Evaluate: func(context.Context, runner.Attempt) (runner.Outcome, error) {
+			interrupt()
+			return runner.Outcome{}, ctx.Err()
+		}})
+	if !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	moved := unitLine
+	moved.Space = lode.Space{lode.Real("x", 2, 3)}
+	s := begin(t, path, moved)
+	runTo(t, s, 1, bowl)
+	if trials := trialsOf(t, s); len(trials) != 2 || trials[0].State != lode.Canceled || trials[1].Params["x"].Float() < 2 {
+		t.Errorf("stored %+v", trials)
+	}
+}
