@@ -1,13 +1,11 @@
 package table
 
 import (
-	"archive/zip"
 	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -44,39 +42,11 @@ func damaged(path string, cause error) error {
 	return invalidf("%s: the workbook is damaged (%w); open it in a spreadsheet program and save it again", path, cause)
 }
 
-// checkArchive goes by the archive's directory alone, so it unpacks nothing.
-// archive/zip refuses a part that turns out longer than the directory says.
-func checkArchive(path string, data []byte) error {
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return damaged(path, err)
-	}
-	var unpacked uint64
-	isWorkbook, other := false, "not an xlsx workbook"
-	for _, part := range archive.File {
-		if unpacked += min(part.UncompressedSize64, maxBytes+1); unpacked > maxBytes {
-			return tooLarge(path)
-		}
-		switch name := strings.ToLower(part.Name); {
-		case strings.HasPrefix(name, "xl") && strings.HasSuffix(name, "workbook.xml"):
-			isWorkbook = true
-		case name == "mimetype":
-			other = "an OpenDocument file (.ods)"
-		case name == "xl/workbook.bin":
-			other = "a binary workbook (.xlsb)"
-		}
-	}
-	if !isWorkbook {
-		return invalidf("%s: this is %s; %s", path, other, saveAsAdvice)
-	}
-	return nil
-}
-
 func parseWorkbook(path string, data []byte, q query) (*table, error) {
 	t := &table{path: path, query: q}
 	err := withWorkbook(path, data, func(w *workbook) (err error) {
-		if w.hasLongSheet() {
-			return tooManyRows(path)
+		if err := w.checkSheets(); err != nil {
+			return err
 		}
 		if t.sheet, err = w.findSheet(q); err != nil {
 			return err
@@ -91,18 +61,6 @@ func parseWorkbook(path string, data []byte, q query) (*table, error) {
 		return t.divide(rows)
 	})
 	return t, err
-}
-
-// hasLongSheet counts the rows that end in a filled cell, which takes a hundredth
-// of the time of parsing them. The rows that it misses are counted later.
-func (w *workbook) hasLongSheet() bool {
-	long := false
-	for _, part := range w.Pkg.Range {
-		if content, ok := part.([]byte); ok {
-			long = long || bytes.Count(content, []byte("</c></row>")) > maxRows+1
-		}
-	}
-	return long
 }
 
 // findSheet returns the sheet that best answers a query. It never chooses

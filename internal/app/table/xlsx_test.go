@@ -82,6 +82,7 @@ func TestWorkbookFaults(t *testing.T) {
 		"spreadsheet error #DIV/0!": editSheet(t, clean, `><f>100*3</f><v>300</v>`, ` t="e"><f>1/0</f><v>#DIV/0!</v>`),
 		"damaged":                   editSheet(t, clean, `<row r="7"`, `<<row r="7"`),
 		"a million rows":            editSheet(t, clean, `<row r="7"`, strings.Repeat("<row><c><v>1</v></c></row>", maxRows)+`<row r="7"`),
+		"16 million cells":          editSheet(t, clean, `<row r="7"`, strings.Repeat(`<row><c r="XFD6" s="1"/></row>`, 1000)+`<row r="7"`),
 		`row 4, column "Temp": the cell holds a date`: content(t, labWorkbook(t, func(f *excelize.File) {
 			setFormat(t, f, "A4", &excelize.Style{CustomNumFmt: new("dd.mmm")})
 		})),
