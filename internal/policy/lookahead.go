@@ -112,7 +112,7 @@ func (l *lookahead) among(points [][]float64, nodes []normal.Node) search.Score 
 }
 
 // bestSeconds returns the best second step after each node's result at x. A search starts from
-// the best of the standing points and of some near x, or from where the one before it ended.
+// the best of the standing points and of some near x, or from where that for a larger result ended.
 func (l *lookahead) bestSeconds(ctx context.Context, x []float64) (best [][]float64) {
 	const evaluations = 20
 	near := l.Domain.Space.NewPoints(len(l.offsets))
@@ -128,14 +128,15 @@ func (l *lookahead) bestSeconds(ctx context.Context, x []float64) (best [][]floa
 	}
 	first, second := l.Probe(l.anchors).At(x), newSecondStep(l.means)
 	scorer := ruleScore(l.Posterior, anchors, func() rule { return second.rule })()
-	for j, node := range l.nodes {
+	best = make([][]float64, len(l.nodes))
+	for j, node := range slices.Backward(l.nodes) {
 		second.observe(first, node.Z)
 		g, highest := second.best(starts, between)
 		start := points[g]
-		if j > 0 && scorer.At(best[j-1], nil) > highest {
-			start = best[j-1]
+		if j+1 < len(best) && scorer.At(best[j+1], nil) > highest {
+			start = best[j+1]
 		}
-		best = append(best, slices.Clone(start))
+		best[j] = slices.Clone(start)
 		l.Domain.Ascend(ctx, scorer, best[j], evaluations)
 	}
 	return best
