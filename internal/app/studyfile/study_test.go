@@ -96,6 +96,20 @@ func TestModels(t *testing.T) {
 	}
 }
 
+func TestPolicyOptions(t *testing.T) {
+	for text, want := range map[string]lode.Policy{
+		"{name: pi, margin: 0}":                        {Name: "pi", Margin: new(0.0)},
+		"{name: ucb, kappa: 2, search: swarm}":         {Name: "ucb", Kappa: new(2.0), Search: "swarm"},
+		"{name: thompson, method: on-demand}":          {Name: "thompson", Method: "on-demand"},
+		"{name: lipschitz, constant: 3, epsilon: 0.1}": {Name: "lipschitz", Constant: new(3.0), Epsilon: new(0.1)},
+	} {
+		if got := mustParse(t, minimal+"policy: "+text).Options.Policy; !reflect.DeepEqual(got, want) {
+			t.Errorf("%s gave %+v", text, got)
+		}
+	}
+	checkRefused(t, minimal+"policy:\n  name: ei\n  kappa: 2", "6: policy.kappa: ")
+}
+
 func TestEdits(t *testing.T) {
 	study := mustParse(t, minimal+"  heat: {min: 1, max: 2, was: temp, past: '0'}\n  base: {values: [a], past: '7'}\n")
 	want := []table.Edit{{Name: "heat", Was: "temp", Past: new(lode.Number(0))}, {Name: "base", Past: new(lode.Text("7"))}}
