@@ -42,7 +42,7 @@ func TestLipschitzTriesOnlyWhatCouldBeBetter(t *testing.T) {
 	if count := ruledOut(underCone(t, known, Model{})[:20]); count > 0 {
 		t.Errorf("%d trials could not have been better", count)
 	}
-	if count := ruledOut(underCone(t, Policy{Name: "lipschitz"}, Model{})); count > 8 {
+	if count := ruledOut(underCone(t, Policy{Name: "lipschitz"}, Model{})[:20]); count > 4 {
 		t.Errorf("with the constant estimated, %d trials could not have been better", count)
 	}
 	if count := ruledOut(underCone(t, known, Model{Noise: new(1.0)})); count < 10 {

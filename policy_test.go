@@ -40,7 +40,10 @@ func policyCases() map[string]policyCase {
 	x := Real("x", 0, 1)
 	mixed := Space{x, Int("n", 1, 30), Categories("c", "a", "b", "c"), Real("fixed", 2, 2)}
 	pool := func(yield func(Params) bool) {
-		for i := 0; i < 300 && yield(Params{"x": Number(float64(i) / 299), "value_se": Number(0.01 * float64(1+i%3))}); i++ {
+		for i := range 300 {
+			if !yield(Params{"x": Number(float64(i) / 299), "value_se": Number(0.01 * float64(1+i%3))}) {
+				return
+			}
 		}
 	}
 	return map[string]policyCase{

@@ -90,7 +90,7 @@ func TestOneConstraintIsExact(t *testing.T) {
 	w, q := givenPositive([]float64{-1}, v)
 	mean := below(-0.5, func(z, _ float64) float64 { return -1 - 2*z })
 	near(t, "the mean", -1+4*q[0], mean, 1e-8)
-	near(t, "the variance", 4-16*w.At(0, 0), below(-0.5, func(z, _ float64) float64 { return math.Pow(-1-2*z-mean, 2) }), 1e-8)
+	near(t, "the variance", 4-16*w.At(0, 0), below(-0.5, func(z, _ float64) float64 { return (1 + 2*z + mean) * (1 + 2*z + mean) }), 1e-8)
 }
 
 func TestPESAgainstRejectionSampling(t *testing.T) {

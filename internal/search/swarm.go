@@ -21,7 +21,7 @@ func Swarm(ctx context.Context, task Task) Found {
 		return Maximize(ctx, task)
 	}
 	s := &searcher{Task: task, ctx: ctx, scorers: make([]Scorer, task.Cores)}
-	ranked := s.screen(s.Domain.Candidates(s.Task.Candidates, s.Rand))
+	ranked := s.screen(s.Domain.Candidates(task.Candidates, s.Rand))
 	swarm := s.release(ranked)
 	for step := 0; step < StepsPerClimb*s.Climbs && len(swarm) > 0 && ctx.Err() == nil; step++ {
 		ranked = append(ranked, s.fly(swarm)...)

@@ -18,7 +18,7 @@ func Thrifty(ctx context.Context, task Task) Found {
 		return Maximize(ctx, task)
 	}
 	s := &searcher{Task: task, ctx: ctx, scorers: make([]Scorer, task.Cores)}
-	ranked := s.screen(s.Domain.Candidates(s.Task.Candidates, s.Rand))
+	ranked := s.screen(s.Domain.Candidates(task.Candidates, s.Rand))
 	starts := s.apart(ranked, s.Climbs)
 	s.rescore(starts)
 	starts = starts[:min(climbs, len(starts))]
