@@ -85,15 +85,21 @@ func (p Parameter) listedAxis(at place) (space.Axis, error) {
 	if len(p.Values) == 0 {
 		return space.Axis{}, at.in("values").errorf("lists nothing to choose from")
 	}
-	spelled, levels := make(map[string]bool, len(p.Values)), make([]float64, len(p.Values))
+	levels := make([]float64, len(p.Values))
 	for i, value := range p.Values {
-		switch levels[i] = value.Float(); {
-		case !isFinite(levels[i]):
+		if levels[i] = value.Float(); !isFinite(levels[i]) {
 			return space.Axis{}, at.in("values", strconv.Itoa(i)).errorf("must be finite, not %v", levels[i])
-		case spelled[value.String()]:
-			return space.Axis{}, at.in("values", strconv.Itoa(i)).errorf("%q is listed twice", value)
 		}
-		spelled[value.String()] = true
+	}
+	// Sorting shows that levels differ far sooner than spelling does, and a pool may have a million.
+	if slices.Sort(levels); p.categorical() || len(slices.Compact(levels)) < len(p.Values) {
+		spelled := make(map[string]bool, len(p.Values))
+		for i, value := range p.Values {
+			if spelled[value.String()] {
+				return space.Axis{}, at.in("values", strconv.Itoa(i)).errorf("%q is listed twice", value)
+			}
+			spelled[value.String()] = true
+		}
 	}
 	switch scale := space.Scale(p.Scale); {
 	case p.categorical() && scale != space.Auto:

@@ -69,15 +69,15 @@ func (o *Optimizer) Fit(ctx context.Context) (Fit, error) {
 
 func (o *Optimizer) describe(member gp.Member, warp *gp.Warp) FitMember {
 	var mean, noise float64
-	for _, x := range member.X.List {
+	for i, x := range member.X.List {
 		mean += member.Mean.At(x) / float64(len(member.Y))
-		noise += member.Noise.At(x) / float64(len(member.Y))
+		noise += warp.HalfWidth(member.Fitted(i), math.Sqrt(member.Noise.At(x))) / float64(len(member.Y))
 	}
 	summary := member.Summary()
 	described := FitMember{
 		Weight: member.Weight, Kernel: kernelName(summary.Shape), Additive: summary.AdditiveShare,
 		Mean:   o.objective.sign()*warp.Invert(mean) + 0, // -0 + 0 is 0
-		Signal: warp.HalfWidth(mean, summary.Signal), Noise: warp.HalfWidth(mean, math.Sqrt(noise)),
+		Signal: warp.HalfWidth(mean, summary.Signal), Noise: noise,
 	}
 	for k, length := range summary.Lengthscales {
 		if axis := &o.codec.axes[k]; axis.Count() != 1 {

@@ -40,7 +40,7 @@ func main() {
 	suites := flag.String("suites", "standard", "any of standard, further, held-out, surrogates and wide, with commas")
 	only := flag.String("only", "", "names of problems, with commas")
 	seeds, first := flag.Int("seeds", 40, "runs of each problem"), flag.Int("first", 0, "the first seed")
-	plotPath := flag.String("plot", "", "a PNG or SVG file for regret against trials")
+	plotPath := flag.String("plot", "", "a PNG file for regret against trials")
 	flag.Func("with", `lode.Options as JSON, such as {"Model": {"Warp": "none"}}; also "Unplanned": true and "Batch": 5`, func(text string) error {
 		decoder := json.NewDecoder(strings.NewReader(text))
 		decoder.DisallowUnknownFields()
@@ -69,7 +69,7 @@ func main() {
 	})
 	outcomes, err := measure(context.Background(), e, problems, *first, *seeds)
 	if err == nil && *plotPath != "" {
-		err = plot(*plotPath, outcomes)
+		err = savePlot(*plotPath, outcomes)
 	}
 	if err != nil {
 		log.Fatal(err)

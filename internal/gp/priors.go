@@ -70,29 +70,33 @@ func logPrior(priors []hyperprior, theta, gradient []float64) float64 {
 	return total
 }
 
-// pooledLogPrior is that of the log length scales. Each is its centre, plus an offset that all
-// share, plus one of its own, so that a few observations teach the common scale first. The own
-// offsets have a multivariate Student distribution: once some parameters prove to differ, all may.
+// pooledLogPrior is that of the log length scales. Each is its centre, plus a normal offset that all
+// share, plus one of its own, so that a few observations teach the common scale first.
+// Offsets on the long side count for less, since a parameter may well do nothing at all.
 func pooledLogPrior(priors []hyperprior, theta, gradient []float64) float64 {
-	var count, mean, squares float64
+	offset := func(j int) (off, slope float64) {
+		off = theta[j] - priors[j].centre
+		if off > 0 {
+			return off / longSpread, 1 / longSpread
+		}
+		return off, 1
+	}
+	var count, sum, squares float64
 	for j, prior := range priors {
-		if off := theta[j] - prior.centre; prior.pooled {
-			count, mean, squares = count+1, mean+off, squares+off*off
+		if prior.pooled {
+			off, _ := offset(j)
+			count, sum, squares = count+1, sum+off, squares+off*off
 		}
 	}
-	if count == 0 {
-		return 0
-	}
-	mean /= count
-	meanVariance := lengthShared*lengthShared + lengthOwn*lengthOwn/count
-	room := lengthTails*lengthOwn*lengthOwn + squares - count*mean*mean
-	power := lengthTails + count - 1
+	own := lengthOwn * lengthOwn
+	shared := sum / (count + own/(lengthShared*lengthShared)) // its most probable value
 	for j, prior := range priors {
 		if prior.pooled && gradient != nil {
-			gradient[j] -= mean/meanVariance/count + power*(theta[j]-prior.centre-mean)/room
+			off, slope := offset(j)
+			gradient[j] -= slope * (off - shared) / own
 		}
 	}
-	return -mean*mean/meanVariance/2 - power/2*math.Log(room/(lengthTails*lengthOwn*lengthOwn))
+	return -(squares - shared*sum) / own / 2
 }
 
 // logPrior returns the prior of θ = log(value/unit). With no density, the range is four deviations wide.

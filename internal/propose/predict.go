@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/lode/lode/internal/gp"
-	"github.com/lode/lode/internal/policy"
 )
 
 // Prediction is the model's belief at a point, and the policy's score there as users see it.
@@ -55,35 +54,6 @@ func (s statedNoise) At(x []float64) float64 {
 		return s.Field.At(x)
 	}
 	return *s.variance
-}
-
-// Best returns the index, among the complete trials, of the one within the bounds that the
-// model believes best, and its estimate. The index is -1 if none is within the bounds.
-func (p *Proposer) Best(ctx context.Context) (int, gp.Estimate, error) {
-	b, err := p.believe(ctx)
-	if err != nil {
-		return -1, gp.Estimate{}, err
-	}
-	const contenders = 20
-	points, best, highest := b.model.Members[0].X.List, -1, math.Inf(-1)
-	for _, i := range b.inside[:min(contenders, len(b.inside))] {
-		if worth := p.worth(b.model, i); p.Space.Inside(points[i]) && (best < 0 || worth > highest) {
-			best, highest = i, worth
-		}
-	}
-	if best < 0 {
-		return -1, gp.Estimate{}, nil
-	}
-	return b.held[best], b.model.Estimate(points[best], math.NaN()), nil
-}
-
-// worth says how well the model's i-th observation would serve as the recommendation.
-func (p *Proposer) worth(model *gp.Model, i int) float64 {
-	at := model.At(model.Members[0].X.List[i])
-	if p.Target != nil {
-		return -policy.ExpectedMiss(&at, model.Warp.Apply(*p.Target))
-	}
-	return model.Fitted(i) - caution*math.Sqrt(at.Variance)
 }
 
 // Fitted returns the model, and what was unusual about its fit. There is at least one result.
