@@ -77,7 +77,9 @@ func (s *source) databasePath(file studyfile.Study) string {
 }
 
 func definitionOf(file studyfile.Study) study.Definition {
-	return study.Definition{Name: file.Name, Space: file.Space, Options: file.Options, Seed: file.Seed, Was: file.Was, Past: file.Past}
+	return study.Definition{
+		Name: file.Name, Space: file.Space, Options: file.Options, Seed: file.Seed, Was: file.Was, Past: file.Past, Source: file.Source,
+	}
 }
 
 func objectiveOf(file studyfile.Study) string { return file.Options.Objectives[0].Name }

@@ -16,7 +16,7 @@ var saveFormat = flag.Bool("save-format", false, "add a database of the latest f
 // What each database in testdata holds.
 var (
 	fixtureStudy = Study{
-		ID: 2, Name: "resnet", Seed: 7, Command: []string{"train", "--rate={rate}"},
+		ID: 2, Name: "resnet", Seed: 7, Command: []string{"train", "--rate={rate}"}, Source: "minimize: loss\n",
 		Space: lode.Space{
 			lode.LogReal("rate", 1e-5, 0.1), lode.Categories("solver", "adam", "=é'\""),
 			{Name: "bias", Values: []lode.Value{lode.Bool(true), lode.Bool(false)}},

@@ -21,6 +21,8 @@ type Study struct {
 	// Origins holds what is known, by a parameter's name, of the trials that lack that name.
 	Origins map[string]Origin
 	Command []string
+	// Source is the text of the study file, as last opened.
+	Source string
 }
 
 // Origin says where a parameter's value is in older trials.
@@ -31,11 +33,11 @@ type Origin struct {
 	Past *lode.Value `json:"past,omitempty"`
 }
 
-const definitionColumns = "space, objectives, origins, command"
+const definitionColumns = "space, objectives, origins, command, source"
 
 // definitionFields returns the places in s of definitionColumns, after some others.
 func (s *Study) definitionFields(first ...any) []any {
-	return append(first, asJSON(&s.Space), asJSON(&s.Objectives), asJSON(&s.Origins), asJSON(&s.Command))
+	return append(first, asJSON(&s.Space), asJSON(&s.Objectives), asJSON(&s.Origins), asJSON(&s.Command), &s.Source)
 }
 
 const selectStudy = "SELECT id, name, seed, " + definitionColumns + " FROM studies WHERE name = $1 AND archived_at IS NULL"
@@ -81,10 +83,18 @@ func (s *Store) Replace(ctx context.Context, study Study) (created Study, err er
 	return created, err
 }
 
-// Update stores the space, objectives, origins and command of the study with study.ID.
+// Update stores the space, objectives, origins, command and source of the study with study.ID.
 func (s *Store) Update(ctx context.Context, study Study) error {
 	return s.write(ctx, func(tx transaction) error {
-		_, err := tx.Exec("UPDATE studies SET ("+definitionColumns+") = ($2, $3, $4, $5) WHERE id = $1", study.definitionFields(study.ID)...)
+		_, err := tx.Exec("UPDATE studies SET ("+definitionColumns+") = ($2, $3, $4, $5, $6) WHERE id = $1", study.definitionFields(study.ID)...)
+		return err
+	})
+}
+
+// UpdateSource stores the text of a study's file, and nothing else.
+func (s *Store) UpdateSource(ctx context.Context, study int64, source string) error {
+	return s.write(ctx, func(tx transaction) error {
+		_, err := tx.Exec("UPDATE studies SET source = $2 WHERE id = $1", study, source)
 		return err
 	})
 }
@@ -92,7 +102,7 @@ func (s *Store) Update(ctx context.Context, study Study) error {
 func (tx transaction) createStudy(study Study) (Study, error) {
 	err := tx.QueryRow(`
 		INSERT INTO studies (id, name, seed, created_at, `+definitionColumns+`)
-		VALUES ((SELECT coalesce(max(id), 0) + 1 FROM studies), $1, $2, $3, $4, $5, $6, $7) RETURNING id`,
+		VALUES ((SELECT coalesce(max(id), 0) + 1 FROM studies), $1, $2, $3, $4, $5, $6, $7, $8) RETURNING id`,
 		study.definitionFields(study.Name, study.Seed, tx.now)...).Scan(&study.ID)
 	return study, err
 }

@@ -30,6 +30,7 @@ func Begin(ctx context.Context, db *store.Store, definition Definition, onEdit O
 	today := store.Study{
 		Name: definition.Name, Seed: rand.Int64N(math.MaxInt32),
 		Space: spaceToStore(definition), Objectives: definition.Options.Objectives, Command: definition.Command,
+		Source: definition.Source,
 	}
 	if definition.Seed != nil {
 		today.Seed = *definition.Seed

@@ -27,6 +27,8 @@ type Definition struct {
 	// Command is what gives the results, or nil if lode does not run it. A study does not mix
 	// the results of two commands unasked.
 	Command []string
+	// Source is the text of the study file. It is stored, so that the study can be opened without the file.
+	Source string
 }
 
 // Study is safe for concurrent use.
@@ -53,11 +55,15 @@ func FromTrials(definition Definition, trials []lode.Trial) *Study {
 	return s
 }
 
-// Read returns a stored study under today's definition, or [store.ErrNotFound]. It changes nothing.
+// Read returns a stored study under today's definition, or [store.ErrNotFound]. It changes
+// nothing but the stored Source.
 func Read(ctx context.Context, db *store.Store, definition Definition) (*Study, error) {
 	stored, err := db.Find(ctx, definition.Name)
 	if err != nil {
 		return nil, err
+	}
+	if definition.Source != "" && definition.Source != stored.Source {
+		_ = db.UpdateSource(ctx, stored.ID, definition.Source) // A study on a full disk can still be read.
 	}
 	return newStudy(definition, db, stored), nil
 }

@@ -3,6 +3,7 @@ package studyfile
 import (
 	"iter"
 	"path/filepath"
+	"slices"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/table"
@@ -29,6 +30,9 @@ func (s *Study) readPoolColumns(candidates, parameters field) error {
 	if _, err := lode.New(standIn, lode.Options{Objectives: s.Options.Objectives}); err != nil {
 		return err
 	}
+	if s.standIns != nil {
+		s.Space = levelsOf(names, s.standIns)
+	}
 	return s.usePool(candidates, func(path, objective string) (*table.Pool, error) {
 		return table.ReadPoolColumns(path, names, objective)
 	})
@@ -39,6 +43,9 @@ func (s *Study) usePool(candidates field, read func(path, objective string) (*ta
 	if err != nil {
 		return candidates.expected("the name of a CSV, TSV or xlsx file")
 	}
+	if s.standIns != nil {
+		return s.useStandIns(candidates)
+	}
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(s.Dir, path)
 	}
@@ -48,6 +55,30 @@ func (s *Study) usePool(candidates field, read func(path, objective string) (*ta
 	}
 	s.Space, s.Options.Candidates = pool.Space, pool.Points
 	return nil
+}
+
+func (s *Study) useStandIns(candidates field) error {
+	if len(s.standIns) == 0 {
+		return candidates.errorf("the table cannot be read from here, and the study has no trials to take its place")
+	}
+	s.Options.Candidates = slices.Values(s.standIns)
+	return nil
+}
+
+// levelsOf returns, for each name, a parameter with the values that the points give it.
+func levelsOf(names []string, points []lode.Params) lode.Space {
+	space := make(lode.Space, len(names))
+	for i, name := range names {
+		space[i].Name = name
+		seen := map[lode.Value]bool{}
+		for _, point := range points {
+			if value, found := point[name]; found && !seen[value] {
+				seen[value] = true
+				space[i].Values = append(space[i].Values, value)
+			}
+		}
+	}
+	return space
 }
 
 func firstOf(points iter.Seq[lode.Params], count int) iter.Seq[lode.Params] {

@@ -73,3 +73,18 @@ func TestOnlyTheLastCandidateIsInside(t *testing.T) {
 	}
 	mustParse(t, minimal+"candidates: "+spellText(path))
 }
+
+func TestStoredSourceIsParsedWithoutItsPool(t *testing.T) {
+	loaded, err := loadPooled(t, "[temp, base]")
+	if err != nil {
+		t.Fatal(err)
+	}
+	tried := []lode.Params{{"temp": lode.Number(90), "base": lode.Text("KOH")}}
+	parsed, err := Parse("study", loaded.Source, tried)
+	if want := (lode.Space{lode.Levels("temp", 90), lode.Categories("base", "KOH")}); err != nil || !reflect.DeepEqual(parsed.Space, want) {
+		t.Errorf("got %+v, %v", parsed.Space, err)
+	}
+	if _, err := Parse("study", loaded.Source, nil); !errors.Is(err, lode.ErrInvalid) {
+		t.Errorf("with no trials, got %v", err)
+	}
+}

@@ -20,18 +20,23 @@ const (
 
 var standardTags = []string{"!!str", "!!int", "!!float", "!!bool", "!!null", "!!seq", "!!map", "!!merge"}
 
-// readDocument returns the root of a file's one document.
-func readDocument(data []byte) (field, *problem) {
+// decode returns a file's text in UTF-8.
+func decode(data []byte) ([]byte, *problem) {
 	if len(data) > largestFile {
-		return field{}, problemAt(0, "the study file is larger than the limit of 1 MB")
+		return nil, problemAt(0, "the study file is larger than the limit of 1 MB")
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
-		return field{}, problemAt(0, "cannot read the study file as text: %v", err)
+		return nil, problemAt(0, "cannot read the study file as text: %v", err)
 	}
 	if at := bytes.IndexFunc(text, isNotText); at >= 0 {
-		return field{}, problemAt(lineAt(text, at), "this line is not plain text; save the file as UTF-8")
+		return nil, problemAt(lineAt(text, at), "this line is not plain text; save the file as UTF-8")
 	}
+	return text, nil
+}
+
+// readDocument returns the root of a text's one document.
+func readDocument(text []byte) (field, *problem) {
 	parse := parseYAML
 	if json.Valid(text) {
 		parse = parseJSON

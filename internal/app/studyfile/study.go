@@ -37,6 +37,11 @@ type Study struct {
 	Env     map[string]string
 	// Warnings are for someone about to run the command. Each starts with its file and line.
 	Warnings []string
+	// Source is the file's text, in UTF-8.
+	Source string
+
+	// standIns, if not nil, take the place of the table of candidates.
+	standIns []lode.Params
 }
 
 // Load reads and checks a study file, and its table of candidates. Every error matches
@@ -62,19 +67,33 @@ func readStart(path string, limit int64) ([]byte, error) {
 }
 
 func parse(path string, data []byte) (Study, error) {
-	root, malformed := readDocument(data)
-	if malformed != nil {
-		return Study{}, malformed.in(path)
-	}
 	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	study := Study{Path: path, Dir: filepath.Dir(path), Name: stem}
-	if err := study.read(root); err != nil {
-		if input, ok := errors.AsType[*lode.InputError](err); ok {
-			return Study{}, (&problem{line: root.lineOf(input.Path), cause: input}).in(path)
-		}
-		return Study{}, fmt.Errorf("%s: %w", path, err)
+	return Study{Path: path, Dir: filepath.Dir(path), Name: stem}.filledFrom(data)
+}
+
+// Parse is like [Load] for a stored [Study.Source], and reads no file. Where the text names a
+// table of candidates, the points that were tried take its place.
+func Parse(name, source string, tried []lode.Params) (Study, error) {
+	return Study{Path: name, Name: name, standIns: append([]lode.Params{}, tried...)}.filledFrom([]byte(source))
+}
+
+func (s Study) filledFrom(data []byte) (Study, error) {
+	text, malformed := decode(data)
+	if malformed != nil {
+		return Study{}, malformed.in(s.Path)
 	}
-	return study, nil
+	root, malformed := readDocument(text)
+	if malformed != nil {
+		return Study{}, malformed.in(s.Path)
+	}
+	s.Source = string(text)
+	if err := s.read(root); err != nil {
+		if input, ok := errors.AsType[*lode.InputError](err); ok {
+			return Study{}, (&problem{line: root.lineOf(input.Path), cause: input}).in(s.Path)
+		}
+		return Study{}, fmt.Errorf("%s: %w", s.Path, err)
+	}
+	return s, nil
 }
 
 func (s *Study) read(root field) error {

@@ -51,6 +51,7 @@ func mustParse(t *testing.T, text string) Study {
 	if err != nil {
 		t.Fatal(err)
 	}
+	study.Source = "" // so that two spellings of a study are equal
 	return study
 }
 

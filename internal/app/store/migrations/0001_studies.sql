@@ -10,6 +10,7 @@ CREATE TABLE studies (
     objectives   TEXT   NOT NULL,           -- JSON, as last used
     origins      TEXT   NOT NULL,           -- JSON: each parameter's earlier names and past value
     command      TEXT   NOT NULL,           -- JSON, as last run
+    source       TEXT   NOT NULL,           -- the text of the study file, as last opened
     revision     BIGINT NOT NULL DEFAULT 0, -- counts the changes to its trials
     turn         BIGINT NOT NULL DEFAULT 0, -- counts the turns to propose, and fences them
     turn_holder  TEXT   NOT NULL DEFAULT '',
