@@ -18,7 +18,7 @@ type information func(gamma, rho float64) (log, byGamma, byLogRho float64)
 func MES() Policy { return aboutValue("mes", truncationEntropy) }
 
 // OPES is output-space predictive entropy search: the same for a noisy measurement, whose distribution
-// given f* is taken to be normal (Hoffman and Ghahramani 2015; Moss 2021). That gives -½ log(1 - ρv).
+// given f* is taken to be normal (Moss 2021). That gives -½ log(1 - ρv).
 func OPES() Policy { return aboutValue("opes", truncationVariance) }
 
 func aboutValue(name string, gained information) Policy {
