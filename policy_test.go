@@ -163,26 +163,34 @@ func TestEveryPolicyClosesInOnABowl(t *testing.T) {
 		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			o, err := New(Space{Real("x", -4, 6)}, Options{Policy: p, Model: Model{Kernel: "matern52"}})
-			if err != nil {
-				t.Fatal(err)
-			}
-			closest := math.Inf(1)
-			for range 10 {
-				trial, err := o.Ask(t.Context())
-				if err != nil {
-					t.Fatal(err)
+			for _, bottom := range []float64{-3.1, -1.3, 2.2, 4.6} {
+				if closest := closestTrial(t, p, bottom); closest > closeEnough {
+					t.Errorf("the closest trial is %v from %v", closest, bottom)
 				}
-				miss := trial.Params["x"].Float() + 1.3
-				if closest = min(closest, math.Abs(miss)); o.Tell(trial.Number, 50+miss*miss) != nil {
-					t.Fatal("the result was refused")
-				}
-			}
-			if closest > 0.2 {
-				t.Errorf("the closest trial is %v away", closest)
 			}
 		})
 	}
+}
+
+// closeEnough is what random search reaches on all four bowls about one time in nine.
+const closeEnough = 0.3
+
+// closestTrial returns how near a short search of a bowl comes to its bottom.
+func closestTrial(t *testing.T, p Policy, bottom float64) float64 {
+	t.Helper()
+	o, err := New(Space{Real("x", -4, 6)}, Options{Policy: p, Model: Model{Kernel: "matern52"}})
+	closest := math.Inf(1)
+	for i := 0; i < 14 && closest > closeEnough && err == nil; i++ {
+		var trial Trial
+		if trial, err = o.Ask(t.Context()); err == nil {
+			miss := trial.Params["x"].Float() - bottom
+			closest, err = min(closest, math.Abs(miss)), o.Tell(i, 50+miss*miss)
+		}
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return closest
 }
 
 func TestEveryPolicyExhaustsAFiniteSpace(t *testing.T) {
