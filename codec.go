@@ -1,10 +1,10 @@
 package lode
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
+	"github.com/lode/lode/internal/region"
 	"github.com/lode/lode/internal/space"
 	"github.com/lode/lode/internal/spell"
 )
@@ -13,6 +13,8 @@ import (
 type codec struct {
 	names []string
 	axes  space.Space
+	// region is nil unless there are constraints on parameters, or conditions.
+	region *region.Region
 	// categories holds a categorical parameter's values, and indexes their positions by spelling.
 	// A category that the space does not list is indexed past the end when first met.
 	categories [][]Value
@@ -45,37 +47,6 @@ func newCodec(s Space) (*codec, error) {
 	return c, nil
 }
 
-// check refuses params that lack a parameter or give one a value of the wrong kind.
-func (c *codec) check(at place, params Params) error {
-	for k, name := range c.names {
-		switch value, given := params[name]; {
-		case !given:
-			return at.errorf("has no value for the parameter %q", name)
-		case !c.axes[k].Categorical() && !value.IsNumber():
-			return at.in(name).errorf("must be a number, not %q", value)
-		case !isFinite(value.Float()):
-			return at.in(name).errorf("must be finite, not %v", value.Float())
-		}
-	}
-	return nil
-}
-
-// checkContains refuses params that are not a point of the space.
-func (c *codec) checkContains(at place, params Params) error {
-	if _, err := c.positions(at, slices.Sorted(maps.Keys(params))); err != nil {
-		return err
-	}
-	if err := c.check(at, params); err != nil {
-		return err
-	}
-	for k, name := range c.names {
-		if !c.axes[k].Contains(c.number(k, params[name])) {
-			return at.in(name).errorf("%q is not among this parameter's values", params[name])
-		}
-	}
-	return nil
-}
-
 // positions returns the place of each named parameter in the space.
 func (c *codec) positions(at place, names []string) (positions []int, err error) {
 	for _, name := range names {
@@ -101,34 +72,68 @@ func (c *codec) number(k int, value Value) float64 {
 	return float64(index)
 }
 
-// encode writes the coordinates of checked params, and returns the name of
-// a parameter whose value has none (0 or less on a log range), or "".
-func (c *codec) encode(x []float64, params Params) (unplaced string) {
+// encode writes the coordinates of params. It refuses a value of the wrong kind, and the lack of an
+// active parameter. It returns the name of one whose value has no coordinate (0 or less on a log range), or "".
+func (c *codec) encode(at place, x []float64, params Params) (unplaced string, err error) {
+	var wanting []int
 	for k, name := range c.names {
-		var placed bool
-		if x[k], placed = c.axes[k].Encode(c.number(k, params[name])); !placed {
+		value, placed := params[name]
+		switch {
+		case !placed:
+		case !c.axes[k].Categorical() && !value.IsNumber():
+			return "", at.in(name).errorf("must be a number, not %q", value)
+		case !isFinite(value.Float()):
+			return "", at.in(name).errorf("must be finite, not %v", value.Float())
+		default:
+			x[k], placed = c.axes[k].Encode(c.number(k, value))
+		}
+		if !placed {
+			x[k], wanting = c.axes[k].Middle(), append(wanting, k)
+		}
+	}
+	inactive := c.region.Rest(x)
+	for _, k := range wanting {
+		switch _, given := params[c.names[k]]; {
+		case inactive != nil && inactive[k]:
+		case !given:
+			return "", at.errorf("has no value for the parameter %q", c.names[k])
+		default:
+			unplaced = c.names[k]
+		}
+	}
+	return unplaced, nil
+}
+
+// stranger returns the name of an active parameter whose value could not be suggested, or "". Params are encoded in x.
+func (c *codec) stranger(x []float64, params Params) string {
+	inactive := c.region.Inactive(x)
+	for k, name := range c.names {
+		if (inactive == nil || !inactive[k]) && !c.axes[k].Contains(c.number(k, params[name])) {
 			return name
 		}
 	}
 	return ""
 }
 
-// decode returns the point of the space nearest to x.
-func (c *codec) decode(x []float64) Params {
-	return c.params(func(k int) float64 { return c.axes[k].Decode(x[k]) })
-}
-
-// params returns the point whose values are these numbers, as the axes take them.
-func (c *codec) params(number func(k int) float64) Params {
-	params := make(Params, len(c.names))
-	for k, name := range c.names {
-		if c.categories[k] != nil {
-			params[name] = c.categories[k][int(number(k))]
-		} else {
-			params[name] = Number(number(k))
+// active removes from params, which are encoded in x, those that are inactive.
+func (c *codec) active(x []float64, params Params) Params {
+	for k, off := range c.region.Inactive(x) {
+		if off {
+			delete(params, c.names[k])
 		}
 	}
 	return params
+}
+
+// value is the inverse of number. A category that the space does not list, as an inactive one may be, becomes 0.
+func (c *codec) value(k int, number float64) Value {
+	if c.categories[k] == nil {
+		return Number(number)
+	}
+	if index := int(number); index < len(c.categories[k]) {
+		return c.categories[k][index]
+	}
+	return Value{}
 }
 
 // values returns a point as the user's own functions take it: see [Model.KernelFunc].

@@ -11,6 +11,8 @@ var (
 	ErrInvalid = errors.New("invalid input")
 	// ErrExhausted means that a finite space has no untried point left.
 	ErrExhausted = errors.New("space exhausted")
+	// ErrInfeasible means that no trial probably meets the measured constraints.
+	ErrInfeasible = errors.New("no trial is probably feasible")
 	// ErrNoResults means that no trial has a result to go by.
 	ErrNoResults = errors.New("no complete trial")
 )

@@ -42,13 +42,13 @@ type FitMember struct {
 	Lengthscales map[string]float64 `json:"lengthscales,omitempty"`
 }
 
-// Fit describes the current model, or returns [ErrNoResults].
+// Fit describes the first objective's current model, or returns [ErrNoResults].
 func (o *Optimizer) Fit(ctx context.Context) (Fit, error) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	proposer := o.currentProposer()
-	if len(o.modelled) == 0 {
-		return Fit{}, ErrNoResults
+	proposer, err := o.informed()
+	if err != nil {
+		return Fit{}, err
 	}
 	model, notes, err := proposer.Fitted(ctx)
 	if err != nil {

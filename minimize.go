@@ -28,6 +28,9 @@ func Minimize(ctx context.Context, space Space, objective func(context.Context, 
 	if err != nil {
 		return Result{}, err
 	}
+	if names := optimizer.ResultNames(); len(names) > 1 {
+		return Result{}, place{"objective"}.errorf("gives one result, and the options name %d: use an Optimizer and TellResults", len(names))
+	}
 	err = optimizer.run(ctx, objective, options.Budget)
 	best, bestErr := optimizer.Best(context.WithoutCancel(ctx))
 	return Result{Best: best, Trials: optimizer.Trials()}, cmp.Or(err, bestErr)

@@ -81,7 +81,7 @@ func (m Model) config(c *codec, objective Objective) (config gp.Config, err erro
 		return config, at.in("mean").errorf("cannot have both a function and a value or range")
 	}
 	config = gp.Config{
-		Warp: m.Warp != "none" && objective.Match == nil, VaryingNoise: m.VaryingNoise,
+		Warp: m.Warp != "none", VaryingNoise: m.VaryingNoise,
 		Sample: m.Hyperparameters == "sample", Modulated: m.Modulated,
 		MeanAt: c.ofCoordinates(objective.sign(), m.MeanFunc), NoiseAt: c.ofCoordinates(1, m.NoiseFunc),
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/lode/lode/internal/propose"
+	"github.com/lode/lode/internal/region"
 )
 
 const mostInBatch = 1000
@@ -18,8 +19,11 @@ const mostInBatch = 1000
 // It has no hidden state: on one build and CPU, the space, the options and the trials decide
 // each suggestion. A new Optimizer that is given the same trials goes on exactly as the old would have.
 type Optimizer struct {
-	codec     *codec
+	codec *codec
+	// objective is the first of the outcomes, and cost names a result or is empty.
 	objective Objective
+	outcomes  []outcome
+	cost      string
 	problem   propose.Problem
 	// candidates is nil unless the options give some.
 	candidates *candidates
@@ -42,11 +46,17 @@ func New(space Space, options Options) (*Optimizer, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &Optimizer{codec: c}
-	if o.objective, err = options.objective(c); err != nil {
+	rules, err := readRules(space, options.Constraints, c)
+	if err != nil {
 		return nil, err
 	}
-	if o.problem, err = options.problem(c, o.objective); err != nil {
+	c.region = region.New(c.axes, rules.clauses, rules.conditions)
+	o := &Optimizer{codec: c, cost: options.Cost}
+	if o.outcomes, err = options.outcomes(c, rules.limits); err != nil {
+		return nil, err
+	}
+	o.objective = o.outcomes[0].Objective
+	if o.problem, err = options.problem(c, o.outcomes); err != nil {
 		return nil, err
 	}
 	if options.Candidates != nil {
@@ -55,18 +65,20 @@ func New(space Space, options Options) (*Optimizer, error) {
 		}
 		o.problem.Pool = &o.candidates.Pool
 		o.problem.Model.Warp = o.problem.Model.Warp && !o.candidates.Noisy
+	} else if o.problem.Interior, err = rules.interior(c); err != nil {
+		return nil, err
 	}
 	if o.startAt, err = options.startPoints(c); err != nil {
 		return nil, err
 	}
-	for _, params := range options.Start {
-		o.start = append(o.start, maps.Clone(params))
+	for i, params := range options.Start {
+		o.start = append(o.start, c.active(o.startAt[i], maps.Clone(params)))
 	}
 	return o, nil
 }
 
-// Ask returns a new pending trial, or [ErrExhausted]. Its point differs from every complete,
-// failed and pending one, and keeps clear of those pending.
+// Ask returns a new pending trial, or [ErrExhausted]. Its point differs from every failed one and,
+// without [Options.Replicates], from every other. It keeps clear of those pending.
 func (o *Optimizer) Ask(ctx context.Context) (Trial, error) {
 	trials, err := o.AskBatch(ctx, 1)
 	if err != nil {
@@ -119,7 +131,10 @@ func (o *Optimizer) ask(ctx context.Context, count int, held []int) error {
 		}
 		for _, k := range held { // a start point may have more digits than a suggestion gets
 			name, last := o.codec.names[k], len(o.trials)-1
-			trial.Params[name], x[k] = o.trials[last].Params[name], o.points[last][k]
+			_, active := trial.Params[name]
+			if value, given := o.trials[last].Params[name]; given && active {
+				trial.Params[name], x[k] = value, o.points[last][k]
+			}
 		}
 		trial.Number, trial.State = len(o.trials), Pending
 		o.trials, o.points = append(o.trials, trial), append(o.points, x)
@@ -145,7 +160,7 @@ func (o *Optimizer) suggest(ctx context.Context, held []int) (Trial, []float64, 
 	}
 	trial := Trial{Params: o.decode(suggestion.X), Policy: suggestion.Policy, Note: strings.Join(suggestion.Notes, "; ")}
 	if p := suggestion.Prediction; p != nil {
-		trial.Predicted, trial.Score = o.predicted(p.Estimate), finiteOrNil(p.Score)
+		trial.Predicted, trial.Feasible, trial.Score = o.predicted(*p), finiteOrNil(p.Feasible), finiteOrNil(p.Score)
 	}
 	return trial, suggestion.X, nil
 }

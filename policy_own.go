@@ -3,16 +3,15 @@ package lode
 import (
 	"math"
 
-	"github.com/lode/lode/internal/gp"
 	"github.com/lode/lode/internal/policy"
 )
 
 // Belief is what a model believes of the objective, as your own [Policy] sees it: in the objective's
 // units and direction. Pending trials count as visited, with the result that is expected of them.
 type Belief struct {
-	view     *policy.View
-	codec    *codec
-	maximize bool
+	view      *policy.View
+	codec     *codec
+	objective Objective
 }
 
 // At returns the belief at any point, given as in [Model.KernelFunc]. It is NaN for a
@@ -28,7 +27,7 @@ func (b Belief) At(x []float64) Estimate {
 		unknown := math.NaN()
 		return Estimate{unknown, unknown, unknown, unknown, unknown}
 	}
-	return b.estimate(b.view.At(coordinates))
+	return b.objective.estimate(b.view.At(coordinates))
 }
 
 // Visited returns the belief at each visited point within the bounds. There is at least one.
@@ -36,27 +35,20 @@ func (b Belief) Visited() []Estimate {
 	visited := b.view.Visited()
 	estimates := make([]Estimate, len(visited))
 	for i, e := range visited {
-		estimates[i] = b.estimate(e)
+		estimates[i] = b.objective.estimate(e)
 	}
 	return estimates
 }
 
 // Best returns the one of [Belief.Visited] with the best mean.
-func (b Belief) Best() Estimate { return b.estimate(b.view.Best()) }
-
-func (b Belief) estimate(e gp.Estimate) Estimate {
-	if !b.maximize {
-		e.Mean, e.Lower, e.Upper = -e.Mean, -e.Upper, -e.Lower
-	}
-	return Estimate(e)
-}
+func (b Belief) Best() Estimate { return b.objective.estimate(b.view.Best()) }
 
 // own returns the policy of the user's own function.
 func (p Policy) own(c *codec, objective Objective) policy.Policy {
 	if p.UtilityFunc != nil {
-		return policy.OwnUtility(func(view *policy.View) float64 { return p.UtilityFunc(Belief{view, c, objective.Maximize}) })
+		return policy.OwnUtility(func(view *policy.View) float64 { return p.UtilityFunc(Belief{view, c, objective}) })
 	}
 	return policy.OwnScore(func(view *policy.View, x []float64) float64 {
-		return p.ScoreFunc(Belief{view, c, objective.Maximize}, c.values(x))
+		return p.ScoreFunc(Belief{view, c, objective}, c.values(x))
 	})
 }

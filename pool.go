@@ -26,27 +26,24 @@ func readCandidates(all iter.Seq[Params], c *codec, objective Objective) (*candi
 			return nil, place{"candidates"}.errorf("are more than the limit of %d", mostCandidates)
 		}
 		at := place{"candidates", strconv.Itoa(count - 1)}
-		noise, err := objective.statedNoise(at, params)
-		if err := cmp.Or(c.check(at, params), err); err != nil {
-			return nil, err
-		}
 		if len(spare) == 0 {
 			spare = c.axes.NewPoints(1024)
 		}
-		kept, x, inside := len(pool.numbers), spare[0], true
-		for k, name := range c.names {
-			number := c.number(k, params[name])
-			pool.numbers, inside = append(pool.numbers, number), inside && c.axes[k].Contains(number)
-			x[k], _ = c.axes[k].Encode(number)
+		x := spare[0]
+		_, wrongValue := c.encode(at, x, params)
+		noise, wrongNoise := objective.statedNoise(at, params)
+		if err := cmp.Or(wrongValue, wrongNoise); err != nil {
+			return nil, err
 		}
-		if inside && pool.Add(x, noise) {
+		if c.stranger(x, params) == "" && c.region.Holds(x) && pool.Add(x, noise) {
 			spare = spare[1:]
-		} else {
-			pool.numbers = pool.numbers[:kept]
+			for k, name := range c.names {
+				pool.numbers = append(pool.numbers, c.number(k, params[name]))
+			}
 		}
 	}
 	if len(pool.numbers) == 0 {
-		return nil, place{"candidates"}.errorf("none of the %d lies within the parameters' bounds, steps and values", count)
+		return nil, place{"candidates"}.errorf("none of the %d lies within the parameters' bounds, steps, values and constraints", count)
 	}
 	return pool, nil
 }
@@ -54,10 +51,15 @@ func readCandidates(all iter.Seq[Params], c *codec, objective Objective) (*candi
 // decode returns the values at coordinates that the engine chose.
 func (o *Optimizer) decode(x []float64) Params {
 	row, found := o.problem.Pool.Row(x)
-	if !found {
-		return o.codec.decode(x)
+	params := make(Params, len(x))
+	for k, name := range o.codec.names {
+		if found {
+			params[name] = o.codec.value(k, o.candidates.numbers[row*len(x)+k])
+		} else {
+			params[name] = o.codec.value(k, o.codec.axes[k].Decode(x[k]))
+		}
 	}
-	return o.codec.params(func(k int) float64 { return o.candidates.numbers[row*len(x)+k] })
+	return o.codec.active(x, params)
 }
 
 // statedNoise returns the noise deviation that a point gives for a measurement there, or NaN.

@@ -2,37 +2,67 @@ package lode
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"strconv"
 
-	"github.com/lode/lode/internal/gp"
+	"github.com/lode/lode/internal/propose"
 )
 
-// Best returns the complete trial within the space's bounds that the model believes best, with
-// today's belief in Predicted. Under noise that need not be the best reading, which was partly luck.
-// With no such trial it returns [ErrNoResults].
+// Best returns the complete trial that the model believes best, of those that are within the bounds and probably
+// feasible, with that belief in Predicted. Under noise it is not the luckiest reading. With several objectives it is
+// the member of the [Optimizer.Front] that balances them. With none it returns [ErrNoResults] or [ErrInfeasible].
 func (o *Optimizer) Best(ctx context.Context) (Trial, error) {
-	o.mutex.Lock()
-	defer o.mutex.Unlock()
-	proposer := o.currentProposer()
-	if len(o.modelled) == 0 {
-		return Trial{}, ErrNoResults
-	}
-	index, estimate, err := proposer.Best(ctx)
+	best, err := o.chosen(func(p *propose.Proposer) ([]propose.Choice, error) {
+		choice, err := p.Best(ctx)
+		return []propose.Choice{choice}, err
+	})
 	if err != nil {
 		return Trial{}, err
 	}
-	if index < 0 {
-		return Trial{}, fmt.Errorf("%w within the bounds", ErrNoResults)
+	return best[0], nil
+}
+
+// Front returns the Pareto set: the trials, as for [Optimizer.Best], that the model believes
+// no other to beat in every objective. The best in the first objective comes first.
+func (o *Optimizer) Front(ctx context.Context) ([]Trial, error) {
+	return o.chosen(func(p *propose.Proposer) ([]propose.Choice, error) { return p.Front(ctx) })
+}
+
+// LeaveOneOut returns the trials that the model holds. In each, Predicted is what the
+// other trials alone say of its objectives. With no result yet it returns [ErrNoResults].
+func (o *Optimizer) LeaveOneOut(ctx context.Context) ([]Trial, error) {
+	return o.chosen(func(p *propose.Proposer) ([]propose.Choice, error) { return p.LeaveOneOut(ctx) })
+}
+
+// chosen returns the trials that the proposer picks, with its beliefs.
+func (o *Optimizer) chosen(choose func(*propose.Proposer) ([]propose.Choice, error)) ([]Trial, error) {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	proposer, err := o.informed()
+	if err != nil {
+		return nil, err
 	}
-	best := o.trials[o.modelled[index]].clone()
-	best.Predicted = o.predicted(estimate)
-	return best, nil
+	choices, err := choose(proposer)
+	switch {
+	case errors.Is(err, propose.ErrNoneInside):
+		return nil, fmt.Errorf("%w within the bounds", ErrNoResults)
+	case errors.Is(err, propose.ErrInfeasible):
+		return nil, ErrInfeasible
+	case err != nil:
+		return nil, err
+	}
+	trials := make([]Trial, len(choices))
+	for i, choice := range choices {
+		trials[i] = o.trials[o.modelled[choice.Index]].clone()
+		trials[i].Predicted, trials[i].Feasible = o.predicted(choice.Prediction), finiteOrNil(choice.Feasible)
+	}
+	return trials, nil
 }
 
 // Predict returns the model's belief and the policy's score at each point, which may lie outside
-// the space. With no result yet it returns [ErrNoResults]. A point may also give, under the
+// the space. With no result yet it returns [ErrNoResults]. A point may also give, under the first
 // objective's name with "_se" appended, the noise deviation that a measurement there would have.
 func (o *Optimizer) Predict(ctx context.Context, points ...Params) ([]Prediction, error) {
 	o.mutex.Lock()
@@ -41,11 +71,11 @@ func (o *Optimizer) Predict(ctx context.Context, points ...Params) ([]Prediction
 	if err != nil {
 		return nil, err
 	}
-	proposer := o.currentProposer()
-	if len(o.modelled) == 0 {
-		return nil, ErrNoResults
+	proposer, err := o.informed()
+	if err != nil {
+		return nil, err
 	}
-	beliefs, err := proposer.Predict(ctx, coordinates, noise)
+	beliefs, policy, err := proposer.Predict(ctx, coordinates, noise)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +83,7 @@ func (o *Optimizer) Predict(ctx context.Context, points ...Params) ([]Prediction
 	for i, belief := range beliefs {
 		params := maps.Clone(points[i])
 		delete(params, o.objective.noiseName())
-		predictions[i] = Prediction{params, o.predicted(belief.Estimate), finiteOrNil(belief.Score), o.problem.Policy.Name}
+		predictions[i] = Prediction{params, o.predicted(belief), finiteOrNil(belief.Feasible), finiteOrNil(belief.Score), policy}
 	}
 	return predictions, nil
 }
@@ -63,11 +93,12 @@ func (o *Optimizer) locate(points []Params) (coordinates [][]float64, noise []fl
 	coordinates, noise = o.codec.axes.NewPoints(len(points)), make([]float64, len(points))
 	for i, params := range points {
 		at := place{"points", strconv.Itoa(i)}
-		if err := o.codec.check(at, params); err != nil {
+		unplaced, err := o.codec.encode(at, coordinates[i], params)
+		if err != nil {
 			return nil, nil, err
 		}
-		if name := o.codec.encode(coordinates[i], params); name != "" {
-			return nil, nil, at.in(name).errorf("a log range has no place for %v", params[name])
+		if unplaced != "" {
+			return nil, nil, at.in(unplaced).errorf("a log range has no place for %v", params[unplaced])
 		}
 		if noise[i], err = o.objective.statedNoise(at, params); err != nil {
 			return nil, nil, err
@@ -76,12 +107,18 @@ func (o *Optimizer) locate(points []Params) (coordinates [][]float64, noise []fl
 	return coordinates, noise, nil
 }
 
-// predicted turns the engine's estimate, which is of a result to maximise, into the user's.
-func (o *Optimizer) predicted(e gp.Estimate) map[string]Estimate {
-	if !o.objective.Maximize {
-		e.Mean, e.Lower, e.Upper = 0-e.Mean, 0-e.Upper, 0-e.Lower // 0 - x is never -0
+// predicted returns the estimates by the names of their results.
+func (o *Optimizer) predicted(p propose.Prediction) map[string]Estimate {
+	estimates := make(map[string]Estimate, len(p.Estimates))
+	if cost := p.Estimates[len(o.outcomes)]; cost != nil {
+		estimates[o.cost] = Estimate(*cost)
 	}
-	return map[string]Estimate{o.objective.Name: Estimate(e)}
+	for i, outcome := range o.outcomes {
+		if p.Estimates[i] != nil {
+			estimates[outcome.Name] = outcome.estimate(*p.Estimates[i])
+		}
+	}
+	return estimates
 }
 
 func finiteOrNil(x float64) *float64 {

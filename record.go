@@ -3,18 +3,16 @@ package lode
 import (
 	"fmt"
 	"maps"
-	"math"
+	"slices"
 	"strconv"
-
-	"github.com/lode/lode/internal/propose"
 )
 
 // Add appends earlier trials, such as those of [Optimizer.Trials], and numbers them in order.
 // If any is invalid, none is added.
 //
-// Each needs a value for every parameter. Values outside the space still inform the model,
+// Each needs a value for every active parameter. Values outside the space still inform the model,
 // but for 0 or less on a log range. With no State, a trial is complete if it has a result
-// for the objective, and otherwise pending. A complete one without that result is kept and ignored.
+// for each objective, and otherwise pending. A complete one without those is kept and ignored.
 func (o *Optimizer) Add(trials ...Trial) error {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
@@ -23,10 +21,11 @@ func (o *Optimizer) Add(trials ...Trial) error {
 		trial = trial.clone()
 		trial.Number = len(o.trials) + i
 		at := place{"trial " + strconv.Itoa(trial.Number)}
-		if err := o.codec.check(at, trial.Params); err != nil {
+		unplaced, err := o.codec.encode(at, points[i], trial.Params)
+		if err != nil {
 			return err
 		}
-		_, measured := trial.Results[o.objective.Name]
+		measured := o.lacking(trial.Results) == ""
 		switch trial.State {
 		case "", Complete:
 			if measured {
@@ -36,12 +35,12 @@ func (o *Optimizer) Add(trials ...Trial) error {
 			} else if trial.State == "" {
 				trial.State = Pending
 			}
-		case Pending, Running, Failed, Canceled:
+		case Pending, Running, Failed, Pruned, Canceled:
 		default:
 			return at.in("state").errorf("%q is not a state", trial.State)
 		}
 		dropNonFinite(trial.Results)
-		if added[i] = trial; o.codec.encode(points[i], trial.Params) != "" {
+		if added[i] = trial; unplaced != "" {
 			points[i] = nil
 		}
 	}
@@ -54,12 +53,12 @@ func (o *Optimizer) Tell(number int, value float64) error {
 	return o.TellResults(number, Results{o.objective.Name: value})
 }
 
-// TellResults is Tell with named results, of which the objective must be one.
+// TellResults is Tell with named results, among which every objective must be.
 // Telling the same again does nothing, and telling something else is refused.
 func (o *Optimizer) TellResults(number int, results Results) error {
 	return o.finish(number, func(at place, trial *Trial) error {
-		if _, measured := results[o.objective.Name]; !measured {
-			return at.errorf("has no result named %q", o.objective.Name)
+		if name := o.lacking(results); name != "" {
+			return at.errorf("has no result named %q", name)
 		}
 		trial.Results = maps.Clone(results)
 		return o.settle(at, trial)
@@ -93,14 +92,16 @@ func (o *Optimizer) finish(number int, change func(at place, trial *Trial) error
 	return nil
 }
 
-// settle makes a trial with a result for the objective complete, or failed if that is not finite.
+// settle makes a trial with results for the objectives complete, or failed if a modelled result is not finite.
 func (o *Optimizer) settle(at place, trial *Trial) error {
-	if noise := trial.Results[o.objective.noiseName()]; noise < 0 {
-		return at.in(o.objective.noiseName()).errorf("a standard error cannot be negative, as %v is", noise)
-	}
 	trial.State = Complete
-	if value := trial.Results[o.objective.Name]; !isFinite(value) {
-		trial.State, trial.Reason = Failed, fmt.Sprintf("%s is %v", o.objective.Name, value)
+	for _, outcome := range slices.Backward(o.outcomes) {
+		if noise := trial.Results[outcome.noiseName()]; noise < 0 {
+			return at.in(outcome.noiseName()).errorf("a standard error cannot be negative, as %v is", noise)
+		}
+		if value := trial.Results[outcome.Name]; !isFinite(value) {
+			trial.State, trial.Reason = Failed, fmt.Sprintf("%s is %v", outcome.Name, value)
+		}
 	}
 	dropNonFinite(trial.Results)
 	return nil
@@ -109,37 +110,4 @@ func (o *Optimizer) settle(at place, trial *Trial) error {
 // dropNonFinite removes what JSON cannot hold.
 func dropNonFinite(results Results) {
 	maps.DeleteFunc(results, func(_ string, value float64) bool { return !isFinite(value) })
-}
-
-// currentProposer returns the proposer for the trials as they stand.
-func (o *Optimizer) currentProposer() *propose.Proposer {
-	if o.proposer != nil {
-		return o.proposer
-	}
-	history, noiseName, anyNoise := propose.History{Count: len(o.trials)}, o.objective.noiseName(), false
-	o.modelled = nil
-	for i, x := range o.points {
-		trial := &o.trials[i]
-		value, measured := trial.Results[o.objective.Name]
-		switch {
-		case x == nil:
-		case trial.State == Pending || trial.State == Running:
-			history.Pending = append(history.Pending, x)
-		case trial.State == Failed:
-			history.Failed = append(history.Failed, x)
-		case trial.State == Complete && measured:
-			noise, given := trial.Results[noiseName]
-			if anyNoise = anyNoise || given; !given {
-				noise = math.NaN()
-			}
-			data := &history.Complete
-			data.X, data.Y, data.Noise = append(data.X, x), append(data.Y, o.objective.sign()*value), append(data.Noise, noise)
-			o.modelled = append(o.modelled, i)
-		}
-	}
-	if !anyNoise {
-		history.Complete.Noise = nil
-	}
-	o.proposer = propose.New(o.problem, history)
-	return o.proposer
 }

@@ -27,11 +27,14 @@ func (o *Optimizer) SampleOptimum(ctx context.Context, count int) ([]Draw, error
 	if o.objective.Match != nil {
 		return nil, place{"match"}.errorf("a value may be matched at many points, so there is no one optimum to draw: draw the function at given points")
 	}
+	if len(o.outcomes) > 1 || o.outcomes[0].limits != nil {
+		return nil, place{"draws"}.errorf("are of one objective alone, so they have no optimum under several objectives or measured constraints: draw the function at given points")
+	}
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	proposer := o.currentProposer()
-	if len(o.modelled) == 0 {
-		return nil, ErrNoResults
+	proposer, err := o.informed()
+	if err != nil {
+		return nil, err
 	}
 	optima, err := proposer.SampleOptima(ctx, count)
 	if err != nil {
@@ -62,9 +65,9 @@ func (o *Optimizer) SampleAt(ctx context.Context, count int, points ...Params) (
 	if err != nil {
 		return nil, err
 	}
-	proposer := o.currentProposer()
-	if len(o.modelled) == 0 {
-		return nil, ErrNoResults
+	proposer, err := o.informed()
+	if err != nil {
+		return nil, err
 	}
 	values, err := proposer.SampleAt(ctx, count, coordinates)
 	if err != nil {

@@ -10,6 +10,9 @@ type Space []Parameter
 // or end in "_se". Two names may not differ in case alone.
 type Parameter struct {
 	Name string
+	// When, unless empty, is an expression on other parameters, such as `solver == "sgd"`. Where it is
+	// false this one is inactive: absent from a suggestion, and of no effect on the model.
+	When string
 
 	Min, Max float64
 	// Log searches the range by ratios. Min must be above 0.

@@ -9,8 +9,9 @@ type State string
 const (
 	Pending  State = "pending"  // suggested, with no result yet
 	Running  State = "running"  // being evaluated; the optimiser treats it as pending
-	Complete State = "complete" // has a finite value for the objective
+	Complete State = "complete" // has a finite value for each objective
 	Failed   State = "failed"   // gave no value; the search steers away from it
+	Pruned   State = "pruned"   // ended early; its results are estimates, which inform the model
 	Canceled State = "canceled" // set aside; it has no effect on the search
 )
 
@@ -27,9 +28,10 @@ type Trial struct {
 	Results Results `json:"results,omitempty"`
 	// Reason says why a trial failed.
 	Reason string `json:"reason,omitempty"`
-	// Predicted, Score and Policy are as in [Prediction], at the time that the
+	// Predicted, Feasible, Score and Policy are as in [Prediction], at the time that the
 	// trial was suggested. Policy is "start" for one of [Options.Start].
 	Predicted map[string]Estimate `json:"predicted,omitempty"`
+	Feasible  *float64            `json:"feasible,omitempty"`
 	Score     *float64            `json:"score,omitempty"`
 	Policy    string              `json:"policy,omitempty"`
 	// Note says what was unusual about the suggestion, such as a numerical fallback.
@@ -51,8 +53,10 @@ type Estimate struct {
 // Prediction is the model's belief at a point, and the policy's interest in it.
 type Prediction struct {
 	Params Params `json:"params"`
-	// Predicted holds an Estimate for the objective, under its name.
+	// Predicted holds an Estimate for each of [Optimizer.ResultNames] that some trial has.
 	Predicted map[string]Estimate `json:"predicted,omitempty"`
+	// Feasible is the chance of meeting the measured constraints, and nil if there are none.
+	Feasible *float64 `json:"feasible,omitempty"`
 	// Score is higher where the policy prefers to look, and nil for a policy that
 	// scores nothing. With no warp it is in the objective's units; under a warp it only ranks points.
 	Score *float64 `json:"score,omitempty"`
@@ -65,8 +69,6 @@ func (t Trial) clone() Trial {
 	t.Params = maps.Clone(t.Params)
 	t.Results = maps.Clone(t.Results)
 	t.Predicted = maps.Clone(t.Predicted)
-	if t.Score != nil {
-		t.Score = new(*t.Score)
-	}
+	t.Feasible, t.Score = copied(t.Feasible), copied(t.Score)
 	return t
 }

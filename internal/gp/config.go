@@ -64,9 +64,22 @@ type Config struct {
 // Exact reports whether the results are declared to have no noise.
 func (c Config) Exact() bool { return c.Noise != nil && c.Noise.High == 0 }
 
-// inOwnUnits reports whether anything is stated in the result's units, which a warp would distort.
-func (c Config) inOwnUnits() bool {
+// InOwnUnits reports whether anything is stated in the result's units, which a warp would distort.
+func (c Config) InOwnUnits() bool {
 	return c.Mean != nil || c.Signal != nil || c.Noise != nil && !c.Exact() || c.MeanAt != nil || c.NoiseAt != nil
+}
+
+// Unitless returns what the configuration says of another result: how to model it, but nothing in the
+// first one's units. What it knows of the shape holds only if that result is alike, as another objective is.
+func (c Config) Unitless(alike bool) Config {
+	other := Config{Shapes: DefaultShapes(), Warp: c.Warp, VaryingNoise: c.VaryingNoise}
+	if alike {
+		other.Shapes, other.Lengthscales, other.Sample, other.Modulated = c.Shapes, c.Lengthscales, c.Sample, c.Modulated
+	}
+	if c.Exact() {
+		other.Noise = c.Noise
+	}
+	return other
 }
 
 // DefaultShapes returns the kernels to weigh when nothing is known of the objective.

@@ -40,18 +40,34 @@ func (p Prior) Summary() Summary {
 	}
 }
 
-// Skill returns 1 less the ratio of two squared errors in predicting each result from all the others:
-// the model's, to that of their average. It is 1 for a perfect model, and 0 or less for a useless one.
-// Left out, observation i is missed by αᵢ/(A⁻¹)ᵢᵢ. It is NaN if the results are all equal.
-func (m *Model) Skill() float64 {
+// LeftOut returns the belief at each observation given only the others. With P = A⁻¹,
+// its reading is then missed by αᵢ/Pᵢᵢ, and has variance 1/Pᵢᵢ.
+func (m *Model) LeftOut() []Local {
 	z := m.Members[0].Y
-	misses := make([]float64, len(z))
+	mixed := make([]Local, len(z))
 	for _, member := range m.Members {
 		inverse := member.L.Clone()
 		linalg.Inverse(inverse)
 		for i, alpha := range member.Alpha {
-			misses[i] += member.Weight * alpha / inverse.At(i, i)
+			miss := alpha / inverse.At(i, i)
+			mixed[i].Mean += member.Weight * miss
+			mixed[i].Variance += member.Weight * (1/inverse.At(i, i) - member.N[i] + miss*miss)
+			mixed[i].Noise += member.Weight * member.N[i]
 		}
+	}
+	for i, at := range mixed {
+		mixed[i].Mean, mixed[i].Variance = z[i]-at.Mean, max(at.Variance-at.Mean*at.Mean, leastVariance)
+	}
+	return mixed
+}
+
+// Skill returns 1 less the ratio of two squared errors in predicting each result from all the others: the model's,
+// to that of their average. It is 1 for a perfect model, 0 or less for a useless one, and NaN if the results are all equal.
+func (m *Model) Skill() float64 {
+	z := m.Members[0].Y
+	misses := make([]float64, len(z))
+	for i, at := range m.LeftOut() {
+		misses[i] = z[i] - at.Mean
 	}
 	_, deviation := moments(z)
 	if deviation == 0 {

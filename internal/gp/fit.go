@@ -166,9 +166,9 @@ func (t *task) climb(ctx context.Context, f fit, near bool) fit {
 }
 
 // cost is the log evidence by which a form must beat the plainest, for its extra hyperparameters.
-func (f form) cost() (cost float64) {
+func (f *fit) cost() (cost float64) {
 	if f.bends {
-		cost += bendingCost
+		cost += bendingCost + noisyBend*min(math.Exp(f.noise[0])/0.25, 1)
 	}
 	if f.Additive {
 		cost += additiveCost

@@ -2,10 +2,10 @@ package gp
 
 // The default priors and settings, in standardised units and coordinates.
 var (
-	lengthCentre   = 0.3 // times √d
+	lengthCentre   = 0.27 // times √d
 	lengthOwn      = 1.1
-	lengthShared   = 0.9
-	longSpread     = 1.0
+	lengthShared   = 1.0
+	longSpread     = 1.6
 	categoryLength = 1.5
 	signalCentre   = 0.0
 	signalSpread   = 1.0
@@ -13,7 +13,7 @@ var (
 	noiseSpread    = 2.5
 	meanCentre     = 0.0
 	meanSpread     = 1.0
-	bendingCost    = 3.0
+	bendingCost    = 1.5
 	lowCentre      = 1.0
 	lowSpread      = 2.0
 	highCentre     = -0.5
@@ -29,4 +29,5 @@ var (
 	latentSpread   = 0.7
 	varyingSpread  = 1.5
 	varyingLength  = 0.5
+	noisyBend      = 8.0
 )

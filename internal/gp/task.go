@@ -22,7 +22,7 @@ type task struct {
 
 func newTask(data Data, config Config) *task {
 	t := &task{data: data, config: config, x: NewPoints(data.X)}
-	if config.Warp && !config.inOwnUnits() && data.Noise == nil {
+	if config.Warp && !config.InOwnUnits() && data.Noise == nil {
 		t.warp = tamedWarp(data.Y)
 		const fewest = 5 // distinct results that say anything about a shape
 		t.mayBend = len(slices.Compact(slices.Sorted(slices.Values(data.Y)))) >= fewest

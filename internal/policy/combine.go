@@ -10,10 +10,11 @@ import (
 
 // Average returns the weighted mean of scores. For logarithms it is the logarithm of the mean.
 func (k Kind) Average(scores []search.Score, weights []float64) search.Score {
-	return combine(scores, weights, k.logarithmic())
+	return combine(scores, weights, k.Logarithmic())
 }
 
-func (k Kind) logarithmic() bool { return k == LogGain || k == LogPlain }
+// Logarithmic reports whether the score is the logarithm of something that is 0 where there is nothing to gain.
+func (k Kind) Logarithmic() bool { return k == LogGain || k == LogPlain }
 
 // Sum adds scores, which for logarithms multiplies what they stand for.
 func Sum(scores ...search.Score) search.Score {

@@ -31,7 +31,7 @@ func matern(lengths ...float64) *gp.Stationary {
 // beliefOf conditions on results at the points, all of which count as visited.
 func beliefOf(t *testing.T, prior gp.Prior, s space.Space, x gp.Points, y []float64) Belief {
 	t.Helper()
-	domain := search.NewDomain(s, search.MostListed)
+	domain := search.NewDomain(s, nil, nil, search.MostListed)
 	b, noise := Belief{Domain: &domain, Rand: seeded(1), Cores: 1, Members: 1}, make([]float64, len(y))
 	for i, point := range x.List {
 		noise[i], b.Visited = prior.Noise.At(point), append(b.Visited, i)

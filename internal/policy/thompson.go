@@ -81,7 +81,7 @@ func exhaustive(post *gp.Posterior, domain *search.Domain) Drawer {
 		case domain.Listed == nil:
 			task.Listed = domain.Candidates(boxJoint, task.Rand)
 			for _, x := range task.Listed {
-				domain.Space.Round(x)
+				domain.Round(x)
 			}
 		case len(domain.Listed) > mostJoint:
 			task.Listed = shortlist(post, domain, mostJoint, task.Rand)
@@ -107,7 +107,7 @@ func wiener(post *gp.Posterior, domain *search.Domain) Drawer {
 		locations, heights := bridges.Peaks(task.Rand)
 		task.Listed = slices.Collect(slices.Chunk(locations, 1))
 		for _, x := range task.Listed {
-			domain.Space.Round(x)
+			domain.Round(x)
 		}
 		task.Score = tableScore(task.Listed, heights)
 		return task, nil

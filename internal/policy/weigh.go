@@ -19,7 +19,7 @@ func (k Kind) Weigh(score, logChance search.Score) search.Score {
 	switch {
 	case logChance == nil:
 		return score
-	case k.logarithmic():
+	case k.Logarithmic():
 		return Sum(score, logChance)
 	default:
 		return func() search.Scorer { return &weighed{kind: k, score: score(), logChance: logChance()} }

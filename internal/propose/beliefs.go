@@ -8,57 +8,89 @@ import (
 	"slices"
 
 	"github.com/lode/lode/internal/gp"
+	"github.com/lode/lode/internal/parallel"
 	"github.com/lode/lode/internal/search"
 )
 
-// beliefs is the fitted model, and what the search makes of it.
+// beliefs is the fitted models, and what the search makes of them.
 type beliefs struct {
-	model *gp.Model
-	notes []string
-	// held gives, for each of the model's observations, its index among the complete trials.
-	held []int
-	// inside indexes the model's observations that lie within today's bounds, the best first.
-	inside []int
-	domain search.Domain
+	// model is that of the first outcome, and points are where its observations are.
+	model  *gp.Model
+	points [][]float64
+	// held gives, for each of those observations, its index among the complete trials.
+	held     []int
+	outcomes []modelled
+	// logCost is nil unless some trial has a cost.
+	logCost *gp.Model
+	notes   []string
 
-	// imagined holds each member of the model after it has also "observed" its own mean at
-	// the failed points and then at the first pending ones, which leaves nothing to learn there.
-	imagined []*gp.Posterior
-	pending  int
-	visited  []int
-	// success scores the log chance that a trial will not fail. It is nil while none has.
-	success search.Score
+	standing
+	domain search.Domain
+	// imagination is nil until a score is needed.
+	*imagination
 }
 
-// believe fits the model, if that is still to do. There is at least one result.
+// believe fits the models, if that is still to do. There is at least one result.
 func (p *Proposer) believe(ctx context.Context) (*beliefs, error) {
 	if p.beliefs != nil {
 		return p.beliefs, nil
 	}
-	b, config := &beliefs{held: p.relevant(ctx)}, p.Model
-	data := p.Complete.Pick(b.held)
-	if config.Exact() && p.repeatsDisagree(data) {
-		config.Noise = nil
-		b.notes = append(b.notes, "repeats of a point differ, which contradicts noise: 0, so the noise is learned")
-	}
-	config.Seed = p.stream(forModel, 0).Uint64()
-	var err error
-	if b.model, err = gp.Fit(ctx, data, config, p.Cores); err != nil && ctx.Err() == nil {
-		b.notes = append(b.notes, "default hyperparameters, because the fit failed")
-		b.model, err = gp.Unfitted(data, config)
-	}
-	if err != nil {
+	b := &beliefs{held: p.relevant(ctx), outcomes: make([]modelled, 1+len(p.Others))}
+	notes, errs := make([][]string, len(b.outcomes)), make([]error, len(b.outcomes)+1)
+	parallel.For(p.Cores, len(b.outcomes), func(_, o int) {
+		outcome, data := p.outcome(o)
+		b.outcomes[o], notes[o], errs[o] = p.fit(ctx, outcome, data.Pick(b.held), max(p.Cores/len(b.outcomes), 1))
+	})
+	b.logCost, errs[len(b.outcomes)] = p.fitCost(ctx, b.held)
+	if err := cmp.Or(errs...); err != nil {
 		return nil, err
 	}
-	if jitter := b.model.Members[0].Jitter; jitter > 0 {
-		b.notes = append(b.notes, fmt.Sprintf("jitter of %.0e was added to the noise", jitter))
-	}
-	b.inside = p.ranked(b.model)
+	b.model, b.notes = b.outcomes[0].model, slices.Compact(slices.Concat(notes...))
+	b.points = b.model.Members[0].X.List
+	p.rank(b)
 	if err := p.aim(ctx, b); err != nil {
 		return nil, err
 	}
 	p.beliefs = b
 	return b, nil
+}
+
+// outcome returns the o-th outcome, of which the first is the Problem's own, and its readings.
+func (p *Proposer) outcome(o int) (*Outcome, gp.Data) {
+	data := p.Complete
+	if o == 0 {
+		return &p.Outcome, data
+	}
+	data.Y, data.Noise = p.Readings[o-1].Y, p.Readings[o-1].Noise
+	return &p.Others[o-1], data
+}
+
+// fit models one outcome, and says what was unusual.
+func (p *Proposer) fit(ctx context.Context, outcome *Outcome, data gp.Data, cores int) (m modelled, notes []string, err error) {
+	config := outcome.Model
+	m = modelled{Outcome: outcome, readings: averageReadings(data)}
+	if data = measured(data); len(data.Y) == 0 {
+		return m, nil, nil
+	}
+	if config.Exact() && p.repeatsDisagree(data) {
+		config.Noise = nil
+		notes = append(notes, "repeats of a point differ, which contradicts noise: 0, so the noise is learned")
+	}
+	m.stated = config.Noise != nil || config.NoiseAt != nil || config.VaryingNoise || data.Noise != nil
+	config.Seed = p.stream(forModel, 0).Uint64()
+	if m.model, err = gp.Fit(ctx, data, config, cores); err != nil && ctx.Err() == nil {
+		notes = append(notes, "default hyperparameters, because the fit failed")
+		m.model, err = gp.Unfitted(data, config)
+	}
+	if err == nil && m.model.Members[0].Jitter > 0 {
+		notes = append(notes, fmt.Sprintf("jitter of %.0e was added to the noise", m.model.Members[0].Jitter))
+	}
+	return m, notes, err
+}
+
+// measured returns the observations that are not NaN.
+func measured(data gp.Data) gp.Data {
+	return data.Pick(slices.DeleteFunc(upTo(len(data.Y)), func(i int) bool { return math.IsNaN(data.Y[i]) }))
 }
 
 // repeatsDisagree reports whether two exact results at what is all but one point differ.
@@ -77,47 +109,22 @@ func (p *Proposer) repeatsDisagree(data gp.Data) bool {
 	return false
 }
 
-// merit returns how good a result is: the higher the better.
-func (p *Proposer) merit(result float64) float64 {
-	if p.Target != nil {
-		return -math.Abs(result - *p.Target)
-	}
-	return result
-}
-
-// ranked returns the model's observations within the bounds, the best first.
-// If there are none it ranks them all, since an improvement has to be on something.
-func (p *Proposer) ranked(model *gp.Model) []int {
-	points := model.Members[0].X.List
-	order, merits := upTo(len(points)), make([]float64, len(points))
-	for i := range merits {
-		if merits[i] = model.Fitted(i); p.Target != nil {
-			merits[i] = p.merit(model.Warp.Invert(merits[i]))
-		}
-	}
-	if slices.ContainsFunc(points, p.Space.Inside) {
-		order = slices.DeleteFunc(order, func(i int) bool { return !p.Space.Inside(points[i]) })
-	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(merits[j], merits[i]) })
-	return order
-}
-
 // aim tells the search where to look closely and at what scale.
 func (p *Proposer) aim(ctx context.Context, b *beliefs) (err error) {
-	const promising = 5
-	post := b.model.Members[0].Posterior
 	b.domain = p.domain
-	for _, i := range b.inside[:min(promising, len(b.inside))] {
-		b.domain.Around = append(b.domain.Around, post.X.List[i])
+	for _, i := range b.promising {
+		b.domain.Around = append(b.domain.Around, b.points[i])
 	}
-	if lengths := post.Summary().Lengthscales; lengths != nil {
-		b.domain.Scales = make([]float64, len(lengths))
-		for k, length := range lengths {
-			b.domain.Scales[k] = min(length, 1)
+	b.domain.Scales = slices.Clone(p.domain.Scales)
+	for _, outcome := range b.outcomes {
+		if outcome.model != nil {
+			for k, length := range outcome.model.Members[0].Summary().Lengthscales {
+				b.domain.Scales[k] = min(b.domain.Scales[k], length)
+			}
 		}
 	}
 	if len(b.domain.Listed) > mostScored {
-		b.domain.Listed, err = p.shortlist(ctx, b)
+		b.domain.Listed, err = p.shortlist(ctx, *b)
 	}
 	return err
 }
@@ -129,4 +136,12 @@ func upTo(count int) []int {
 		indexes[i] = i
 	}
 	return indexes
+}
+
+func pick[T int | []float64](items []T, indexes []int) []T {
+	picked := make([]T, len(indexes))
+	for g, i := range indexes {
+		picked[g] = items[i]
+	}
+	return picked
 }

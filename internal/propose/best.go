@@ -2,67 +2,98 @@ package propose
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
-	"github.com/lode/lode/internal/gp"
 	"github.com/lode/lode/internal/policy"
-	"github.com/lode/lode/internal/space"
 )
 
-// Best returns the index, among the complete trials, of the one within the bounds that the
-// model believes best, and its estimate. The index is -1 if none is within the bounds.
-func (p *Proposer) Best(ctx context.Context) (int, gp.Estimate, error) {
-	b, err := p.believe(ctx)
+// Why there may be no recommendation.
+var (
+	ErrNoneInside = errors.New("no complete trial is within the bounds")
+	ErrInfeasible = errors.New("no trial is probably feasible")
+)
+
+// Choice is a complete trial, by its index among them, and the belief there. It has no score.
+type Choice struct {
+	Index int
+	Prediction
+}
+
+// Front returns the probably feasible trials that the model believes no other to beat
+// in every objective, the best in the first objective first. There is at least one result.
+func (p *Proposer) Front(ctx context.Context) (front []Choice, err error) {
+	b, err := p.recommending(ctx)
 	if err != nil {
-		return -1, gp.Estimate{}, err
+		return nil, err
 	}
-	const contenders = 100
-	post, best, highest := b.model.Members[0], -1, math.Inf(-1)
-	readings := averageReadings(post.Posterior)
-	for _, i := range b.inside[:min(contenders, len(b.inside))] {
-		worth := p.worth(b.model, i, readings[i])
-		if p.Space.Inside(post.X.List[i]) && (best < 0 || worth > highest) {
-			best, highest = i, worth
-		}
+	if len(b.merits[0]) == 1 {
+		return []Choice{p.choice(b, p.leader(b))}, nil
 	}
-	if best < 0 {
-		return -1, gp.Estimate{}, nil
+	for _, i := range b.front() {
+		front = append(front, p.choice(b, i))
 	}
-	// Of the replicates at one point, the one with the best reading stands for them all.
-	for i, x := range post.X.List {
-		if slices.Equal(x, post.X.List[best]) && p.merit(p.Complete.Y[b.held[i]]) > p.merit(p.Complete.Y[b.held[best]]) {
-			best = i
-		}
-	}
-	return b.held[best], b.model.Estimate(post.X.List[best], math.NaN()), nil
+	return front, nil
 }
 
-// worth says how well the model's i-th observation would serve as the recommendation.
-//
-// Learned noise is partly detail too fine for the kernel, which is real and stays with its point.
-// So the mean moves some way towards the average reading there. Noise that the user states is all noise.
-func (p *Proposer) worth(model *gp.Model, i int, reading float64) float64 {
-	if p.Target != nil {
-		at := model.At(model.Members[0].X.List[i])
-		return -policy.ExpectedMiss(&at, model.Warp.Apply(*p.Target))
+// Best returns the probably feasible trial that the model believes best. There is at least one result.
+func (p *Proposer) Best(ctx context.Context) (Choice, error) {
+	b, err := p.recommending(ctx)
+	if err != nil {
+		return Choice{}, err
 	}
-	mean := model.Fitted(i)
-	if p.Model.Noise != nil || p.Model.NoiseAt != nil || p.Complete.Noise != nil || p.Model.VaryingNoise {
-		return mean
-	}
-	return mean + ownShare*(reading-mean)
+	return p.choice(b, p.leader(b)), nil
 }
 
-// averageReadings returns, for each observation, the average of all those at its point.
-func averageReadings(post *gp.Posterior) []float64 {
-	sums, counts, averages := map[string]float64{}, map[string]float64{}, make([]float64, len(post.Y))
-	for i, x := range post.X.List {
-		sums[space.Key(x)] += post.Y[i]
-		counts[space.Key(x)]++
+func (p *Proposer) recommending(ctx context.Context) (*beliefs, error) {
+	b, err := p.believe(ctx)
+	switch {
+	case err != nil:
+		return nil, err
+	case !slices.ContainsFunc(b.held, p.recommendable):
+		return nil, ErrNoneInside
+	case len(b.contenders) == 0:
+		return nil, ErrInfeasible
+	default:
+		return b, nil
 	}
-	for i, x := range post.X.List {
-		averages[i] = sums[space.Key(x)] / counts[space.Key(x)]
+}
+
+// leader returns the best contender. With several objectives that is the one that covers the most
+// hypervolume by itself, and for a target under noise the one that is expected to miss by the least.
+func (p *Proposer) leader(b *beliefs) int {
+	const nearTarget = 20
+	switch {
+	case len(b.merits[0]) > 1:
+		front := b.front()
+		reference, spans := b.reference()
+		return front[least(1, len(front), func(g int) (minusLogVolume float64) {
+			for j, merit := range b.merits[front[g]] {
+				minusLogVolume -= math.Log(max((merit-reference[j])/spans[j], 1e-9))
+			}
+			return minusLogVolume
+		})[0]]
+	case p.Target != nil && !b.outcomes[0].exact():
+		return b.contenders[least(1, min(nearTarget, len(b.contenders)), func(g int) float64 {
+			at := b.model.At(b.points[b.contenders[g]])
+			return policy.ExpectedMiss(&at, b.model.Warp.Apply(*p.Target))
+		})[0]]
+	default:
+		return b.contenders[0]
 	}
-	return averages
+}
+
+// choice returns the i-th observation, or of the replicates at its point the one with the best reading.
+func (p *Proposer) choice(b *beliefs, i int) Choice {
+	for _, other := range b.contenders {
+		if slices.Equal(b.points[other], b.points[i]) && p.merit(p.Complete.Y[b.held[other]]) > p.merit(p.Complete.Y[b.held[i]]) {
+			i = other
+		}
+	}
+	prediction := b.predict(b.points[i], math.NaN())
+	if !math.IsNaN(prediction.Feasible) {
+		prediction.Feasible = b.chances[i]
+	}
+	return Choice{b.held[i], prediction}
 }

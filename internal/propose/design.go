@@ -10,9 +10,8 @@ import (
 // DefaultInitial returns the size of the first design. It is small, because the model's
 // own uncertainty explores better than blind filling does. A budget of 0 is unknown.
 func DefaultInitial(s space.Space, budget int) int {
-	const fewest, most = 5, 12
+	fewest, most := int(fewestN), 12
 	size := min(max(s.Free()+2, fewest), most)
-	size = int(float64(size)*initialScale + 0.5)
 	if budget > 0 {
 		size = min(size, max(budget/3, 3))
 	}
@@ -34,17 +33,21 @@ func (p *Proposer) random() []float64 {
 		return left[rng.IntN(len(left))]
 	}
 	const mostTries = 1000 // a range may hold only a few floating-point numbers
-	x := make([]float64, len(p.Space))
 	for range mostTries {
-		for k := range x {
-			x[k] = rng.Float64()
-		}
-		p.domain.FromUniform(x)
-		if p.Space.Round(x); p.untried(x) {
+		if x := p.domain.Random(rng); x != nil && p.untried(x) {
 			return x
 		}
 	}
 	return nil
+}
+
+// anyAgain returns a random point that has been tried and may be again, or nil.
+func (p *Proposer) anyAgain() []float64 {
+	left := slices.DeleteFunc(slices.Clone(p.domain.Listed), func(x []float64) bool { return !p.allowed(x) })
+	if len(left) == 0 {
+		return nil
+	}
+	return left[p.stream(forRandom, p.Count).IntN(len(left))]
 }
 
 func (p *Proposer) untriedAmong(points [][]float64) (left [][]float64) {
@@ -79,7 +82,7 @@ func (p *Proposer) placed(points [][]float64) [][]float64 {
 		return p.nearestInPool(points)
 	}
 	for _, x := range points {
-		p.Space.Round(x)
+		p.domain.Round(x)
 	}
 	return p.untriedAmong(points)
 }
@@ -92,7 +95,7 @@ func (p *Proposer) evenly() []float64 { return p.clearOfTried(p.sobolPoints(p.Co
 func (p *Proposer) designed() []float64 {
 	const choices, clearance = 16, 0.7
 	points := p.sobolPoints(p.Count, choices)
-	if useCentre == 0 || len(p.taken) > 0 || len(points) == 0 {
+	if len(p.taken) > 0 || len(points) == 0 {
 		return p.clearOfTried(points, clearance)
 	}
 	centre := slices.Clone(points[0])
@@ -101,7 +104,10 @@ func (p *Proposer) designed() []float64 {
 			centre[k] = (p.domain.Low[k] + p.domain.High[k]) / 2
 		}
 	}
-	return p.placed([][]float64{centre})[0]
+	if !p.Region.Holds(centre) {
+		copy(centre, p.Interior)
+	}
+	return append(p.placed([][]float64{centre}), points[0])[0]
 }
 
 // farthest returns a point far from all that have been tried.

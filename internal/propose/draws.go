@@ -36,7 +36,7 @@ func (p *Proposer) byDraw(ctx context.Context) (Suggestion, error) {
 	}
 	if p.draws.drawers == nil {
 		failed := p.Failed[max(len(p.Failed)-mostFailed, 0):]
-		if p.draws.success, err = p.fitSuccess(ctx, b.model.Members[0].X.List, failed); err != nil {
+		if p.draws.success, err = p.fitSuccess(ctx, b.points, failed); err != nil {
 			return Suggestion{}, err
 		}
 		p.draws.drawers = newDrawers(p.Policy, b)
@@ -48,8 +48,8 @@ func (p *Proposer) byDraw(ctx context.Context) (Suggestion, error) {
 		}
 	}
 	best := p.draws.ahead[p.Count]
-	if best.X != nil && !p.untried(best.X) {
-		best = p.searchDraw(ctx, p.Count, p.Cores, p.untried)
+	if best.X != nil && !p.allowed(best.X) {
+		best = p.searchDraw(ctx, p.Count, p.Cores, p.allowed)
 	}
 	switch {
 	case best.err != nil:
@@ -59,17 +59,14 @@ func (p *Proposer) byDraw(ctx context.Context) (Suggestion, error) {
 	case math.IsInf(best.Score, 0):
 		return Suggestion{}, policy.ErrNoOptimum
 	}
-	prediction := &Prediction{Estimate: b.model.Estimate(best.X, p.Pool.noiseAt(best.X)), Score: p.Policy.Kind.Report(best.Score, &b.model.Warp)}
-	return Suggestion{X: best.X, Prediction: prediction, Policy: p.Policy.Name, Notes: b.notes}, nil
+	return p.suggestion(b, p.Policy, best.Found), nil
 }
 
 // drawAhead searches the draws of this trial and of the others that are expected.
 func (p *Proposer) drawAhead(ctx context.Context) {
-	finished := make(map[string]bool, len(p.Complete.X)+len(p.Failed))
-	for _, points := range [][][]float64{p.Complete.X, p.Failed} {
-		for _, x := range points {
-			finished[space.Key(x)] = true
-		}
+	finished := p.failed
+	if !p.Replicates {
+		finished = keysOf(p.Complete.X, p.Failed)
 	}
 	ahead := make([]drawn, max(p.draws.until-p.Count, 1))
 	parallel.For(p.Cores, len(ahead), func(_, i int) {

@@ -13,31 +13,86 @@ import (
 // mostFailed is how many failed trials, the latest, the search steers away from. It repeats none.
 const mostFailed = 400
 
-// imagine brings the imagined posteriors up to date with the pending points.
+// imagination is the models after they have also "observed" their own means at the failed
+// points and then at the first pending ones, which leaves nothing to learn there.
+type imagination struct {
+	members []*gp.Posterior // of the first outcome
+	pending int
+	// visited indexes the observations, real or imagined, that could be recommended.
+	visited []int
+	// success scores the log chance that a trial will not fail. It is nil while none has.
+	success search.Score
+}
+
+// imagine brings the imagination up to date with the pending points.
 func (p *Proposer) imagine(ctx context.Context, b *beliefs) error {
-	if b.imagined == nil {
+	if b.imagination == nil {
 		failed := p.Failed[max(len(p.Failed)-mostFailed, 0):]
-		success, err := p.fitSuccess(ctx, b.model.Members[0].X.List, failed)
+		success, err := p.fitSuccess(ctx, b.points, failed)
 		if err != nil {
 			return err
 		}
-		b.success, b.visited = success, slices.Clone(b.inside)
+		b.imagination = &imagination{visited: slices.Clone(b.contenders), success: success}
+		if len(b.visited) == 0 && !slices.ContainsFunc(b.outcomes, func(m modelled) bool { return m.Limits != nil && m.model != nil }) {
+			b.visited = upTo(len(b.points)) // no limit has been measured, so there is only the objective to go by
+		}
 		for _, member := range b.model.Members {
-			b.imagined = append(b.imagined, member.ExtendBy(failed, believed))
+			b.members = append(b.members, member.Posterior)
+		}
+		for o, m := range b.outcomes {
+			if m.model != nil {
+				b.outcomes[o].imagined = m.model.Members[0].Posterior
+			}
+		}
+		b.observe(failed)
+	}
+	for g, x := range p.Pending[b.pending:] {
+		if len(b.visited) > 0 && p.Region.Holds(x) && b.probablyFeasible(x) {
+			b.visited = append(b.visited, len(b.members[0].Y)+g)
 		}
 	}
-	fresh, measure := p.Pending[b.pending:], believed
-	if p.Target != nil {
-		measure = missed
-	}
-	for i := range fresh {
-		b.visited = append(b.visited, len(b.imagined[0].Y)+i)
-	}
-	for m, post := range b.imagined {
-		b.imagined[m] = post.ExtendBy(fresh, measure)
-	}
+	b.observe(p.Pending[b.pending:])
 	b.pending = len(p.Pending)
 	return nil
+}
+
+func (b *beliefs) probablyFeasible(x []float64) bool {
+	return !slices.ContainsFunc(b.outcomes, func(m modelled) bool { return m.Limits != nil && m.model != nil && m.chanceAt(x) < probable })
+}
+
+func (b *beliefs) observe(points [][]float64) {
+	for o := range b.outcomes {
+		m, measure := &b.outcomes[o], believed
+		if m.Target != nil {
+			measure = missed
+		}
+		if o == 0 {
+			for i, post := range b.members {
+				b.members[i] = post.ExtendBy(points, measure)
+			}
+			m.imagined = b.members[0]
+		} else if m.model != nil {
+			m.imagined = m.imagined.ExtendBy(points, measure)
+		}
+	}
+}
+
+// logChance scores the log probability that a trial succeeds and keeps to the limits. It is nil if that is certain.
+func (b *beliefs) logChance() search.Score {
+	var chances []search.Score
+	if b.success != nil {
+		chances = append(chances, b.success)
+	}
+	for _, m := range b.outcomes {
+		if m.Limits != nil && m.model != nil {
+			low, high := m.bounds()
+			chances = append(chances, policy.LogChanceWithin(m.imagined, low, high))
+		}
+	}
+	if chances == nil {
+		return nil
+	}
+	return policy.Sum(chances...)
 }
 
 // believed treats the mean as known. Known exactly, even under noise: that keeps a batch apart.

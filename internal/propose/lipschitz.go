@@ -38,7 +38,7 @@ func (p *Proposer) byCones() Suggestion {
 	for _, i := range rng.Perm(len(points)) {
 		x := slices.Clone(points[i])
 		if p.domain.Listed == nil {
-			p.Space.Round(x)
+			p.domain.Round(x)
 		}
 		if bound := cones.Bound(x, constant); bound > highest && p.untried(x) {
 			if suggestion.X, highest = x, bound; bound >= best {

@@ -5,9 +5,11 @@ import (
 	"context"
 	"maps"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/lode/lode/internal/gp"
+	"github.com/lode/lode/internal/pareto"
 )
 
 // An exact model costs O(n³). Past mostExact results, a local one holds localSize of them.
@@ -30,10 +32,13 @@ func (p *Proposer) relevant(ctx context.Context) []int {
 	for _, i := range least(size/6, n, p.shortfall) {
 		chosen[i] = true
 	}
-	for len(chosen) < size/3 {
+	for _, i := range p.readFront(size/3, rng) {
+		chosen[i] = true
+	}
+	for target := len(chosen) + size/6; len(chosen) < target; {
 		chosen[rng.IntN(n)] = true
 	}
-	centre, lengths := p.survey(ctx, p.Complete.Pick(sortedKeys(chosen)))
+	centre, lengths := p.survey(ctx, sortedKeys(chosen))
 	for i := n - size/8; i < n; i++ {
 		chosen[i] = true
 	}
@@ -45,21 +50,57 @@ func (p *Proposer) relevant(ctx context.Context) []int {
 	return sortedKeys(chosen)
 }
 
-// shortfall ranks the complete trials: the best first, and those outside the bounds last.
+// eligible reports whether the i-th complete trial could be recommended, going by its readings.
+func (p *Proposer) eligible(i int) bool {
+	for o := range 1 + len(p.Others) {
+		if outcome, data := p.outcome(o); !outcome.allows(data.Y[i]) {
+			return false
+		}
+	}
+	return p.recommendable(i)
+}
+
+// shortfall ranks the complete trials: the best first, and those that are not eligible last.
 func (p *Proposer) shortfall(i int) float64 {
-	if !p.Space.Inside(p.Complete.X[i]) {
+	if !p.eligible(i) {
 		return math.Inf(1)
 	}
 	return -p.merit(p.Complete.Y[i])
 }
 
-// survey returns the best point of the data, and the length scales, by the plainest model.
-func (p *Proposer) survey(ctx context.Context, data gp.Data) (centre, lengths []float64) {
+// readFront returns at most that many of the eligible trials whose readings no other's beat. With one objective it returns none.
+func (p *Proposer) readFront(most int, rng *rand.Rand) []int {
+	if len(p.Others) == 0 || !p.Others[0].Objective {
+		return nil
+	}
+	eligible := slices.DeleteFunc(upTo(len(p.Complete.Y)), func(i int) bool { return !p.eligible(i) })
+	merits := make([][]float64, len(eligible))
+	for o := range 1 + len(p.Others) {
+		if outcome, data := p.outcome(o); outcome.Objective {
+			for g, i := range eligible {
+				merits[g] = append(merits[g], outcome.merit(data.Y[i]))
+			}
+		}
+	}
+	front := pick(eligible, pareto.Front(merits))
+	rng.Shuffle(len(front), func(i, j int) { front[i], front[j] = front[j], front[i] })
+	return front[:min(most, len(front))]
+}
+
+// survey returns the best of the given trials' points, and the length scales, by the plainest model.
+func (p *Proposer) survey(ctx context.Context, trials []int) (centre, lengths []float64) {
+	data, shortfall := p.Complete.Pick(trials), func(g int) float64 { return p.shortfall(trials[g]) }
 	model, err := gp.Fit(ctx, data, gp.Config{Shapes: gp.DefaultShapes()[:1], Warp: p.Model.Warp}, p.Cores)
 	if err != nil {
-		return p.Complete.X[least(1, len(p.Complete.Y), p.shortfall)[0]], p.domain.Scales
+		return data.X[least(1, len(trials), shortfall)[0]], p.domain.Scales
 	}
-	return data.X[p.ranked(model)[0]], model.Members[0].Summary().Lengthscales
+	best := least(1, len(trials), func(g int) float64 {
+		if math.IsInf(shortfall(g), 1) {
+			return math.Inf(1)
+		}
+		return -p.merit(model.Warp.Invert(model.Fitted(g)))
+	})
+	return data.X[best[0]], model.Members[0].Summary().Lengthscales
 }
 
 // least returns the count indexes below n with the least keys, in that order, in O(n log count).

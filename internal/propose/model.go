@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/lode/lode/internal/gp"
 	"github.com/lode/lode/internal/policy"
@@ -20,31 +21,52 @@ func (p *Proposer) byModel(ctx context.Context) (Suggestion, error) {
 	if p.Pool != nil && p.Pool.Noisy {
 		stated = func(own gp.Field) gp.Field { return poolNoise{own, p.Pool, b.model.Warp.Unit()} }
 	}
-	score, err := p.score(ctx, b, stated)
+	s, err := p.score(ctx, b, stated)
 	if err != nil {
 		return Suggestion{}, err
 	}
-	task := search.Task{Domain: b.domain, Score: score, Cores: p.Cores, Rand: p.stream(forSearch, p.Count)}
-	task.Candidates, task.Climbs = effort(len(b.imagined[0].Y))
+	task := search.Task{Domain: b.domain, Score: s.score, Cores: p.Cores, Rand: p.stream(forSearch, p.Count)}
+	task.Candidates, task.Climbs = effort(len(b.members[0].Y))
 	gap := p.batchGap()
-	task.Allowed = func(x []float64) bool { return p.untried(x) && p.Space.Clearance(x, p.Pending) >= gap }
-	maximize := p.policyNow().Maximize
-	if maximize == nil {
-		maximize = search.Maximize
-	}
-	found := maximize(ctx, task)
+	task.Allowed = func(x []float64) bool { return p.allowed(x) && p.Space.Clearance(x, p.Pending) >= gap }
+	found := s.Search(ctx, task)
 	if found.X == nil && len(p.Pending) > 0 {
-		task.Allowed = p.untried
-		found = maximize(ctx, task)
+		task.Allowed = p.allowed
+		found = s.Search(ctx, task)
 	}
 	switch {
 	case found.X == nil:
 		return Suggestion{X: p.random(), Policy: Random}, nil
 	case math.IsInf(found.Score, 0):
 		return Suggestion{}, errors.New("the policy gave no finite score")
+	case p.Replicates && task.Listed == nil:
+		found = repeatIfAsGood(found, task)
 	}
-	prediction := &Prediction{Estimate: b.model.Estimate(found.X, p.Pool.noiseAt(found.X)), Score: p.policyNow().Kind.Report(found.Score, &b.model.Warp)}
-	return Suggestion{X: found.X, Prediction: prediction, Policy: p.policyNow().Name, Notes: b.notes}, nil
+	return p.suggestion(b, s.Policy, found), nil
+}
+
+// repeatIfAsGood returns a promising point that has been tried, if it scores all but as well as what
+// was found. A search that may repeat a point would otherwise only ever land next to it.
+func repeatIfAsGood(found search.Found, task search.Task) search.Found {
+	const allBut = 0.05
+	scorer, enough := task.Score(), found.Score-allBut
+	for _, x := range task.Around {
+		rounded := slices.Clone(x)
+		task.Confine(rounded)
+		if task.Round(rounded); slices.Equal(rounded, x) && task.Allowed(x) {
+			if score := scorer.At(x, nil); score >= enough {
+				found, enough = search.Found{X: rounded, Score: score}, score
+			}
+		}
+	}
+	return found
+}
+
+// suggestion describes the point that a policy found.
+func (p *Proposer) suggestion(b *beliefs, by policy.Policy, found search.Found) Suggestion {
+	prediction := b.predict(found.X, p.Pool.noiseAt(found.X))
+	prediction.Score = by.Kind.Report(found.Score, &b.model.Warp)
+	return Suggestion{X: found.X, Prediction: &prediction, Policy: by.Name, Notes: b.notes}
 }
 
 // effort returns how many candidates to screen and how many to climb from. Each costs O(n²).
@@ -59,26 +81,4 @@ func effort(observations int) (candidates, climbs int) {
 // range, or less when that many points would crowd the space.
 func (p *Proposer) batchGap() float64 {
 	return min(0.05, 0.25*math.Pow(float64(len(p.Pending)+1), -1/float64(max(p.Space.Free(), 1))))
-}
-
-// score returns the policy's score, averaged over the model's members and weighed by the chance of
-// success. Unless noise is nil, it replaces each member's noise for new measurements.
-func (p *Proposer) score(ctx context.Context, b *beliefs, noise func(gp.Field) gp.Field) (search.Score, error) {
-	if err := p.imagine(ctx, b); err != nil {
-		return nil, err
-	}
-	rng := p.stream(forPolicy, p.Count)
-	scores, weights := make([]search.Score, len(b.imagined)), make([]float64, len(b.imagined))
-	for m, post := range b.imagined {
-		if noise != nil {
-			post = post.WithNoise(noise(post.Noise))
-		}
-		belief := policy.Belief{Posterior: post, Visited: b.visited, Warp: &b.model.Warp, Domain: &b.domain, Rand: rng, Cores: p.Cores, Members: len(b.imagined), Step: p.Count}
-		var err error
-		if scores[m], err = p.policyNow().Build(ctx, belief); err != nil {
-			return nil, err
-		}
-		weights[m] = b.model.Members[m].Weight
-	}
-	return p.policyNow().Kind.Weigh(p.policyNow().Kind.Average(scores, weights), b.success), nil
 }

@@ -14,6 +14,9 @@ func (p *Proposer) Next(ctx context.Context) (Suggestion, error) {
 	case err != nil:
 		suggestion = Suggestion{X: p.farthest(), Policy: Sobol, Notes: []string{"a space-filling point, because " + err.Error()}}
 	}
+	if suggestion.X == nil && p.Replicates {
+		suggestion.X = p.anyAgain()
+	}
 	if suggestion.X == nil {
 		return Suggestion{}, ErrExhausted
 	}
@@ -32,7 +35,7 @@ func (p *Proposer) choose(ctx context.Context) (Suggestion, error) {
 		return p.byCones(), nil
 	case p.designing():
 		return Suggestion{X: p.designed(), Policy: Sobol}, nil
-	case slices.Min(results) == slices.Max(results) && p.Model.Signal == nil:
+	case slices.Min(results) == slices.Max(results) && p.Model.Signal == nil && len(p.Others) == 0:
 		return Suggestion{X: p.farthest(), Policy: Sobol, Notes: []string{"a space-filling point, because no two results differ yet"}}, nil
 	case p.Policy.Draws != nil:
 		return p.byDraw(ctx)

@@ -69,18 +69,22 @@ const mostScored = 2 * search.MostListed
 
 // shortlist returns the listed points with the most expected improvement, and some others at random.
 // It leaves pending points out of account, so that a batch can share it.
-func (p *Proposer) shortlist(ctx context.Context, b *beliefs) ([][]float64, error) {
+func (p *Proposer) shortlist(ctx context.Context, b beliefs) ([][]float64, error) {
 	const best, others = search.MostListed * 3 / 4, search.MostListed / 4
-	screening := policy.EI()
-	if p.Target != nil {
-		screening = policy.Match(*p.Target)
+	plain := *p
+	plain.Pending, plain.Count = nil, 0
+	if p.Target == nil {
+		plain.Policy = policy.EI()
+	} else {
+		plain.Policy = policy.Match(*p.Target)
 	}
-	score, err := screening.Build(ctx, policy.Belief{Posterior: b.model.Members[0].Posterior, Visited: b.inside, Warp: &b.model.Warp})
+	b.imagination, b.outcomes = nil, slices.Clone(b.outcomes)
+	s, err := plain.score(ctx, &b, nil)
 	if err != nil {
 		return nil, err
 	}
 	listed := b.domain.Listed
-	scores := search.Scores(ctx, search.Task{Score: score, Cores: p.Cores}, listed)
+	scores := search.Scores(ctx, search.Task{Score: s.score, Cores: p.Cores}, listed)
 	chosen, rng := map[int]bool{}, p.stream(forModel, len(listed))
 	for _, i := range least(best, len(listed), func(i int) float64 { return -scores[i] }) {
 		chosen[i] = true
@@ -88,11 +92,7 @@ func (p *Proposer) shortlist(ctx context.Context, b *beliefs) ([][]float64, erro
 	for len(chosen) < best+others {
 		chosen[rng.IntN(len(listed))] = true
 	}
-	var points [][]float64
-	for _, i := range sortedKeys(chosen) {
-		points = append(points, listed[i])
-	}
-	return points, ctx.Err()
+	return pick(listed, sortedKeys(chosen)), ctx.Err()
 }
 
 // nearestInPool replaces each of the points with the nearest untried one among a sample of the pool.

@@ -8,39 +8,62 @@ import (
 	"github.com/lode/lode/internal/gp"
 )
 
-// Prediction is the model's belief at a point, and the policy's score there as users see it.
+// Prediction is the models' belief at a point, and the policy's score there as users see it.
 type Prediction struct {
-	gp.Estimate
-	// Score is NaN for a policy that scores nothing.
+	// Estimates holds one for each outcome, and then one for the cost. Each is nil if no trial has that result.
+	Estimates []*gp.Estimate
+	// Feasible is the chance of keeping to the limits, or NaN if there are none.
+	Feasible float64
+	// Score is NaN where there is none.
 	Score float64
 }
 
-// Predict returns a Prediction for each point. noise holds the noise deviation that
-// a measurement at each would have, or NaN for the model's own. There is at least one result.
-func (p *Proposer) Predict(ctx context.Context, points [][]float64, noise []float64) ([]Prediction, error) {
+// predict returns the belief at x. Unless noise is NaN, it is the first outcome's noise deviation there.
+func (b *beliefs) predict(x []float64, noise float64) Prediction {
+	p := Prediction{Estimates: make([]*gp.Estimate, len(b.outcomes)+1), Feasible: math.NaN(), Score: math.NaN()}
+	for o, m := range b.outcomes {
+		if m.model != nil {
+			p.Estimates[o], noise = new(m.model.Estimate(x, noise)), math.NaN()
+		}
+		if m.Limits != nil && math.IsNaN(p.Feasible) {
+			p.Feasible = 1
+		}
+		if m.Limits != nil {
+			p.Feasible *= m.chanceAt(x)
+		}
+	}
+	if b.logCost != nil {
+		p.Estimates[len(b.outcomes)] = new(b.costAt(x))
+	}
+	return p
+}
+
+// Predict returns a Prediction for each point, and the name of the policy that scored them. noise holds the noise
+// deviation that a measurement at each would have, or NaN for the model's own. There is at least one result.
+func (p *Proposer) Predict(ctx context.Context, points [][]float64, noise []float64) (predictions []Prediction, policy string, err error) {
 	b, err := p.believe(ctx)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	variance := math.NaN()
+	variance, s := math.NaN(), scoring{Policy: p.Policy}
 	report := func([]float64) float64 { return math.NaN() }
 	if p.Policy.Build != nil {
-		score, err := p.score(ctx, b, func(own gp.Field) gp.Field { return statedNoise{own, &variance} })
-		if err != nil {
-			return nil, err
+		if s, err = p.score(ctx, b, func(own gp.Field) gp.Field { return statedNoise{own, &variance} }); err != nil {
+			return nil, "", err
 		}
-		scorer := score()
-		report = func(x []float64) float64 { return p.Policy.Kind.Report(scorer.At(x, nil), &b.model.Warp) }
+		scorer := s.score()
+		report = func(x []float64) float64 { return s.Kind.Report(scorer.At(x, nil), &b.model.Warp) }
 	}
-	predictions := make([]Prediction, len(points))
+	predictions = make([]Prediction, len(points))
 	for i, x := range points {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return nil, "", err
 		}
 		variance = b.model.NoiseVariance(x, noise[i])
-		predictions[i] = Prediction{b.model.Estimate(x, noise[i]), report(x)}
+		predictions[i] = b.predict(x, noise[i])
+		predictions[i].Score = report(x)
 	}
-	return predictions, nil
+	return predictions, s.Name, nil
 }
 
 // statedNoise is a noise variance that gives way to a stated one, while that is not NaN.
@@ -56,11 +79,30 @@ func (s statedNoise) At(x []float64) float64 {
 	return *s.variance
 }
 
-// Fitted returns the model, and what was unusual about its fit. There is at least one result.
+// Fitted returns the first outcome's model, and what was unusual about the fit. There is at least one result.
 func (p *Proposer) Fitted(ctx context.Context) (*gp.Model, []string, error) {
 	b, err := p.believe(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
 	return b.model, slices.Clone(b.notes), nil
+}
+
+// LeaveOneOut returns each trial that the model holds, with the objectives
+// as all the other trials predict them. There is at least one result.
+func (p *Proposer) LeaveOneOut(ctx context.Context) ([]Choice, error) {
+	b, err := p.believe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	choices := make([]Choice, len(b.held))
+	for i, index := range b.held {
+		choices[i] = Choice{index, Prediction{make([]*gp.Estimate, len(b.outcomes)+1), math.NaN(), math.NaN()}}
+	}
+	for o, m := range b.objectives() {
+		for i, at := range m.model.LeftOut() {
+			choices[i].Estimates[o] = new(m.model.Warp.Estimate(at))
+		}
+	}
+	return choices, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/lode/lode/internal/gp"
 	"github.com/lode/lode/internal/policy"
+	"github.com/lode/lode/internal/region"
 	"github.com/lode/lode/internal/search"
 	"github.com/lode/lode/internal/space"
 )
@@ -27,15 +28,18 @@ const (
 // Problem is what does not change during a search.
 type Problem struct {
 	Space space.Space
-	// Pool is nil if any point of the space may be suggested.
+	// Region is nil if the whole space is allowed. Interior is a point well inside its constraints, or nil.
+	Region   *region.Region
+	Interior []float64
+	// Pool is nil if any point of the region may be suggested.
 	Pool *Pool
-	// Target, unless nil, is the result to come close to.
-	Target *float64
-	Model  gp.Config
+	// Replicates lets a point that has not failed be suggested again.
+	Replicates bool
+	// Outcome is the first objective. Others are the other objectives, and then the results that only have limits.
+	Outcome
+	Others []Outcome
 	// Policy has only a Name if it uses no model.
 	Policy policy.Policy
-	// Auto lets the Proposer depart from that policy, which is then expected improvement.
-	Auto bool
 	// Initial is how many trials fill the space before the model leads.
 	Initial int
 	// Budget is the number of trials in all, or 0 if that is unknown.
@@ -46,12 +50,20 @@ type Problem struct {
 
 // History is the trials so far.
 type History struct {
-	// Complete holds the results. Categorical need not be set.
-	Complete        gp.Data
+	// Complete holds the first objective's results. Categorical need not be set.
+	Complete gp.Data
+	// Readings holds those of each other outcome at the same points, and Costs is nil or holds their costs.
+	Readings []Readings
+	Costs    []float64
+	// Pruned holds the indexes of those whose results are only estimates.
+	Pruned          map[int]bool
 	Pending, Failed [][]float64
 	// Count also includes the trials that have no place above, such as canceled ones.
 	Count int
 }
+
+// Readings are as in [gp.Data], with NaN for a result that is missing.
+type Readings struct{ Y, Noise []float64 }
 
 // Suggestion is a point to try.
 type Suggestion struct {
@@ -71,6 +83,7 @@ type Proposer struct {
 	History
 	domain  search.Domain
 	taken   map[string]bool // the keys of every point tried or pending
+	failed  map[string]bool
 	beliefs *beliefs
 	draws   draws
 }
@@ -79,23 +92,40 @@ type Proposer struct {
 func New(problem Problem, history History) *Proposer {
 	history.Complete.Categorical = problem.Space.Categorical()
 	history.Pending = slices.Clip(history.Pending)
-	p := &Proposer{Problem: problem, History: history, taken: make(map[string]bool, history.Count)}
-	for _, x := range p.tried() {
-		p.taken[space.Key(x)] = true
-	}
+	p := &Proposer{Problem: problem, History: history, taken: keysOf(history.Complete.X, history.Failed, history.Pending)}
+	p.failed = keysOf(p.Failed)
 	if p.Pool != nil {
-		p.domain = search.NewDomain(p.Space, 0)
+		p.domain = search.NewDomain(p.Space, p.Region, p.Interior, 0)
 		p.domain.Listed = p.Pool.points
 		return p
 	}
 	// A space that is too large to list is then at least half untried, so sampling finds a new point.
-	p.domain = search.NewDomain(p.Space, max(search.MostListed, 2*(len(p.Complete.Y)+len(p.Failed))))
+	p.domain = search.NewDomain(p.Space, p.Region, p.Interior, max(search.MostListed, 2*(len(p.Complete.Y)+len(p.Failed))))
 	return p
 }
 
 func (p *Proposer) tried() [][]float64 { return slices.Concat(p.Complete.X, p.Failed, p.Pending) }
 
-func (p *Proposer) untried(x []float64) bool { return !p.taken[space.Key(x)] }
+func keysOf(lists ...[][]float64) map[string]bool {
+	keys := make(map[string]bool, len(lists[0]))
+	for _, points := range lists {
+		for _, x := range points {
+			keys[space.Key(x)] = true
+		}
+	}
+	return keys
+}
+
+// untried reports whether x is new, and breaks no constraint.
+func (p *Proposer) untried(x []float64) bool { return !p.taken[space.Key(x)] && p.Region.Holds(x) }
+
+// allowed reports whether x may be suggested.
+func (p *Proposer) allowed(x []float64) bool {
+	if p.Replicates {
+		return !p.failed[space.Key(x)] && p.Region.Holds(x)
+	}
+	return p.untried(x)
+}
 
 // The purposes of random numbers. Each has a stream of its own.
 const (

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lode/lode/internal/lbfgs"
+	"github.com/lode/lode/internal/region"
 	"github.com/lode/lode/internal/space"
 )
 
@@ -17,7 +18,9 @@ func (s *searcher) climb(scorer Scorer, start []float64) Found {
 	if !slices.ContainsFunc(s.Space, func(axis space.Axis) bool { return axis.Count() > 1 }) {
 		return Found{x, score}
 	}
-	s.Confine(x)
+	if !s.Confine(x) {
+		copy(x, start)
+	}
 	for round := range mostRounds {
 		if moved := s.step(scorer, x); !moved && round > 0 {
 			break
@@ -27,26 +30,44 @@ func (s *searcher) climb(scorer Scorer, start []float64) Found {
 	return Found{x, score}
 }
 
-// ascend moves x uphill along the axes that may move. It works in units of the domain's
-// scales, in which a score is about equally curved in all directions.
+// ascend moves x uphill along the active axes that may move. Under constraints it slides
+// within the region first, and keeps the end of a free climb from there only if that is inside too.
 func (s *searcher) ascend(scorer Scorer, x []float64, moves func(*space.Axis) bool) float64 {
+	box, inactive := s.Clone(), s.Region.Inactive(x)
+	for k := range x {
+		if !moves(&s.Space[k]) || inactive != nil && inactive[k] {
+			box.Hold(x, k)
+		}
+	}
+	if !s.Region.Constrains() {
+		return s.ascendFreely(scorer, x, box)
+	}
+	score := s.slide(scorer, x, box)
+	free := slices.Clone(x)
+	if freeScore := s.ascendFreely(scorer, free, box); freeScore > score && s.Region.Holds(free) {
+		copy(x, free)
+		return freeScore
+	}
+	return score
+}
+
+// ascendFreely works in units of the domain's scales, in which a score is about equally curved in all directions.
+func (s *searcher) ascendFreely(scorer Scorer, x []float64, box region.Box) float64 {
 	settings := lbfgs.Settings{
 		Low: make([]float64, len(x)), High: make([]float64, len(x)),
 		FirstStep: 0.03, LongestStep: 0.5, Tolerance: 1e-4, Evaluations: 50,
 	}
 	for k := range x {
-		if moves(&s.Space[k]) {
-			settings.Low[k], settings.High[k] = (s.Low[k]-x[k])/s.Scales[k], (s.High[k]-x[k])/s.Scales[k]
-		}
+		settings.Low[k], settings.High[k] = (box.Low[k]-x[k])/s.Scales[k], (box.High[k]-x[k])/s.Scales[k]
 	}
 	origin, offset := slices.Clone(x), make([]float64, len(x))
 	place := func(offset []float64) {
 		for k, by := range offset {
 			switch {
 			case by != 0 && by == settings.Low[k]:
-				x[k] = s.Low[k]
+				x[k] = box.Low[k]
 			case by != 0 && by == settings.High[k]:
-				x[k] = s.High[k]
+				x[k] = box.High[k]
 			default:
 				x[k] = origin[k] + by*s.Scales[k]
 			}
@@ -79,7 +100,7 @@ func (s *searcher) step(scorer Scorer, x []float64) (moved bool) {
 		}
 		best, highest := 0, math.Inf(-1)
 		for i, point := range points {
-			if scores[i] > highest && (s.Allowed == nil || s.Allowed(point)) {
+			if scores[i] > highest && s.allows(point) {
 				best, highest = i, scores[i]
 			}
 		}
@@ -104,8 +125,9 @@ func (s *searcher) neighbours(x []float64) (points [][]float64) {
 			}
 			if v := axis.At(i); v >= s.Low[k] && v <= s.High[k] {
 				point := slices.Clone(x)
-				point[k] = v
-				points = append(points, point)
+				if point[k] = v; s.follow(point, k) {
+					points = append(points, point)
+				}
 			}
 		}
 		if axis.Count() < 2 {

@@ -77,6 +77,10 @@ func (s *searcher) scorer(worker int) Scorer {
 	return s.scorers[worker]
 }
 
+func (s *searcher) allows(x []float64) bool {
+	return s.Region.Holds(x) && (s.Allowed == nil || s.Allowed(x))
+}
+
 func betterFirst(a, b Found) int { return cmp.Compare(b.Score, a.Score) }
 
 func orLowest(score float64) float64 {
@@ -121,9 +125,9 @@ func (s *searcher) bestAllowed(ranked []Found, count int) (best []Found) {
 			break
 		}
 		if f.X = slices.Clone(f.X); s.Listed == nil {
-			s.Space.Round(f.X)
+			s.Round(f.X)
 		}
-		if s.Allowed == nil || s.Allowed(f.X) {
+		if s.allows(f.X) {
 			best = append(best, f)
 		}
 	}

@@ -34,7 +34,7 @@ func (h hills) At(x, gradient []float64) float64 {
 
 func hillsTask(s space.Space, cores int, peak ...float64) Task {
 	return Task{
-		Domain: NewDomain(s, MostListed), Score: func() Scorer { return hills{peak} },
+		Domain: NewDomain(s, nil, nil, MostListed), Score: func() Scorer { return hills{peak} },
 		Candidates: 500, Climbs: 6, Cores: cores, Rand: rand.New(rand.NewPCG(1, 2)),
 	}
 }

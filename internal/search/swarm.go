@@ -71,7 +71,9 @@ func (s *searcher) fly(swarm []particle) (better []Found) {
 		ring := []Found{swarm[i].best, swarm[(i+1)%len(swarm)].best, swarm[(i+len(swarm)-1)%len(swarm)].best}
 		s.move(&swarm[i], slices.MinFunc(ring, betterFirst).X)
 		copy(places[i], swarm[i].x)
-		s.Confine(places[i])
+		if !s.Confine(places[i]) {
+			copy(places[i], swarm[i].best.X)
+		}
 	}
 	const share = SwarmSize / 2 // fixed, since rounding may depend on the size of a block
 	parallel.For(s.Cores, (len(swarm)+share-1)/share, func(worker, part int) {

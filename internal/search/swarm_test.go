@@ -39,7 +39,7 @@ func kinkedTask(t *testing.T, seed uint64, cores int) Task {
 		return f(x)
 	}
 	score := func() Scorer { return estimated{at, f} }
-	return Task{Domain: NewDomain(s, 0), Score: score, Candidates: 200, Climbs: 8, Cores: cores, Rand: rand.New(rand.NewPCG(seed, 1))}
+	return Task{Domain: NewDomain(s, nil, nil, 0), Score: score, Candidates: 200, Climbs: 8, Cores: cores, Rand: rand.New(rand.NewPCG(seed, 1))}
 }
 
 func TestSwarmFindsAKinkedPeakOnAnyNumberOfCores(t *testing.T) {
@@ -86,7 +86,7 @@ func TestThriftyClimbsTheFullScoreInFewCalls(t *testing.T) {
 		estimate: func(x []float64) float64 { return -math.Hypot(x[0]-0.5, x[1]-0.5) },
 	}
 	square := space.Space{space.Range(0, 1, 0, false), space.Range(0, 1, 0, false)}
-	task := Task{Domain: NewDomain(square, 0), Score: func() Scorer { return scorer }, Candidates: 500, Climbs: 8, Cores: 2, Rand: rand.New(rand.NewPCG(1, 1))}
+	task := Task{Domain: NewDomain(square, nil, nil, 0), Score: func() Scorer { return scorer }, Candidates: 500, Climbs: 8, Cores: 2, Rand: rand.New(rand.NewPCG(1, 1))}
 	if x := Thrifty(t.Context(), task).X; math.Hypot(x[0]-0.3, x[1]-0.7) > 1e-3 || calls.Load() > 43 {
 		t.Errorf("it ends at %v after %d full scores", x, calls.Load())
 	}

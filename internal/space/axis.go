@@ -12,6 +12,9 @@ import (
 
 // Axis is one parameter. "Value" means the user's units and "coordinate" the engine's.
 type Axis struct {
+	// Fine lets a continuous axis keep twice the digits.
+	Fine bool
+
 	low, high   float64
 	log         bool
 	step        float64   // 0 unless the range is stepped
@@ -21,6 +24,9 @@ type Axis struct {
 	categorical bool
 	count       int // 0 for a continuous axis
 }
+
+// Resolution is the share of its range to which a continuous value is rounded. It is finer than any model resolves.
+const Resolution = 1e-6
 
 // farthest bounds the coordinate of a value far outside its range, so that squares stay finite.
 const farthest = 1e6
@@ -133,8 +139,10 @@ func (a *Axis) Decode(x float64) float64 {
 	case x >= 1:
 		return a.high
 	default:
-		// A millionth of the range is finer than any model resolves.
-		value, resolution := a.valueAlong(x), 1e-6*a.Span()
+		value, resolution := a.valueAlong(x), Resolution*a.Span()
+		if a.Fine {
+			resolution *= Resolution
+		}
 		if a.log {
 			resolution = max(resolution, 1e-12) * value // exp(log v) keeps 13 digits of v
 		}
@@ -150,9 +158,44 @@ func (a *Axis) Continuous(x float64) float64 {
 		return x
 	case a.levels != nil:
 		return interpolate(a.positions, a.levels, x)
+	case x == 0:
+		return a.low
+	case x == 1 && a.low < a.high:
+		return a.high
+	case a.count > 1 && x == a.Nearest(x):
+		return a.onStep(a.Index(x))
 	default:
 		return a.valueAlong(x)
 	}
+}
+
+// onStep returns the i-th value but for rounding, and exactly 0 for one that is 0.
+func (a *Axis) onStep(i int) float64 {
+	if value := a.low + float64(i)*a.step; math.Abs(value) > a.slack()*a.step {
+		return value
+	}
+	return 0
+}
+
+// Slope returns the derivative of Continuous.
+func (a *Axis) Slope(x float64) float64 {
+	const step = 1e-4
+	return (a.Continuous(x+step) - a.Continuous(x-step)) / (2 * step)
+}
+
+// Coarse returns the coordinate of the nearest value with the usual digits, even if the axis is Fine.
+func (a Axis) Coarse(x float64) float64 {
+	a.Fine = false
+	x, _ = a.Encode(a.Decode(x))
+	return x
+}
+
+// Middle returns the coordinate of the middle value, or of the first category.
+func (a *Axis) Middle() float64 {
+	if a.categorical {
+		return 0
+	}
+	return a.Nearest(0.5)
 }
 
 // At returns the coordinate of a finite axis's i-th value.

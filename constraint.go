@@ -1,0 +1,132 @@
+package lode
+
+import (
+	"slices"
+	"sort"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/lode/lode/internal/expr"
+	"github.com/lode/lode/internal/region"
+	"github.com/lode/lode/internal/search"
+	"github.com/lode/lode/internal/spell"
+)
+
+const mostConstraints = 1000
+
+// limit bounds a measured result.
+type limit struct {
+	at        place
+	name      string
+	low, high float64
+}
+
+// rules are what the constraints and the parameters' conditions say.
+type rules struct {
+	clauses    []expr.Clause
+	places     []place // of the clauses
+	conditions []region.Condition
+	limits     []limit
+}
+
+func readRules(s Space, constraints []string, c *codec) (r rules, err error) {
+	if len(constraints) > mostConstraints {
+		return r, place{"constraints"}.errorf("are more than the limit of %d", mostConstraints)
+	}
+	scope := expr.Scope{Names: c.names, Categories: make([][]string, len(s))}
+	for k, values := range c.categories {
+		for _, value := range values {
+			scope.Categories[k] = append(scope.Categories[k], value.String())
+		}
+	}
+	if r.conditions, err = readConditions(s, scope); err != nil {
+		return r, err
+	}
+	scope.IfInactive = true
+	for i, text := range constraints {
+		at := place{"constraints", strconv.Itoa(i)}
+		if err := r.add(at, text, scope); err != nil {
+			return r, at.errorf("%v", err)
+		}
+	}
+	return r, nil
+}
+
+// add reads a constraint, which is on parameters alone or bounds one result.
+func (r *rules) add(at place, text string, scope expr.Scope) error {
+	syntax, err := expr.Parse(text)
+	if err != nil {
+		return err
+	}
+	names := syntax.Mentions()
+	if len(names) == 0 {
+		return &expr.Mistake{Position: 1, Reason: "names no parameter or result"}
+	}
+	first := names[0]
+	if slices.Contains(scope.Names, first.Text) || slices.ContainsFunc(names, func(name expr.Name) bool { return name.Text != first.Text }) {
+		clause, err := syntax.Compile(scope)
+		r.clauses, r.places = append(r.clauses, clause), append(r.places, at)
+		return err
+	}
+	// Short names, such as c1 and x1, are alike by chance. Backticks say that a name is meant.
+	const long = 5
+	_, edits := spell.Nearest(first.Text, scope.Names)
+	clause, err := syntax.Compile(expr.Scope{Names: []string{first.Text}, Categories: [][]string{nil}})
+	low, high, bounds := clause.Interval()
+	switch {
+	case edits == 0 || edits == 1 && utf8.RuneCountInString(first.Text) >= long && !first.Quoted:
+		return &expr.Mistake{Position: first.Position, Reason: first.Unknown(scope.Names).Reason + " A result of that name stands in backticks"}
+	case err != nil || !bounds:
+		return &expr.Mistake{Position: first.Position, Reason: "a result can only be compared with a number, by <, <=, > or >=, and " + first.Unknown(scope.Names).Reason}
+	}
+	r.limits = append(r.limits, limit{at, first.Text, low, high})
+	return nil
+}
+
+// readConditions returns the parameters' conditions, each after those that it depends on.
+func readConditions(s Space, scope expr.Scope) (ordered []region.Condition, err error) {
+	var waiting []region.Condition
+	unsettled := make([]bool, len(s))
+	for k, p := range s {
+		if unsettled[k] = p.When != ""; !unsettled[k] {
+			continue
+		}
+		condition := region.Condition{Axis: k}
+		syntax, err := expr.Parse(p.When)
+		if err == nil {
+			condition.When, err = syntax.Compile(scope)
+		}
+		if err != nil {
+			return nil, place{"parameters", p.Name, "when"}.errorf("%v", err)
+		}
+		waiting = append(waiting, condition)
+	}
+	for len(waiting) > 0 {
+		i := slices.IndexFunc(waiting, func(c region.Condition) bool {
+			return !slices.ContainsFunc(c.When.Uses, func(k int) bool { return unsettled[k] })
+		})
+		if i < 0 {
+			return nil, place{"parameters", s[waiting[0].Axis].Name, "when"}.errorf("leads into a circle of conditions that depend on each other")
+		}
+		unsettled[waiting[i].Axis] = false
+		ordered, waiting = append(ordered, waiting[i]), slices.Delete(waiting, i, i+1)
+	}
+	return ordered, nil
+}
+
+// interior returns a point well inside the constraints, or names the first one with which there is none.
+func (r rules) interior(c *codec) ([]float64, error) {
+	if len(r.clauses) == 0 {
+		return nil, nil
+	}
+	if x := search.Interior(c.axes, c.region); x != nil {
+		return x, nil
+	}
+	last := sort.Search(len(r.clauses)-1, func(i int) bool {
+		return search.Interior(c.axes, region.New(c.axes, r.clauses[:i+1], r.conditions)) == nil
+	})
+	if last == 0 {
+		return nil, r.places[0].errorf("no point within the parameters' bounds and steps was found that meets it")
+	}
+	return nil, r.places[last].errorf("no point within the parameters' bounds and steps was found that meets both it and those before it")
+}

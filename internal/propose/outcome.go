@@ -1,0 +1,116 @@
+package propose
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lode/lode/internal/gp"
+	"github.com/lode/lode/internal/policy"
+	"github.com/lode/lode/internal/space"
+)
+
+// Outcome is one result of a trial, and what is asked of it.
+type Outcome struct {
+	Model gp.Config
+	// Objective says that the result is to be maximised, or unless Target is nil to come close to that.
+	Objective bool
+	Target    *float64
+	// Reference, unless nil, is the least merit that counts towards the hypervolume.
+	Reference *float64
+	// Limits, unless nil, holds the least and the most that a feasible trial may measure.
+	Limits *[2]float64
+}
+
+// merit returns how good a result is: the higher the better.
+func (o *Outcome) merit(result float64) float64 {
+	if o.Target != nil {
+		return -math.Abs(result - *o.Target)
+	}
+	return result
+}
+
+// allows reports whether a reading keeps to the limits. One that is missing, as NaN, breaks none.
+func (o *Outcome) allows(reading float64) bool {
+	return o.Limits == nil || !(reading < o.Limits[0] || reading > o.Limits[1])
+}
+
+// modelled is an Outcome with its model.
+type modelled struct {
+	*Outcome
+	// Model is nil if no trial has this result. For an objective it holds every trial that the beliefs do.
+	model *gp.Model
+	// stated says whether the user has said how noisy the readings are.
+	stated bool
+	// readings holds, for each of those trials, the average of the readings at its point, or NaN.
+	readings []float64
+	// imagined is the weightiest member, after it has also observed its own mean at failed and pending points.
+	imagined *gp.Posterior
+}
+
+// averageReadings returns, for each observation, the average of those at its point that are not NaN.
+func averageReadings(data gp.Data) []float64 {
+	first, group := make(map[string]int, len(data.Y)), make([]int, len(data.Y))
+	averages, counts := make([]float64, len(data.Y)), make([]float64, len(data.Y))
+	for i, x := range data.X {
+		key := space.Key(x)
+		if _, seen := first[key]; !seen {
+			first[key], averages[i] = i, math.NaN()
+		}
+		g := first[key]
+		switch group[i] = g; {
+		case math.IsNaN(data.Y[i]):
+		case counts[g] == 0:
+			averages[g], counts[g] = data.Y[i], 1
+		default:
+			counts[g]++
+			averages[g] += data.Y[i]/counts[g] - averages[g]/counts[g]
+		}
+	}
+	for i, g := range group {
+		averages[i] = averages[g]
+	}
+	return averages
+}
+
+// exact reports whether the readings have so little noise that they count for more than the model does.
+func (m *modelled) exact() bool {
+	const slight = 0.02 // of the results' deviation
+	return slices.Max(m.model.Members[0].N) < slight*slight
+}
+
+// believed returns an objective's true value at the i-th trial, as best it is known.
+//
+// Learned noise is partly detail too fine for the kernel, which is real and stays with its point.
+// So the mean moves some way towards the readings there. Noise that the user states is all noise.
+func (m *modelled) believed(i int, exact bool) float64 {
+	mean, warp := m.model.Fitted(i), &m.model.Warp
+	switch {
+	case exact:
+		return m.readings[i]
+	case m.stated:
+		return warp.Invert(mean)
+	default:
+		return warp.Invert(mean + ownShare*(warp.Apply(m.readings[i])-mean))
+	}
+}
+
+// bounds returns the limits in the model's units.
+func (m *modelled) bounds() (low, high float64) {
+	warped := *m.Limits
+	for i, limit := range warped {
+		if !math.IsInf(limit, 0) {
+			warped[i] = m.model.Warp.Apply(limit)
+		}
+	}
+	return warped[0], warped[1]
+}
+
+// chanceAt returns the probability that the true value at x keeps to the limits. It is 0 with no model.
+func (m *modelled) chanceAt(x []float64) float64 {
+	if m.model == nil {
+		return 0
+	}
+	at := m.model.At(x)
+	low, high := m.bounds()
+	return math.Exp(policy.LogWithin(low, high, &at, nil))
+}

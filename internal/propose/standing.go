@@ -1,0 +1,109 @@
+package propose
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/lode/lode/internal/pareto"
+)
+
+// standing says how each of the model's observations stands.
+type standing struct {
+	// merits holds each objective's believed merit there, and chances the probability of keeping to the limits.
+	merits  [][]float64
+	chances []float64
+	// contenders are those that are probably feasible and could be recommended, the best in the first objective first.
+	// If none could be recommended, it is as if all could: an improvement has to be on something.
+	contenders []int
+	// promising are those near which the search looks closely.
+	promising []int
+}
+
+// probable is the chance from which a point counts as feasible.
+const probable = 0.5
+
+// recommendable reports whether the i-th complete trial ran to its end, within today's bounds and constraints.
+func (p *Proposer) recommendable(i int) bool {
+	return !p.Pruned[i] && p.Space.Inside(p.Complete.X[i]) && p.Region.Holds(p.Complete.X[i])
+}
+
+func (p *Proposer) rank(b *beliefs) {
+	const promising, promisingOfFront = 5, 20
+	b.merits, b.chances = make([][]float64, len(b.points)), slices.Repeat([]float64{1}, len(b.points))
+	for o := range b.outcomes {
+		b.judge(&b.outcomes[o])
+	}
+	order := slices.DeleteFunc(upTo(len(b.points)), func(i int) bool { return !p.recommendable(b.held[i]) })
+	if len(order) == 0 {
+		order = upTo(len(b.points))
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(b.merits[j][0], b.merits[i][0]) })
+	b.contenders = slices.DeleteFunc(slices.Clone(order), func(i int) bool { return b.chances[i] < probable })
+	switch {
+	case len(b.contenders) == 0:
+		b.promising = order[:min(promising, len(order))]
+	case len(b.merits[0]) == 1:
+		b.promising = b.contenders[:min(promising, len(b.contenders))]
+	default:
+		front := b.front()
+		p.stream(forModel, len(b.points)).Shuffle(len(front), func(i, j int) { front[i], front[j] = front[j], front[i] })
+		b.promising = front[:min(promisingOfFront, len(front))]
+	}
+}
+
+// judge works one outcome into the merits and the chances. A point
+// whose own readings break a limit is never taken to be feasible.
+func (b *beliefs) judge(m *modelled) {
+	exact := m.model != nil && m.exact()
+	for i, x := range b.points {
+		if m.Objective {
+			b.merits[i] = append(b.merits[i], m.merit(m.believed(i, exact)))
+		}
+		switch reading := m.readings[i]; {
+		case m.Limits == nil:
+		case !m.allows(reading):
+			b.chances[i] = 0
+		case !exact || math.IsNaN(reading):
+			b.chances[i] *= m.chanceAt(x)
+		}
+	}
+}
+
+// front returns the contenders that no other beats in every objective.
+func (b *beliefs) front() []int {
+	return pick(b.contenders, pareto.Front(pick(b.merits, b.contenders)))
+}
+
+// objectives returns the outcomes that are objectives.
+func (b *beliefs) objectives() (objectives []*modelled) {
+	for o := range b.outcomes {
+		if b.outcomes[o].Objective {
+			objectives = append(objectives, &b.outcomes[o])
+		}
+	}
+	return objectives
+}
+
+// reference returns the point from which hypervolume counts, and each objective's scale. Unless it is given,
+// it lies a tenth of the front's span below the front. A front too narrow for that takes the span of the results.
+func (b *beliefs) reference() (reference, spans []float64) {
+	front := pick(b.merits, b.front())
+	for j, objective := range b.objectives() {
+		column := func(points [][]float64) []float64 {
+			values := make([]float64, len(points))
+			for i, point := range points {
+				values[i] = point[j]
+			}
+			slices.Sort(values)
+			return values
+		}
+		ours, all := column(front), column(b.merits)
+		span := cmp.Or(max(ours[len(ours)-1]-ours[0], (all[len(all)-1]-all[len(all)/2])/2), all[len(all)-1]-all[0], 1)
+		reference, spans = append(reference, ours[0]-referenceRoom*span), append(spans, span)
+		if objective.Reference != nil {
+			reference[j] = *objective.Reference
+		}
+	}
+	return reference, spans
+}

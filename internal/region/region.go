@@ -1,0 +1,121 @@
+// Package region is the part of a space that constraints allow, and the parameters that conditions switch off.
+package region
+
+import (
+	"slices"
+
+	"github.com/lode/lode/internal/expr"
+	"github.com/lode/lode/internal/space"
+)
+
+// Condition says when an axis is active.
+type Condition struct {
+	Axis int
+	When expr.Clause
+}
+
+// Region is safe for concurrent use. A nil Region allows everything.
+//
+// An inactive axis rests at one fixed coordinate. So its value makes no difference
+// to a model, and two points that differ only in such values are the same point.
+type Region struct {
+	space      space.Space
+	clauses    []expr.Clause
+	conditions []Condition
+	// named lists the axes that the clauses or conditions name, and constrained those of the clauses.
+	named, constrained []int
+}
+
+// New returns the region where all the clauses hold. Each condition comes after those of the axes
+// that it names. It lets the constrained axes of s take more digits, which an equality may need.
+func New(s space.Space, clauses []expr.Clause, conditions []Condition) *Region {
+	if len(clauses)+len(conditions) == 0 {
+		return nil
+	}
+	r := &Region{space: s, conditions: conditions}
+	for _, clause := range clauses {
+		r.clauses, r.constrained = append(r.clauses, clause.Conjuncts()...), append(r.constrained, clause.Uses...)
+	}
+	slices.Sort(r.constrained)
+	r.constrained = slices.Compact(r.constrained)
+	r.named = slices.Clone(r.constrained)
+	for _, condition := range conditions {
+		r.named = append(r.named, condition.When.Uses...)
+	}
+	slices.Sort(r.named)
+	r.named = slices.Compact(r.named)
+	for _, k := range r.constrained {
+		s[k].Fine = true
+	}
+	return r
+}
+
+// Constrains reports whether the region has constraints, and not only conditions.
+func (r *Region) Constrains() bool { return r != nil && len(r.clauses) > 0 }
+
+func (r *Region) newPoint() expr.Point {
+	return expr.Point{Values: make([]float64, len(r.space)), Inactive: make([]bool, len(r.space))}
+}
+
+// read fills p from x.
+func (r *Region) read(p expr.Point, x []float64) {
+	for _, k := range r.named {
+		p.Values[k] = r.space[k].Continuous(x[k])
+	}
+	for i := range r.conditions {
+		p.Inactive[r.conditions[i].Axis] = !r.conditions[i].When.At(p).Holds
+	}
+}
+
+// Inactive says, for each axis, whether it is switched off at x. It is nil if there are no conditions.
+func (r *Region) Inactive(x []float64) []bool {
+	if r == nil || len(r.conditions) == 0 {
+		return nil
+	}
+	p := r.newPoint()
+	r.read(p, x)
+	return p.Inactive
+}
+
+// Rest moves the inactive axes of x to their fixed coordinates, and returns which they are.
+func (r *Region) Rest(x []float64) []bool {
+	inactive := r.Inactive(x)
+	for k, off := range inactive {
+		if off {
+			x[k] = r.space[k].Middle()
+		}
+	}
+	return inactive
+}
+
+// Holds reports whether x breaks no constraint.
+func (r *Region) Holds(x []float64) bool {
+	if !r.Constrains() {
+		return true
+	}
+	p := r.newPoint()
+	r.read(p, x)
+	return r.firstBroken(p) == nil
+}
+
+func (r *Region) firstBroken(p expr.Point) *expr.Clause {
+	for i := range r.clauses {
+		if !r.clauses[i].At(p).Holds {
+			return &r.clauses[i]
+		}
+	}
+	return nil
+}
+
+// Filter returns those of the points that break no constraint and have their inactive axes at rest.
+func (r *Region) Filter(points [][]float64) [][]float64 {
+	if r == nil {
+		return points
+	}
+	rested := make([]float64, len(r.space))
+	return slices.DeleteFunc(points, func(x []float64) bool {
+		copy(rested, x)
+		r.Rest(rested)
+		return !slices.Equal(rested, x) || !r.Holds(x)
+	})
+}
