@@ -2,7 +2,10 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,8 +18,9 @@ func newBest(out *console) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "best STUDY [RESULTS]",
 		Short: "Print the recommended settings",
-		Long: `Print the trial, among those within today's bounds, that the model believes best.
-When results are noisy, that need not be the one with the best reading.`,
+		Long: `Print the trial, among those within today's bounds and probably feasible, that the model
+believes best. When results are noisy, that need not be the one with the best reading.
+With several objectives, it is the member of "lode front" that balances them.`,
 		Example: `  lode best study.yaml
   lode best study.yaml results.csv --json`,
 	}
@@ -26,35 +30,82 @@ When results are noisy, that need not be the one with the best reading.`,
 	})
 }
 
+// recommendation is the best trial, with what fresh runs have shown of it.
+type recommendation struct {
+	lode.Trial
+	// Gain is that of the first objective, and Gains, with several, that of each.
+	Gain  *study.Gain           `json:"gain,omitempty"`
+	Gains map[string]study.Gain `json:"gains,omitempty"`
+}
+
 // recommend prints the best trial and returns it.
 func recommend(ctx context.Context, out *console, file studyfile.Study, opened *study.Study) (lode.Trial, error) {
 	best, err := opened.Best(ctx)
 	if err != nil {
-		return best, err
+		return best, explainInfeasible(ctx, opened, err)
 	}
 	if err := warnOfPoorFit(ctx, out, opened); err != nil {
 		return best, err
 	}
-	return best, printBest(out, file, best)
+	comparison, err := opened.Compare(ctx, best)
+	if err != nil {
+		return best, err
+	}
+	if !out.json {
+		return best, out.columns(slices.Concat(bestRows(file, best), comparisonRows(file, comparison))...)
+	}
+	shown := recommendation{Trial: best}
+	if gain, confirmed := comparison.Gains[objectiveOf(file)]; confirmed {
+		shown.Gain = &gain
+	}
+	if len(comparison.Gains) > 1 {
+		shown.Gains = comparison.Gains
+	}
+	return best, writeJSON(out, shown)
 }
 
-func printBest(out *console, file studyfile.Study, best lode.Trial) error {
-	if out.json {
-		return writeJSON(out, best)
+// explainInfeasible adds to [lode.ErrInfeasible] how each constraint has fared.
+func explainInfeasible(ctx context.Context, opened *study.Study, cause error) error {
+	if !errors.Is(cause, lode.ErrInfeasible) {
+		return cause
 	}
-	rows := [][]string{{fmt.Sprintf("Best settings (trial %d):", best.Number)}}
+	tallies, err := opened.Tally(ctx)
+	if err != nil {
+		return err
+	}
+	parts := make([]string, len(tallies))
+	for i, tally := range tallies {
+		parts[i] = fmt.Sprintf("%s held in %d of %s", tally.Constraint, tally.Held, counted(tally.Readings, "reading"))
+	}
+	return fmt.Errorf("%w: %s", cause, strings.Join(parts, "; "))
+}
+
+func bestRows(file studyfile.Study, best lode.Trial) [][]string {
+	title := "Best settings"
+	if len(file.Measures.Objectives) > 1 {
+		title = "Best balanced settings"
+	}
+	rows := [][]string{{fmt.Sprintf("%s (trial %d):", title, best.Number)}}
 	for _, name := range parameterNames(file.Space) {
-		rows = append(rows, []string{"  " + name, best.Params[name].String()})
+		if value, active := best.Params[name]; active {
+			rows = append(rows, []string{"  " + name, value.String()})
+		}
 	}
-	objective := objectiveOf(file)
-	measured := fmt.Sprintf("Measured %s:  %s", objective, rounded(best.Results[objective], readableDigits))
-	if target := file.Options.Objectives[0].Match; target != nil {
-		measured += fmt.Sprintf(" (target %s)", lode.Number(*target))
+	for i, name := range resultNames(file) {
+		if value, ok := best.Results[name]; ok {
+			measured := fmt.Sprintf("Measured %s:  %s", name, rounded(value, readableDigits))
+			if objectives := file.Options.Objectives; i < len(objectives) && objectives[i].Match != nil {
+				measured += fmt.Sprintf(" (target %s)", lode.Number(*objectives[i].Match))
+			}
+			rows = append(rows, []string{measured})
+		}
+		if estimate, ok := best.Predicted[name]; ok {
+			mean, interval := describeEstimate(estimate)
+			rows = append(rows, []string{fmt.Sprintf("Predicted %s: %s (95%% interval %s)", name, mean, interval)})
+		}
 	}
-	rows = append(rows, []string{measured})
-	if estimate, ok := best.Predicted[objective]; ok {
-		mean, interval := describeEstimate(estimate)
-		rows = append(rows, []string{fmt.Sprintf("Predicted %s: %s (95%% interval %s)", objective, mean, interval)})
+	if best.Feasible != nil {
+		rows = append(rows, []string{"Chance of meeting the constraints: " + percent(*best.Feasible)})
 	}
-	return out.columns(rows...)
+	return rows
 }

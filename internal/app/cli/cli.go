@@ -63,6 +63,7 @@ func newRoot(out *console) *cobra.Command {
 		Use:   "lode",
 		Short: "Find the best settings of anything that is expensive to try",
 		Example: `  Tune a command:
+    lode run --minimize wall_seconds --param jobs=1..16 -- make -B -j{jobs}
     lode init                   # write study.yaml, then edit it
     lode run study.yaml         # run again to resume
 
@@ -74,14 +75,14 @@ func newRoot(out *console) *cobra.Command {
   Drive it from your own program:
     lode ask study.yaml
     lode tell study.yaml 0 loss=0.31`,
-		SilenceErrors:     true,
-		SilenceUsage:      true,
-		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+		SilenceErrors: true,
+		SilenceUsage:  true,
 	}
-	root.AddCommand(newInit(out), newRun(out), newSuggest(out), newAsk(out), newTell(out), newImport(out),
-		newBest(out), newTrials(out), newPredict(out), newSample(out), newModel(out), newVersion(out))
+	root.AddCommand(newInit(out), newRun(out), newSuggest(out), newAsk(out), newTell(out), newRetry(out), newImport(out),
+		newBest(out), newFront(out), newTrials(out), newOutput(out), newPredict(out), newSample(out), newModel(out), newVersion(out))
 	for _, command := range root.Commands() {
 		command.Flags().BoolVar(&out.json, "json", false, "print JSON")
+		addCompletion(command)
 	}
 	for _, name := range plannedCommands {
 		root.AddCommand(newPlanned(name))

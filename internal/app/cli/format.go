@@ -37,25 +37,34 @@ func describeEstimate(estimate lode.Estimate) (mean, interval string) {
 	return rounded(estimate.Mean, digits), rounded(estimate.Lower, digits) + " to " + rounded(estimate.Upper, digits)
 }
 
-// describePoint returns name=value for each parameter, with real numbers rounded.
+// describePoint returns name=value for each active parameter, with real numbers rounded.
 func describePoint(space lode.Space, params lode.Params) string {
-	settings := make([]string, len(space))
-	for i, parameter := range space {
-		value := params[parameter.Name]
+	var settings []string
+	for _, parameter := range space {
+		value, active := params[parameter.Name]
+		if !active {
+			continue
+		}
 		text := value.String()
 		if value.IsNumber() {
 			text = rounded(value.Float(), readableDigits)
 		}
-		settings[i] = parameter.Name + "=" + text
+		settings = append(settings, parameter.Name+"="+text)
 	}
 	return strings.Join(settings, " ")
 }
 
-// describeOutcome returns a complete trial's reading, or else its state and reason.
-func describeOutcome(trial lode.Trial, objective string) string {
+// describeOutcome returns a complete trial's readings of some results, or else its state and reason.
+func describeOutcome(trial lode.Trial, names []string) string {
 	switch {
 	case trial.State == lode.Complete:
-		return objective + "=" + rounded(trial.Results[objective], readableDigits)
+		var readings []string
+		for _, name := range names {
+			if value, measured := trial.Results[name]; measured {
+				readings = append(readings, name+"="+rounded(value, readableDigits))
+			}
+		}
+		return strings.Join(readings, " ")
 	case trial.Reason != "":
 		return fmt.Sprintf("%s (%s)", trial.State, trial.Reason)
 	default:

@@ -28,7 +28,7 @@ Repeated rows stay, as replicates. A row at the point of a pending trial gives i
 		if err != nil {
 			return err
 		}
-		rows, err := readResults(args[1], file)
+		rows, err := readResults(out, args[1], file)
 		if err != nil {
 			return err
 		}

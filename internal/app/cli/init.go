@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -19,8 +18,9 @@ import (
 
 // drafting is one call of `lode init`.
 type drafting struct {
-	out                      *console
-	from, minimize, maximize string
+	out  *console
+	from string
+	aims
 }
 
 func newInit(out *console) *cobra.Command {
@@ -40,8 +40,7 @@ categories, and the objective, which is guessed unless a flag names it.`,
 	}
 	flags := command.Flags()
 	flags.StringVar(&d.from, "from", "", "draft the study from this `table` (CSV, TSV or xlsx)")
-	flags.StringVar(&d.minimize, "minimize", "", "the `column` to minimise")
-	flags.StringVar(&d.maximize, "maximize", "", "the `column` to maximise")
+	d.addFlags(flags, "column")
 	return command
 }
 
@@ -79,16 +78,18 @@ func commandLine(args ...string) string {
 }
 
 func (d *drafting) compose(name string) (content []byte, remarks []string, err error) {
-	objective := lode.Objective{Name: cmp.Or(d.minimize, d.maximize), Maximize: d.maximize != ""}
+	objectives := d.objectives()
+	if len(objectives) == 0 {
+		objectives = []lode.Objective{{}} // to be guessed
+	}
+	objective := objectives[0]
 	switch {
-	case d.minimize != "" && d.maximize != "":
-		return nil, nil, invalid("--maximize", "cannot be combined with --minimize: several objectives are not supported yet")
 	case d.from == "" && objective.Name != "":
 		return nil, nil, invalid("--from", "give the table that has the column %q", objective.Name)
 	case d.from == "":
 		return studyfile.Template(name), nil, nil
 	}
-	draft, err := table.Describe(d.from, objective)
+	draft, err := table.Describe(d.from, objective, objectives[1:]...)
 	if err != nil {
 		return nil, nil, err
 	}

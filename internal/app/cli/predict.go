@@ -49,18 +49,36 @@ one measurement around it, and the policy's score, which is higher where it woul
 }
 
 func predictionRows(file studyfile.Study, predictions []lode.Prediction) [][]string {
-	names, objective := parameterNames(file.Space), objectiveOf(file)
-	rows := [][]string{slices.Concat(names, []string{"predicted " + objective, "95% interval", "noise sd", "score"})}
+	names, results := parameterNames(file.Space), resultNames(file)
+	constrained := slices.ContainsFunc(predictions, func(p lode.Prediction) bool { return p.Feasible != nil })
+	header := slices.Clone(names)
+	for _, result := range results {
+		header = append(header, "predicted "+result, "95% interval", "noise sd")
+	}
+	if constrained {
+		header = append(header, "feasible")
+	}
+	rows := [][]string{append(header, "score")}
 	for _, prediction := range predictions {
-		mean, interval, noise, score := "-", "-", "-", "-"
-		if estimate, ok := prediction.Predicted[objective]; ok {
-			mean, interval = describeEstimate(estimate)
-			noise = rounded(estimate.NoiseSD, roughDigits)
+		row := pointCells(names, prediction.Params)
+		for _, result := range results {
+			mean, interval, noise := "-", "-", "-"
+			if estimate, ok := prediction.Predicted[result]; ok {
+				mean, interval = describeEstimate(estimate)
+				noise = rounded(estimate.NoiseSD, roughDigits)
+			}
+			row = append(row, mean, interval, noise)
 		}
+		if prediction.Feasible != nil {
+			row = append(row, percent(*prediction.Feasible))
+		} else if constrained {
+			row = append(row, "-")
+		}
+		score := "-"
 		if prediction.Score != nil {
 			score = rounded(*prediction.Score, roughDigits) + " (" + prediction.Policy + ")"
 		}
-		rows = append(rows, append(pointCells(names, prediction.Params), mean, interval, noise, score))
+		rows = append(rows, append(row, score))
 	}
 	return rows
 }

@@ -10,15 +10,17 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/study"
+	"github.com/lode/lode/internal/app/studyfile"
 )
 
 // progress shows a run on standard error: a bar on a terminal, and otherwise a line a trial.
 // Failures and notices get their lines either way. It is safe for concurrent use.
 type progress struct {
-	out       *console
-	space     lode.Space
-	objective string
-	budget    int
+	out  *console
+	file studyfile.Study
+	// broken returns the measured constraints that a trial breaks.
+	broken func(lode.Trial) []string
+	budget int
 
 	mutex       sync.Mutex
 	bar         *progressbar.ProgressBar // nil off a terminal, and once closed
@@ -26,6 +28,7 @@ type progress struct {
 	began       time.Time // zero until the first call of Advanced
 	before      int       // the trials that had finished by then
 	shownOutput bool
+	confirming  bool
 }
 
 // Advanced implements [study.Observer].
@@ -52,21 +55,64 @@ func (p *progress) Advanced(now study.Progress) {
 // Finished implements [study.Observer].
 func (p *progress) Finished(trial lode.Trial, errorOutput string) {
 	p.above(func() {
-		if trial.State == lode.Complete && p.bar != nil {
+		if trial.State != lode.Failed && p.bar != nil {
 			return
 		}
 		line := fmt.Sprintf("[%d/%d] trial %d: %s with %s",
-			p.now.Finished(), p.budget, trial.Number, describeOutcome(trial, p.objective), describePoint(p.space, trial.Params))
-		if p.now.Best != nil {
-			line += "; best " + rounded(*p.now.Best, readableDigits)
+			p.now.Finished(), p.budget, trial.Number, p.describe(trial), describePoint(p.file.Space, trial.Params))
+		if standing := p.standing(); standing != "" {
+			line += "; " + standing
 		}
 		p.out.notice(line)
-		if trial.State == lode.Failed && !p.shownOutput && strings.TrimSpace(errorOutput) != "" {
-			p.shownOutput = true
-			p.out.notice("its error output:")
-			p.out.paragraph("    ", errorOutput)
-		}
+		p.showFirstErrorOutput(trial, errorOutput)
 	})
+}
+
+// Confirmed implements [study.Observer].
+func (p *progress) Confirmed(trial lode.Trial, isBaseline bool, errorOutput string) {
+	p.close()
+	p.above(func() {
+		if !p.confirming {
+			p.confirming = true
+			p.out.notice(fmt.Sprintf("confirming the gain, by %s of fresh runs", counted(p.file.Confirm, "pair")))
+		}
+		role := "best settings"
+		if isBaseline {
+			role = "baseline"
+		}
+		p.out.notice(fmt.Sprintf("[confirm] trial %d: %s with the %s", trial.Number, p.describe(trial), role))
+		p.showFirstErrorOutput(trial, errorOutput)
+	})
+}
+
+func (p *progress) describe(trial lode.Trial) string {
+	text := describeOutcome(trial, resultNames(p.file))
+	if broken := p.broken(trial); trial.State == lode.Complete && len(broken) > 0 {
+		text += " (breaks " + strings.Join(broken, ", ") + ")"
+	}
+	return text
+}
+
+// standing says what the readings have come to, if there are any.
+func (p *progress) standing() string {
+	switch {
+	case p.now.Best == nil && p.now.Complete > 0 && len(p.file.Measures.Others) > 0:
+		return "none feasible yet"
+	case p.now.Best == nil:
+		return ""
+	case len(p.file.Measures.Objectives) > 1:
+		return fmt.Sprint(p.now.Front, " on the front")
+	default:
+		return "best " + rounded(*p.now.Best, readableDigits)
+	}
+}
+
+func (p *progress) showFirstErrorOutput(trial lode.Trial, errorOutput string) {
+	if trial.State == lode.Failed && !p.shownOutput && strings.TrimSpace(errorOutput) != "" {
+		p.shownOutput = true
+		p.out.notice("its error output:")
+		p.out.paragraph("    ", errorOutput)
+	}
 }
 
 // Notice implements [study.Observer].
@@ -91,8 +137,8 @@ func (p *progress) draw() {
 		return
 	}
 	var parts []string
-	if p.now.Best != nil {
-		parts = append(parts, "best "+rounded(*p.now.Best, readableDigits))
+	if standing := p.standing(); standing != "" {
+		parts = append(parts, standing)
 	}
 	finished := min(p.now.Finished(), p.budget)
 	if finished > p.before {

@@ -5,7 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strconv"
+	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,8 +21,9 @@ const maxWorkers = 1000
 
 // tuning is one call of `lode run`.
 type tuning struct {
-	out *console
-	to  *destination
+	out  *console
+	to   *destination
+	line *oneLine
 
 	workers, budget int
 	timeout         string
@@ -32,7 +34,7 @@ type tuning struct {
 
 func newRun(out *console) *cobra.Command {
 	command := &cobra.Command{
-		Use:   "run STUDY [-- COMMAND...]",
+		Use:   "run [STUDY] [-- COMMAND...]",
 		Short: "Tune a command",
 		Long: `Run a command again and again with new settings, until the budget is spent, and print
 the best. Every trial is stored, so the same command line resumes the study.
@@ -40,18 +42,25 @@ the best. Every trial is stored, so the same command line resumes the study.
 {name} in an argument becomes that parameter's value. The command reports by printing
 name=value. A COMMAND after -- replaces the study file's, and runs in the current folder.
 
+With --param no study file is needed: one is written, and nothing is overwritten.
+
 Ctrl-C lets the running trials finish; a second Ctrl-C ends them.`,
-		Example: `  lode run study.yaml
+		Example: `  lode run --minimize wall_seconds --param level=1..9 --param mode=fast,normal \
+      -- xz --lzma2=preset={level},mode={mode} -kc data.tar
+  lode run study.yaml
   lode run study.yaml --workers 4 --timeout 10m --budget 100
   lode run study.yaml -- python train.py --rate={rate}`,
 		Args: checkRunArgs,
 	}
-	t := &tuning{out: out, to: newDestination(command)}
 	flags := command.Flags()
+	t := &tuning{out: out, to: newDestination(command), line: newOneLine(flags)}
 	flags.IntVar(&t.workers, "workers", 1, "how many trials run at once")
 	flags.IntVar(&t.budget, "budget", 0, fmt.Sprintf("trials in all, across runs (default the study file's, or %d)", lode.DefaultBudget))
 	flags.StringVar(&t.timeout, "timeout", "", "fail a trial after this `time`, such as 90s or 1h30m")
 	command.RunE = func(command *cobra.Command, args []string) error {
+		if command.ArgsLenAtDash() == 0 {
+			args = append([]string{""}, args...)
+		}
 		if err := t.prepare(args[0], args[1:]); err != nil {
 			return err
 		}
@@ -61,10 +70,12 @@ Ctrl-C lets the running trials finish; a second Ctrl-C ends them.`,
 }
 
 func checkRunArgs(command *cobra.Command, args []string) error {
-	dash := command.ArgsLenAtDash()
+	dash, oneLine := command.ArgsLenAtDash(), command.Flags().Changed("param")
 	switch {
-	case len(args) == 0 || dash == 0:
-		return errors.New("expected a study file; `lode init` writes one")
+	case oneLine && dash < 0:
+		return errors.New("with --param, expected -- and then the command")
+	case !oneLine && (len(args) == 0 || dash == 0):
+		return errors.New("expected a study file, which `lode init` writes, or --param and --minimize")
 	case dash > 1 || (dash < 0 && len(args) > 1):
 		return fmt.Errorf("unexpected %q after the study file; put -- before a command", args[1])
 	case dash == len(args):
@@ -80,7 +91,13 @@ func (t *tuning) prepare(path string, given []string) error {
 	if err != nil {
 		return err
 	}
-	if t.file, err = t.to.load(path); err != nil {
+	isNew := false
+	if t.line.given() {
+		t.file, isNew, err = t.compose(path, given)
+	} else {
+		t.file, err = t.to.load(path)
+	}
+	if err != nil {
 		return err
 	}
 	planned := lode.DefaultBudget
@@ -93,8 +110,8 @@ func (t *tuning) prepare(path string, given []string) error {
 	// The optimiser plans by the larger, so that a run cut short by --budget is the start of the full one.
 	t.file.Options.Budget = max(planned, t.budget)
 
-	t.command = runner.Command{Args: t.file.Command, Env: t.file.Env, Dir: t.file.Dir, Objectives: []string{objectiveOf(t.file)}, Timeout: timeout}
-	if len(given) > 0 {
+	t.command = t.file.Tuned()
+	if t.command.Timeout = timeout; len(given) > 0 {
 		t.command.Args, t.command.Dir = given, ""
 	}
 	if len(t.command.Args) == 0 {
@@ -103,64 +120,71 @@ func (t *tuning) prepare(path string, given []string) error {
 	if err := t.command.Check(t.file.Space); err != nil {
 		return err
 	}
-	return t.command.Find()
+	if err := t.command.Find(); err != nil || !t.line.given() {
+		return err
+	}
+	return t.save(isNew)
 }
 
-func (t *tuning) checkFlags() (timeout time.Duration, err error) {
-	if err := checkRange("--workers", t.workers, 1, maxWorkers); err != nil {
+func (t *tuning) compose(path string, command []string) (file studyfile.Study, isNew bool, err error) {
+	if filepath.Dir(path) != "." {
+		return file, false, invalid(path, "with --param the study file goes in the current folder, where its command runs")
+	}
+	if t.line.Command, t.line.Budget = command, lode.DefaultBudget; t.to.flags.Changed("budget") {
+		t.line.Budget = t.budget
+	}
+	if t.to.flags.Changed("seed") {
+		t.line.Seed = &t.to.seed
+	}
+	if file, isNew, err = t.line.compose(path); err != nil {
+		return file, false, err
+	}
+	if t.to.flags.Changed("confirm") {
+		file.Confirm = t.line.Confirm
+	}
+	file, err = t.to.override(file)
+	return file, isNew, err
+}
+
+// save writes the study file of a one-line run, if it is new, and says where the study is.
+func (t *tuning) save(isNew bool) error {
+	for _, name := range t.command.Unused() {
+		t.out.notice(fmt.Sprintf("warning: the command has no {%s}, so it learns that parameter only from LODE_PARAMS", name))
+	}
+	verb := "this is the study in"
+	if isNew {
+		verb = "wrote the study to"
+		if err := createFile(t.file.Path, []byte(t.file.Source)); err != nil {
+			return err
+		}
+	}
+	t.out.notice(fmt.Sprintf("%s %s; its trials go to %s", verb, t.file.Path, t.to.databasePath(t.file)))
+	return nil
+}
+
+func (t *tuning) checkFlags() (time.Duration, error) {
+	err := errors.Join(checkRange("--workers", t.workers, 1, maxWorkers), checkRange("--budget", t.budget, 0, math.MaxInt32), t.line.check())
+	if err != nil || !t.to.flags.Changed("timeout") {
 		return 0, err
 	}
-	if err := checkRange("--budget", t.budget, 0, math.MaxInt32); err != nil || !t.to.flags.Changed("timeout") {
-		return 0, err
-	}
-	text := t.timeout
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		text += "s"
-	}
-	if timeout, err = time.ParseDuration(text); err != nil || timeout < 0 {
+	timeout, ok := studyfile.ParseDuration(t.timeout)
+	if !ok {
 		return 0, invalid("--timeout", "expected a time such as 90s or 1h30m, not %q", t.timeout)
 	}
 	return timeout, nil
 }
 
+func (t *tuning) isTimed() bool { return slices.Contains(t.file.Measures.Objectives, "wall_seconds") }
+
 func (t *tuning) run(ctx context.Context) error {
 	for _, warning := range t.file.Warnings {
 		t.out.notice("warning: " + warning)
 	}
-	shown := &progress{out: t.out, space: t.file.Space, objective: objectiveOf(t.file), budget: t.budget}
+	if t.isTimed() && t.workers > 1 {
+		t.out.notice("warning: parallel workers disturb each other's wall_seconds; use one, or minimise cpu_seconds, which suffers less")
+	}
+	shown := &progress{out: t.out, file: t.file, budget: t.budget}
 	ctx, drain, stop := watchSignals(ctx, shown.Notice)
 	defer stop()
 	return t.to.withBegun(ctx, t.file, t.command.Args, func(opened *study.Study) error { return t.tune(ctx, opened, shown, drain) })
-}
-
-func (t *tuning) tune(ctx context.Context, opened *study.Study, shown *progress, drain <-chan struct{}) error {
-	if err := showWarnings(ctx, t.out, opened); err != nil {
-		return err
-	}
-	err := opened.Run(ctx, study.RunOptions{Budget: t.budget, Workers: t.workers, Evaluate: t.command.Run, Observer: shown, Drain: drain})
-	shown.close()
-	switch {
-	case errors.Is(err, context.Canceled):
-		t.out.notice(fmt.Sprintf("stopped with %s finished; run again to resume", counted(shown.now.Finished(), "trial")))
-		if ctx.Err() == nil && shown.now.Best != nil {
-			return errors.Join(err, t.summarize(ctx, opened))
-		}
-		return err
-	case err != nil:
-		return err
-	case t.budget == 0 && shown.now.Best == nil:
-		t.out.notice("the budget is 0, so nothing ran")
-		return nil
-	default:
-		return t.summarize(ctx, opened)
-	}
-}
-
-func (t *tuning) summarize(ctx context.Context, opened *study.Study) error {
-	best, err := recommend(ctx, t.out, t.file, opened)
-	if err != nil || t.out.json {
-		return err
-	}
-	line := t.command.Reproduce(runner.Attempt{Trial: best.Number, Params: best.Params})
-	return t.out.columns([]string{"To run it:"}, []string{"  " + line})
 }

@@ -25,6 +25,7 @@ type source struct {
 	db     string
 	seed   int64
 	policy string
+	where  []string
 }
 
 func newSource(command *cobra.Command) *source {
@@ -44,11 +45,28 @@ func (s *source) load(path string) (studyfile.Study, error) {
 	if err != nil {
 		return file, err
 	}
+	return s.override(file)
+}
+
+// loadOutline reads a study file for a command that needs no optimiser, and so no candidates.
+func (s *source) loadOutline(path string) (studyfile.Study, error) {
+	if err := checkStudyPath(path); err != nil {
+		return studyfile.Study{}, err
+	}
+	return studyfile.LoadOutline(path)
+}
+
+func (s *source) override(file studyfile.Study) (_ studyfile.Study, err error) {
 	if s.flags.Changed("seed") {
 		file.Seed = &s.seed
 	}
 	if s.flags.Changed("policy") {
-		return file.WithPolicy(s.policy)
+		if file, err = file.WithPolicy(s.policy); err != nil {
+			return file, err
+		}
+	}
+	if len(s.where) > 0 {
+		return file.Narrowed(s.where)
 	}
 	return file, nil
 }
@@ -79,13 +97,21 @@ func (s *source) databasePath(file studyfile.Study) string {
 func definitionOf(file studyfile.Study) study.Definition {
 	return study.Definition{
 		Name: file.Name, Space: file.Space, Options: file.Options, Seed: file.Seed, Was: file.Was, Past: file.Past, Source: file.Source,
+		Baseline: file.Baseline, PruneStep: file.PruneStep,
 	}
 }
 
+// objectiveOf names the first objective.
 func objectiveOf(file studyfile.Study) string { return file.Options.Objectives[0].Name }
 
-func readResults(path string, file studyfile.Study) ([]lode.Trial, error) {
-	return table.ReadResults(path, file.Space, objectiveOf(file), file.Edits()...)
+func resultNames(file studyfile.Study) []string {
+	return slices.Concat(file.Measures.Objectives, file.Measures.Others)
+}
+
+func readResults(out *console, path string, file studyfile.Study) ([]lode.Trial, error) {
+	trials, err := table.ReadResults(path, file.Space, file.Measures, file.Edits()...)
+	warnOfUnlisted(out, path, file.Space, trials)
+	return trials, err
 }
 
 // isTableName reports whether a path ends as that of a table of results does.
@@ -127,7 +153,7 @@ func (s *source) query(ctx context.Context, out *console, args []string, body qu
 	}
 	var trials []lode.Trial
 	if len(args) > 1 {
-		if trials, err = readResults(args[1], file); err != nil {
+		if trials, err = readResults(out, args[1], file); err != nil {
 			return err
 		}
 	} else {

@@ -30,11 +30,13 @@ The trials so far come from RESULTS, a table with a row for each, or else from t
 A row with no result yet is pending, so the next call gives other points.`,
 		Example: `  lode suggest study.yaml results.xlsx -n 8 --append
   lode suggest study.yaml results.csv -n 8 --same temperature
+  lode suggest study.yaml results.csv --where 'solvent != "DMF"'
   lode suggest study.yaml --json          # with the model's predictions`,
 		Args: checkQueryArgs,
 	}
 	from, wanted := newSource(command), newBatch(command)
 	command.Flags().BoolVar(&appending, "append", false, "add the points to RESULTS, which is created if it is missing")
+	command.Flags().StringArrayVar(&from.where, "where", nil, "a further `constraint` for this call alone; may be repeated")
 	command.RunE = interruptible(func(ctx context.Context, args []string) error {
 		if appending {
 			return appendSuggestions(ctx, out, from, args, *wanted)
@@ -67,7 +69,8 @@ func appendSuggestions(ctx context.Context, out *console, from *source, args []s
 		return err
 	}
 	var added []lode.Trial
-	err = table.Append(args[1], file.Space, objectiveOf(file), func(history []lode.Trial) ([]lode.Trial, error) {
+	err = table.Append(args[1], file.Space, file.Measures, func(history []lode.Trial) ([]lode.Trial, error) {
+		warnOfUnlisted(out, args[1], file.Space, history)
 		added, err = suggest(ctx, out, file, study.FromTrials(definitionOf(file), history), wanted)
 		return added, err
 	}, file.Edits()...)
@@ -86,7 +89,7 @@ func printSuggestions(out *console, space lode.Space, trials []lode.Trial) error
 	)
 	showNotes(out, trials)
 	for _, trial := range trials {
-		prediction := lode.Prediction{Params: trial.Params, Predicted: trial.Predicted, Score: trial.Score, Policy: trial.Policy}
+		prediction := lode.Prediction{Params: trial.Params, Predicted: trial.Predicted, Feasible: trial.Feasible, Score: trial.Score, Policy: trial.Policy}
 		suggestions = append(suggestions, suggestion{prediction, trial.Note})
 		rows = append(rows, pointCells(names, trial.Params))
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,8 +29,8 @@ func newTell(out *console) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "tell STUDY NUMBER [name=value...]",
 		Short: "Record the results of a trial",
-		Long: `Record the results of a trial from "lode ask". Every result is stored, and the
-objective must be among them; if it is nan or inf, the trial fails.
+		Long: `Record the results of a trial from "lode ask". Every result is stored, and each
+objective must be among them; if one is nan or inf, the trial fails.
 
 Telling the same again does nothing. Telling something else needs --correct.`,
 		Example: `  lode tell study.yaml 7 loss=0.31 accuracy=0.92
@@ -48,11 +49,11 @@ Telling the same again does nothing. Telling something else needs --correct.`,
 }
 
 func (t *telling) run(ctx context.Context, args []string) error {
-	file, err := t.from.load(args[0])
+	file, err := t.from.loadOutline(args[0])
 	if err != nil {
 		return err
 	}
-	report, err := t.report(args[1], args[2:], objectiveOf(file))
+	report, err := t.report(args[1], args[2:], file.Measures.Objectives)
 	if err != nil {
 		return err
 	}
@@ -64,7 +65,7 @@ func (t *telling) run(ctx context.Context, args []string) error {
 		if t.out.json {
 			return writeJSON(t.out, trial)
 		}
-		line := fmt.Sprintf("trial %d: %s", trial.Number, describeOutcome(trial, objectiveOf(file)))
+		line := fmt.Sprintf("trial %d: %s", trial.Number, describeOutcome(trial, resultNames(file)))
 		if !changed {
 			line += ", as told before"
 		}
@@ -76,11 +77,11 @@ func (t *telling) run(ctx context.Context, args []string) error {
 	return err
 }
 
-func (t *telling) report(number string, tokens []string, objective string) (report study.Report, err error) {
+func (t *telling) report(number string, tokens []string, objectives []string) (report study.Report, err error) {
 	if report.Number, err = strconv.Atoi(number); err != nil {
 		return report, invalid("NUMBER", "expected a trial's number, as `lode ask` gave it, not %q", number)
 	}
-	if report.Results, err = parseResults(tokens, objective); err != nil {
+	if report.Results, err = parseResults(tokens, objectives); err != nil {
 		if t.reason != "" {
 			err = fmt.Errorf("%w; a reason of several words needs quotes", err)
 		}
@@ -98,18 +99,18 @@ func (t *telling) report(number string, tokens []string, objective string) (repo
 			report.Reason = "no reason was given"
 		}
 	case len(tokens) == 0:
-		return report, invalid("trial "+number, "give %s=NUMBER, --failed REASON or --cancel", objective)
+		return report, invalid("trial "+number, "give %s=NUMBER, --failed REASON or --cancel", strings.Join(objectives, "=NUMBER "))
 	}
 	return report, nil
 }
 
-// parseResults reads name=value tokens. The name of the objective may hold "=" itself.
-func parseResults(tokens []string, objective string) (lode.Results, error) {
+// parseResults reads name=value tokens. The name of an objective may hold "=" itself.
+func parseResults(tokens, objectives []string) (lode.Results, error) {
 	results := lode.Results{}
 	for _, token := range tokens {
 		split := strings.LastIndexByte(token, '=')
 		if split < 0 || strings.TrimSpace(token[:split]) == "" {
-			return nil, invalid(strconv.Quote(token), "expected name=value, such as %s=0.5", objective)
+			return nil, invalid(strconv.Quote(token), "expected name=value, such as %s=0.5", objectives[0])
 		}
 		name, text := strings.TrimSpace(token[:split]), strings.TrimSpace(token[split+1:])
 		value, err := strconv.ParseFloat(text, 64)
@@ -118,7 +119,7 @@ func parseResults(tokens []string, objective string) (lode.Results, error) {
 		} else if err != nil {
 			return nil, invalid(name, "expected a number with a decimal point and no unit, not %q", text)
 		}
-		if strings.Contains(name, "=") && name != objective && name != objective+"_se" {
+		if strings.Contains(name, "=") && !slices.Contains(objectives, strings.TrimSuffix(name, "_se")) {
 			return nil, invalid(strconv.Quote(token), "give each name=value as an argument of its own")
 		}
 		results[name] = value

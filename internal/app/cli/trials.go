@@ -16,7 +16,6 @@ import (
 )
 
 func newTrials(out *console) *cobra.Command {
-	var output string
 	command := &cobra.Command{
 		Use:   "trials STUDY [RESULTS]",
 		Short: "Print or save every trial",
@@ -25,9 +24,8 @@ becomes a formula. Each form reads back as RESULTS, also for "lode import".`,
 		Example: `  lode trials study.yaml
   lode trials study.yaml -o trials.xlsx
   lode trials study.yaml --json > trials.json`,
-		PreRunE: func(_ *cobra.Command, args []string) error { return checkOutput(out, output, args[1:]) },
 	}
-	command.Flags().StringVarP(&output, "output", "o", "", "save the trials in this .csv, .tsv or .xlsx `file`")
+	output := newOutputFlag(command, out)
 	return asQuery(command, out, func(ctx context.Context, file studyfile.Study, opened *study.Study) error {
 		trials, err := opened.Trials(ctx)
 		if err != nil {
@@ -36,19 +34,29 @@ becomes a formula. Each form reads back as RESULTS, also for "lode import".`,
 		if out.json {
 			return writeJSONList(out, trials)
 		}
-		columns := withRetired(file.Space, trials)
-		if output != "" {
-			if err := table.Export(output, columns, objectiveOf(file), trials); err != nil {
-				return err
-			}
-			return out.line("Wrote " + counted(len(trials), "trial") + " to " + output)
+		if *output != "" {
+			return saveTrials(out, *output, file, trials)
 		}
 		var text strings.Builder
-		if err := table.WriteTrials(&text, columns, objectiveOf(file), trials); err != nil {
+		if err := table.WriteTrials(&text, withRetired(file.Space, trials), file.Measures, trials); err != nil {
 			return err
 		}
 		return out.data(text.String())
 	})
+}
+
+// newOutputFlag adds --output to a command whose arguments are STUDY [RESULTS].
+func newOutputFlag(command *cobra.Command, out *console) *string {
+	output := command.Flags().StringP("output", "o", "", "save the trials in this .csv, .tsv or .xlsx `file`")
+	command.PreRunE = func(_ *cobra.Command, args []string) error { return checkOutput(out, *output, args[1:]) }
+	return output
+}
+
+func saveTrials(out *console, path string, file studyfile.Study, trials []lode.Trial) error {
+	if err := table.Export(path, withRetired(file.Space, trials), file.Measures, trials); err != nil {
+		return err
+	}
+	return out.line("Wrote " + counted(len(trials), "trial") + " to " + path)
 }
 
 func checkOutput(out *console, output string, inputs []string) error {

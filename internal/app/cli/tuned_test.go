@@ -25,6 +25,15 @@ func tuned(behavior string, args []string) int {
 			sum += offset * offset
 		}
 		fmt.Printf("y=%v\n", sum)
+	case "train": // X: reports as it goes, and past 0.8 waits to be pruned
+		x := must(strconv.ParseFloat(args[0], 64))
+		for epoch := 1.0; epoch <= 4; epoch++ {
+			fmt.Printf("epoch=%v y=%.4g\n", epoch, 1/epoch+(x-0.3)*(x-0.3))
+			eventually(func() bool { return x <= 0.8 })
+		}
+	case "trade": // X [EXTRA]: a rises and b falls with X
+		x := must(strconv.ParseFloat(args[0], 64))
+		fmt.Printf("a=%v b=%.6g c=%v\n", x, 1-x+0.1*float64(len(args)-1), x)
 	case "cliff": // N: better and better up to 12, and failing beyond
 		n := must(strconv.Atoi(args[0]))
 		if n > 12 {

@@ -15,10 +15,9 @@ import (
 
 // Commands and flags whose names are set aside, so that they are not taken for misspellings.
 var (
-	plannedCommands = []string{"front", "report", "retry", "serve", "worker"}
+	plannedCommands = []string{"report", "serve", "worker"}
 	plannedFlags    = map[string][]string{
-		"run":     {"temporal"},
-		"suggest": {"where"},
+		"run": {"temporal"},
 	}
 )
 
@@ -55,7 +54,7 @@ func explainFlag(command *cobra.Command, err error) error {
 func refuseMissingValues(flags *pflag.FlagSet) (err error) {
 	flags.Visit(func(flag *pflag.Flag) {
 		switch value := flag.Value.String(); {
-		case value == "" && flag.Name != "failed":
+		case (value == "" || value == `[""]` || value == "[]") && flag.Name != "failed":
 			err = invalid("--"+flag.Name, "its value is empty")
 		case strings.HasPrefix(value, "--") && flags.Lookup(value[2:]) != nil:
 			err = invalid("--"+flag.Name, "expected a value, not the flag %s", value)

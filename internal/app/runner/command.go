@@ -2,7 +2,6 @@
 package runner
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,60 +12,51 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/lode/lode"
 )
 
-// exitLost is EX_TEMPFAIL of sysexits.h: the point is not to blame, so try it again.
-const exitLost = 75
-
 // Command is a program to tune. Its methods may be called concurrently.
 type Command struct {
 	// Args is the program and its arguments. They and the values of Env may hold placeholders.
 	Args []string
+	// Setup runs before each attempt and Cleanup after it, with the same placeholders and Env, untimed.
+	Setup, Cleanup []string
 	// Env adds to lode's own environment.
 	Env map[string]string
 	// Dir is where the program runs. Left empty, it is the current folder.
 	Dir string
-	// Objectives names the results without which a trial fails.
-	Objectives []string
+	// StageDir is where Setup and Cleanup run. Left empty, it is Dir.
+	StageDir string
+	// Parameters names every parameter. One that an attempt lacks is inactive, and
+	// an argument or a variable that names it is left out.
+	Parameters []string
+	// Objectives and Required name the results without which a trial fails.
+	Objectives, Required []string
+	// Patterns finds the results of these names, in place of their name=value reports.
+	Patterns map[string]Pattern
+	// Step, unless empty, names the report that counts progress towards the first objective's final value.
+	Step string
 	// Timeout fails a trial that runs for longer. 0 means no limit.
 	Timeout time.Duration
 
 	grace time.Duration // overrides defaultGrace
 }
 
-// Attempt is one run of a trial.
-type Attempt struct {
-	Trial, Slot int
-	Params      lode.Params
-}
-
-// Outcome is how an attempt ended: with Results or with a Failure.
-type Outcome struct {
-	// Results has every objective, and only finite numbers.
-	Results lode.Results
-	// Failure says why there are no results.
-	Failure string
-	// Lost marks a failure that says nothing about the point, which is worth another attempt.
-	Lost bool
-	// ErrorOutput is the end of the program's standard error.
-	ErrorOutput string
-}
-
 // Check refuses mistyped placeholders, and text that no program could be given.
-// Its error is a [*lode.InputError] whose path starts with "command" or "env".
+// Its error is a [*lode.InputError] whose path starts with "command", "setup", "cleanup" or "env".
 func (c Command) Check(space lode.Space) error {
 	blank := Attempt{Params: lode.Params{}}
 	for _, parameter := range space {
 		blank.Params[parameter.Name] = lode.Value{}
 	}
 	placeholders := placeholdersOf(blank)
-	for i, arg := range c.Args {
-		if reason := placeholders.mistake(arg); reason != "" {
-			return invalid(reason, "command", strconv.Itoa(i))
+	for _, program := range c.programs() {
+		for i, arg := range program.args {
+			if reason := placeholders.mistake(arg); reason != "" {
+				return invalid(reason, program.key, strconv.Itoa(i))
+			}
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Env)) {
@@ -84,18 +74,31 @@ func (c Command) Check(space lode.Space) error {
 	return nil
 }
 
-// Find checks that the program exists. One whose name depends on the trial passes unchecked.
+// Find checks that the programs exist. One whose name depends on the trial passes unchecked.
 func (c Command) Find() error {
 	if len(c.Args) == 0 {
 		return invalid(`there is no command to run; give one in the study file or after "--"`, "command")
 	}
-	if braced().MatchString(c.Args[0]) {
-		return nil
-	}
-	if _, err := c.locate(c.Args[0]); err != nil {
-		return invalid(err.Error(), "command", "0")
+	for _, program := range c.programs() {
+		if len(program.args) == 0 || braced().MatchString(program.args[0]) {
+			continue
+		}
+		if _, err := program.runner.locate(program.args[0]); err != nil {
+			return invalid(err.Error(), program.key, "0")
+		}
 	}
 	return nil
+}
+
+// program is one of the three that an attempt runs, under its key in a study file.
+type program struct {
+	key    string
+	args   []string
+	runner Command
+}
+
+func (c Command) programs() []program {
+	return []program{{"command", c.Args, c}, {"setup", c.Setup, c.beside()}, {"cleanup", c.Cleanup, c.beside()}}
 }
 
 func invalid(reason string, path ...string) error {
@@ -130,57 +133,4 @@ func (c Command) locate(program string) (string, error) {
 		cause = "there is no file " + filepath.Clean(path)
 	}
 	return "", fmt.Errorf("cannot run %q: %s", program, cause)
-}
-
-// Run runs the command and waits until none of its processes is left.
-// It returns an error only if ctx ended before the program did.
-func (c Command) Run(ctx context.Context, attempt Attempt) (Outcome, error) {
-	if err := ctx.Err(); err != nil {
-		return Outcome{}, err
-	}
-	cmd, err := c.prepare(attempt)
-	if err != nil {
-		return Outcome{Failure: err.Error()}, nil //nolint:nilerr // it fails the trial, not the study
-	}
-	reports := newReports(c.Objectives, attempt.Params)
-	stdout, stderr := &lineReader{reports: reports}, &tail{}
-	end, err := c.execute(ctx, cmd, stdout, stderr)
-	if err != nil {
-		return Outcome{Failure: "cannot start: " + err.Error(), Lost: isTransient(err)}, nil
-	}
-	stdout.endLine()
-
-	outcome := Outcome{ErrorOutput: stderr.String()}
-	switch {
-	case end.interrupted:
-		return Outcome{}, ctx.Err()
-	case end.timedOut:
-		outcome.Failure = "timed out after " + c.Timeout.String()
-	case end.exit != nil:
-		outcome.Failure = end.exit.Error()
-		outcome.Lost = cmd.ProcessState.ExitCode() == exitLost
-	default:
-		outcome.Results, outcome.Failure = reports.results(end.measured)
-	}
-	return outcome, nil
-}
-
-func (c Command) prepare(attempt Attempt) (*exec.Cmd, error) {
-	args, env := c.expand(attempt)
-	if len(args) == 0 {
-		return nil, errors.New("the command is empty")
-	}
-	path, err := c.locate(args[0])
-	if err != nil {
-		return nil, err
-	}
-	cmd := &exec.Cmd{Path: path, Args: args, Dir: c.Dir}
-	cmd.Env = slices.Concat(cmd.Environ(), env, attempt.variables())
-	return cmd, nil
-}
-
-// isTransient reports whether a start failed for a reason that may pass.
-func isTransient(err error) bool {
-	errno, _ := errors.AsType[syscall.Errno](err)
-	return slices.Contains([]syscall.Errno{syscall.EAGAIN, syscall.ENOMEM, syscall.EMFILE, syscall.ENFILE, syscall.ETXTBSY}, errno)
 }

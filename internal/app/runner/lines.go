@@ -13,8 +13,8 @@ const (
 	longestLine = 2 << 20
 	// overlap is the text kept on each side of a cut in such a line, so that no token is split.
 	overlap = 4 << 10
-	// longestErrorOutput caps what is kept of standard error.
-	longestErrorOutput = 8 << 10
+	// longestKept caps what is kept of each output stream.
+	longestKept = 8 << 10
 )
 
 // escapeSequence matches a terminal's control sequences (colours among them),
@@ -28,16 +28,22 @@ func withoutEscapes(text []byte) []byte {
 	return escapeSequence().ReplaceAll(text, nil)
 }
 
-// lineReader splits standard output at line feeds and carriage returns, in
+// lineReader splits an output stream at line feeds and carriage returns, in
 // bounded memory, and hands the lines to reports.
 type lineReader struct {
 	reports *reports
+	stderr  bool // Only patterns are sought there.
 	line    []byte
 	// searched is how much of line is only there as context: above 0 once the line has been cut.
 	searched int
 }
 
 func (r *lineReader) Write(data []byte) (int, error) {
+	if r.stderr && len(r.reports.patterns) == 0 {
+		return len(data), nil
+	}
+	r.reports.mutex.Lock()
+	defer r.reports.mutex.Unlock()
 	for rest := data; len(rest) > 0; {
 		if len(r.line) == longestLine {
 			r.cut()
@@ -59,7 +65,9 @@ func (r *lineReader) Write(data []byte) (int, error) {
 func (r *lineReader) cut() {
 	line := withoutEscapes(r.line)
 	if end := len(line) - overlap; end > overlap {
-		r.reports.readTokens(line, r.searched, end)
+		if !r.stderr {
+			r.reports.readTokens(line, r.searched, end)
+		}
 		line, r.searched = line[end-overlap:], overlap
 	}
 	r.line = append(r.line[:0], line...)
@@ -68,12 +76,18 @@ func (r *lineReader) cut() {
 // endLine reads the line in hand. Call it at the end of the output too.
 func (r *lineReader) endLine() {
 	line := withoutEscapes(r.line)
-	if r.searched == 0 {
+	switch {
+	case r.stderr:
+	case r.searched == 0:
 		r.reports.readLine(line)
-	} else {
+	default:
 		r.reports.readTokens(line, r.searched, len(line))
 		r.reports.noteLastLine(line)
 	}
+	if len(line) > 0 {
+		r.reports.readPatterns(line, r.stderr)
+	}
+	r.reports.follow()
 	r.line, r.searched = r.line[:0], 0
 }
 
@@ -85,7 +99,7 @@ type tail struct {
 
 func (t *tail) Write(data []byte) (int, error) {
 	t.kept = append(t.kept, data...)
-	if extra := len(t.kept) - longestErrorOutput; extra > 0 {
+	if extra := len(t.kept) - longestKept; extra > 0 {
 		t.kept, t.dropped = append(t.kept[:0], t.kept[extra:]...), true
 	}
 	return len(data), nil

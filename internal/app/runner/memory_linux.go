@@ -7,6 +7,10 @@ import (
 	"time"
 )
 
+// leastLoaded is a size in bytes below which a sample caught a program before it was loaded:
+// the kernel has then mapped a few pages of stack, and nothing else.
+const leastLoaded = 256 << 10
+
 // memoryWatch finds the peak memory of a program that is smaller than lode.
 //
 // A child shares lode's memory until it calls exec, and Linux counts that in its
@@ -32,12 +36,12 @@ func (g *group) sampleMemory(elapsed time.Duration) <-chan time.Time {
 	if m.sampled >= m.floor {
 		return nil
 	}
-	return time.After(min(max(elapsed/4, 2*time.Millisecond), 100*time.Millisecond))
+	return time.After(min(max(elapsed/4, 500*time.Microsecond), 100*time.Millisecond))
 }
 
 func (g *group) usage(state *os.ProcessState) (cpu time.Duration, peakBytes int64) {
 	peakBytes = int64(state.SysUsage().(*syscall.Rusage).Maxrss) << 10 //nolint:unconvert // int32 on 32-bit systems
-	if peakBytes <= g.memory.floor && g.memory.sampled > 0 {
+	if peakBytes <= g.memory.floor && g.memory.sampled >= leastLoaded {
 		peakBytes = g.memory.sampled
 	}
 	return state.UserTime() + state.SystemTime(), peakBytes

@@ -34,8 +34,12 @@ type placeholders struct {
 	pairs []string
 }
 
-func placeholdersOf(attempt Attempt) placeholders {
+// placeholdersOf gives an empty value to those of the parameters that the attempt lacks.
+func placeholdersOf(attempt Attempt, parameters ...string) placeholders {
 	p := placeholders{values: map[string]string{"trial": strconv.Itoa(attempt.Trial), "slot": strconv.Itoa(attempt.Slot)}}
+	for _, name := range parameters {
+		p.values[name] = ""
+	}
 	for name, value := range attempt.Params {
 		p.values[name] = value.String()
 	}
@@ -98,17 +102,33 @@ func (p placeholders) meant(word string) string {
 
 // expand returns the attempt's arguments, and Env as sorted NAME=value pairs.
 func (c Command) expand(attempt Attempt) (args, env []string) {
-	replacer := placeholdersOf(attempt).replacer(c.texts())
+	replacer := placeholdersOf(attempt, c.Parameters...).replacer(c.texts())
 	for _, arg := range c.Args {
+		if c.namesInactive(arg, attempt) {
+			continue
+		}
 		// Only placeholders can vanish, and an argument that does is a switch left off.
 		if filled := replacer.Replace(arg); filled != "" || arg == "" {
 			args = append(args, filled)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Env)) {
-		env = append(env, name+"="+replacer.Replace(c.Env[name]))
+		if !c.namesInactive(c.Env[name], attempt) {
+			env = append(env, name+"="+replacer.Replace(c.Env[name]))
+		}
 	}
 	return args, env
+}
+
+func (c Command) namesInactive(text string, attempt Attempt) bool {
+	return slices.ContainsFunc(c.Parameters, func(name string) bool {
+		_, active := attempt.Params[name]
+		return !active && hasPlaceholder(text, name)
+	})
+}
+
+func hasPlaceholder(text, name string) bool {
+	return strings.Contains(strings.ReplaceAll(text, "{{"+name+"}}", ""), "{"+name+"}")
 }
 
 // texts returns everything that may hold a placeholder.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -33,8 +34,14 @@ var (
 
 // reports collects the last report of each name in a command's standard output.
 type reports struct {
-	objectives []string
-	// wanted holds the objectives and their "_se", which are kept whatever they look like.
+	// mutex is held by the reader of either stream while it writes.
+	mutex sync.Mutex
+
+	objectives, required []string
+	patterns             map[string]Pattern
+	matched              map[string]matches
+	follower             *follower // nil with no Step
+	// wanted holds the results that the study names, and their "_se", which are kept whatever they look like.
 	wanted map[string]bool
 	// params holds the parameters' names in lower case.
 	params map[string]bool
@@ -47,15 +54,22 @@ type reports struct {
 	lastLine []byte
 }
 
-func newReports(objectives []string, params lode.Params) *reports {
-	r := &reports{objectives: objectives, wanted: map[string]bool{}, params: map[string]bool{}, texts: map[string]string{}}
-	for _, name := range objectives {
+func newReports(c Command, params lode.Params) *reports {
+	r := &reports{
+		objectives: c.Objectives, required: c.Required, patterns: c.Patterns, matched: map[string]matches{},
+		wanted: map[string]bool{}, params: map[string]bool{}, texts: map[string]string{},
+	}
+	for _, name := range slices.Concat(c.Objectives, c.Required) {
 		r.wanted[name], r.wanted[name+"_se"] = true, true
 	}
-	for name := range params {
+	if c.Step != "" {
+		r.wanted[c.Step] = true
+	}
+	parameters := slices.AppendSeq(slices.Clone(c.Parameters), maps.Keys(params))
+	for _, name := range parameters {
 		r.params[strings.ToLower(name)] = true
 	}
-	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(r.wanted)), maps.Keys(params)) {
+	for _, name := range slices.AppendSeq(parameters, maps.Keys(r.wanted)) {
 		if strings.ContainsAny(name, separators+"=") || len(name) > longestName {
 			r.phrases = append(r.phrases, name)
 		}
@@ -147,6 +161,9 @@ func valueAtStart(text []byte) []byte {
 }
 
 func (r *reports) record(name string, value []byte) {
+	if _, patterned := r.patterns[name]; patterned {
+		return
+	}
 	text := string(value[:min(len(value), longestValue+1)])
 	if _, seen := r.texts[name]; !seen && !r.wanted[name] {
 		if r.sideResults == mostSideResults || !r.isSideResult(name) {
@@ -157,7 +174,14 @@ func (r *reports) record(name string, value []byte) {
 		}
 		r.sideResults++
 	}
+	r.store(name, text)
+}
+
+func (r *reports) store(name, text string) {
 	r.texts[name] = text
+	if r.follower != nil && name == r.objectives[0] {
+		r.follower.fresh = true
+	}
 }
 
 // isSideResult tells a result's name from an echoed setting, a flag, a reserved name and binary noise.

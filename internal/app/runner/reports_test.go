@@ -20,7 +20,7 @@ var echoed = lode.Params{"rate": lode.Number(0.1), "max loss": lode.Number(3)}
 
 // readOutput feeds output to the parser in writes of the given size.
 func readOutput(output string, size int, measured lode.Results, objectives ...string) (lode.Results, string) {
-	reader := &lineReader{reports: newReports(objectives, echoed)}
+	reader := &lineReader{reports: newReports(Command{Objectives: objectives}, echoed)}
 	for piece := range slices.Chunk([]byte(output), size) {
 		_, _ = reader.Write(piece)
 	}
@@ -131,7 +131,7 @@ func TestLongLines(t *testing.T) {
 }
 
 func TestMemoryIsBounded(t *testing.T) {
-	reader, errorOutput := &lineReader{reports: newReports([]string{"loss"}, nil)}, &tail{}
+	reader, errorOutput := &lineReader{reports: newReports(Command{Objectives: []string{"loss"}}, nil)}, &tail{}
 	for i := range 10_000 {
 		text := fmt.Appendf(nil, "name%d=%d %s", i, i, strings.Repeat("é", 300))
 		_, _ = reader.Write(text)
@@ -144,7 +144,7 @@ func TestMemoryIsBounded(t *testing.T) {
 	if got, _ := reader.reports.results(nil); len(got) != mostSideResults+1 || got["loss"] != 1 || cap(reader.line) > 2*longestLine {
 		t.Errorf("kept %d results, loss %v and a line of %d bytes", len(got), got["loss"], cap(reader.line))
 	}
-	if text := errorOutput.String(); len(text) > longestErrorOutput+10 || !utf8.ValidString(text) || !strings.HasSuffix(text, "éthe end") {
+	if text := errorOutput.String(); len(text) > longestKept+10 || !utf8.ValidString(text) || !strings.HasSuffix(text, "éthe end") {
 		t.Errorf("kept %d bytes that end in %q", len(text), text[len(text)-20:])
 	}
 }

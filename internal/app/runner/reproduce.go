@@ -17,9 +17,18 @@ var (
 
 // Reproduce returns a line that runs the attempt again from the current folder:
 // for a POSIX shell or, on Windows, for PowerShell.
-func (c Command) Reproduce(attempt Attempt) string {
+func (c Command) Reproduce(attempt Attempt) string { return c.line(attempt, c.needsVariables(attempt)) }
+
+// ReproduceSetup is like [Command.Reproduce] for Setup, which must not be empty.
+func (c Command) ReproduceSetup(attempt Attempt) string {
+	setup := c.beside()
+	setup.Args = c.Setup
+	return setup.line(attempt, c.needsVariables(attempt) || setup.mentionsVariables())
+}
+
+func (c Command) line(attempt Attempt, withVariables bool) string {
 	args, env := c.expand(attempt)
-	if c.needsVariables(attempt) {
+	if withVariables {
 		env = append(env, attempt.variables()...)
 	}
 	dir := c.Dir
@@ -37,11 +46,21 @@ func (c Command) Reproduce(attempt Attempt) string {
 func (c Command) needsVariables(attempt Attempt) bool {
 	text := strings.Join(c.texts(), "\n")
 	for name := range attempt.Params {
-		if !strings.Contains(strings.ReplaceAll(text, "{{"+name+"}}", ""), "{"+name+"}") {
+		if !hasPlaceholder(text, name) && !hasPlaceholder(strings.Join(c.Setup, "\n"), name) {
 			return true
 		}
 	}
-	return strings.Contains(text, "LODE_")
+	return c.mentionsVariables()
+}
+
+func (c Command) mentionsVariables() bool {
+	return strings.Contains(strings.Join(c.texts(), "\n"), "LODE_")
+}
+
+// Unused returns the parameters that have no placeholder in the arguments or the variables.
+func (c Command) Unused() []string {
+	text := strings.Join(c.texts(), "\n")
+	return slices.DeleteFunc(slices.Clone(c.Parameters), func(name string) bool { return hasPlaceholder(text, name) })
 }
 
 func isCurrentFolder(dir string) bool {

@@ -20,8 +20,8 @@ func (r *reports) results(measured lode.Results) (results lode.Results, failure 
 			results[name], spellings[lower] = value, true
 		}
 	}
-	for _, name := range r.objectives {
-		value, failure := r.objective(name, measured)
+	for _, name := range slices.Concat(r.objectives, r.required) {
+		value, failure := r.needed(name, measured)
 		if failure != "" {
 			return nil, failure
 		}
@@ -45,14 +45,17 @@ func (r *reports) results(measured lode.Results) (results lode.Results, failure 
 	return results, ""
 }
 
-func (r *reports) objective(name string, measured lode.Results) (value float64, failure string) {
+func (r *reports) needed(name string, measured lode.Results) (value float64, failure string) {
 	text, reported := r.texts[name]
+	if pattern, patterned := r.patterns[name]; patterned && !reported {
+		return 0, fmt.Sprintf("%s was not reported: no line of %s matches its pattern", name, pattern.stream())
+	}
 	if !reported {
 		if value, ok := measured[name]; ok {
 			return value, ""
 		}
 		text = string(r.lastLine)
-		if _, err := strconv.ParseFloat(text, 64); err != nil || len(r.objectives) > 1 {
+		if _, err := strconv.ParseFloat(text, 64); err != nil || !slices.Equal(r.objectives, []string{name}) {
 			return 0, r.missing(name)
 		}
 	}

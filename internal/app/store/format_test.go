@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/runner"
 )
 
 var saveFormat = flag.Bool("save-format", false, "add a database of the latest format to testdata")
@@ -24,6 +25,7 @@ var (
 		Objectives: []lode.Objective{{Name: "loss"}},
 		Origins:    map[string]Origin{"rate": {Was: []string{"lr"}}, "bias": {Past: new(lode.Bool(false))}},
 	}
+	fixtureTrace = Trace{Output{"loss=0.31", "é"}, []runner.Interim{{Step: 1, Value: 0.9}, {Step: 2, Value: 0.31}}, "loss", "epoch"}
 	fixtureTrials = []lode.Trial{
 		{Number: 0, State: lode.Complete, Params: fixturePoint(1e-5, "adam"), Results: lode.Results{"loss": 0.31, "wall_seconds": 2}, Policy: "start"},
 		{Number: 1, State: lode.Failed, Params: fixturePoint(0.1, "=é'\""), Reason: "exit status 1", Policy: "sobol", Note: "a note"},
@@ -58,9 +60,9 @@ func writeFixture(t *testing.T, path string) {
 		leases = append(leases, lease)
 	}
 	for i, trial := range fixtureTrials[:2] {
-		check(t, leases[i].Finish(ctx, trial.State, trial.Results, trial.Reason))
+		check(t, leases[i].Finish(ctx, OutcomeOf(trial), fixtureTrace))
 	}
-	check(t, leases[2].Lose(ctx))
+	check(t, leases[2].Lose(ctx, Trace{}))
 
 	mistaken := fixtureTrials[4]
 	mistaken.Results = lode.Results{"loss": 5}
@@ -89,6 +91,13 @@ func checkFixture(t *testing.T, path string) {
 	check(t, err)
 	if !reflect.DeepEqual(asked, []int{4, 5}) || len(superseded) != 1 || superseded[4][0].Results["loss"] != 5 {
 		t.Errorf("the key has the trials %v, and %v is superseded", asked, superseded)
+	}
+	output, err := s.Output(t.Context(), study.ID, 0)
+	check(t, err)
+	curves, err := s.Curves(t.Context(), study.ID, 0, "loss", "epoch")
+	check(t, err)
+	if output != fixtureTrace.Output || len(curves) != 2 || !reflect.DeepEqual(curves[1], fixtureTrace.Curve) {
+		t.Errorf("the output is %+v, and the curves are %v", output, curves)
 	}
 	if given, killed := claim(t, s, study.ID), claim(t, s, study.ID); given.LostAttempts != 1 || killed.Trial.Number != 3 {
 		t.Errorf("claimed %+v and %+v", given, killed)

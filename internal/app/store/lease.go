@@ -88,33 +88,36 @@ func (l Lease) Renew(ctx context.Context) error {
 }
 
 // Finish stores the trial's outcome.
-func (l Lease) Finish(ctx context.Context, state lode.State, results lode.Results, reason string) error {
-	return l.end(ctx, func(tx transaction, revision int64) error {
+func (l Lease) Finish(ctx context.Context, outcome Outcome, trace Trace) error {
+	return l.end(ctx, trace, func(tx transaction, revision int64) error {
 		return fenced(tx.Exec(`UPDATE trials
 			SET revision = $4, state = $5, results = $6, reason = $7, finished_at = $8, holder = '', lease_expires = NULL`+held,
-			l.study, l.Trial.Number, l.attempt, revision, state, asJSON(&results), reason, tx.now))
+			l.study, l.Trial.Number, l.attempt, revision, outcome.State, asJSON(&outcome.Results), outcome.Reason, tx.now))
 	})
 }
 
 // Release gives the trial back, for any worker to claim.
-func (l Lease) Release(ctx context.Context) error { return l.giveBack(ctx, l.LostAttempts) }
+func (l Lease) Release(ctx context.Context) error { return l.giveBack(ctx, l.LostAttempts, Trace{}) }
 
 // Lose is like Release, and counts a lost attempt.
-func (l Lease) Lose(ctx context.Context) error { return l.giveBack(ctx, l.LostAttempts+1) }
+func (l Lease) Lose(ctx context.Context, trace Trace) error { return l.giveBack(ctx, l.LostAttempts+1, trace) }
 
-func (l Lease) giveBack(ctx context.Context, lostAttempts int) error {
-	return l.end(ctx, func(tx transaction, revision int64) error {
+func (l Lease) giveBack(ctx context.Context, lostAttempts int, trace Trace) error {
+	return l.end(ctx, trace, func(tx transaction, revision int64) error {
 		return fenced(tx.Exec("UPDATE trials SET revision = $4, state = 'pending', lost_attempts = $5, holder = '', lease_expires = 0"+held,
 			l.study, l.Trial.Number, l.attempt, revision, lostAttempts))
 	})
 }
 
-func (l Lease) end(ctx context.Context, update func(tx transaction, revision int64) error) error {
+func (l Lease) end(ctx context.Context, trace Trace, update func(tx transaction, revision int64) error) error {
 	return l.store.write(ctx, func(tx transaction) error {
 		revision, err := tx.nextRevision(l.study)
 		if err != nil {
 			return err
 		}
-		return update(tx, revision)
+		if err := update(tx, revision); err != nil {
+			return err
+		}
+		return tx.keepTrace(l.study, l.Trial.Number, trace)
 	})
 }

@@ -84,9 +84,9 @@ func TestStaleWorkerIsFencedOff(t *testing.T) {
 	if !reflect.DeepEqual(fresh.Trial, stale.Trial) {
 		t.Errorf("took over %+v, want %+v", fresh.Trial, stale.Trial)
 	}
-	wantLost(t, stale.Renew(ctx), stale.Release(ctx), stale.Finish(ctx, lode.Complete, lode.Results{"y": 1}, ""))
-	check(t, fresh.Finish(ctx, lode.Complete, lode.Results{"y": 2}, ""))
-	wantLost(t, fresh.Finish(ctx, lode.Complete, lode.Results{"y": 3}, ""))
+	wantLost(t, stale.Renew(ctx), stale.Release(ctx), stale.Finish(ctx, Outcome{lode.Complete, lode.Results{"y": 1}, ""}, Trace{}))
+	check(t, fresh.Finish(ctx, Outcome{lode.Complete, lode.Results{"y": 2}, ""}, Trace{}))
+	wantLost(t, fresh.Finish(ctx, Outcome{lode.Complete, lode.Results{"y": 3}, ""}, Trace{}))
 	if trials := allTrials(t, other, study); len(trials) != 1 || trials[0].Results["y"] != 2 {
 		t.Errorf("stored %+v", trials)
 	}
@@ -132,7 +132,7 @@ func TestChangesGivesOnlyWhatIsNew(t *testing.T) {
 	_, revision, err := s.Changes(t.Context(), study, 0)
 	check(t, err)
 	start(t, s, study, 2)
-	check(t, first.Finish(t.Context(), lode.Failed, nil, "why"))
+	check(t, first.Finish(t.Context(), Outcome{lode.Failed, nil, "why"}, Trace{}))
 	trials, _, err := s.Changes(t.Context(), study, revision)
 	if err != nil || len(trials) != 2 || trials[0].Reason != "why" || trials[1].Number != 2 {
 		t.Errorf("got %+v, %v", trials, err)
@@ -191,7 +191,7 @@ func TestManyProcessesCreateAndFillOneFile(t *testing.T) {
 			}
 			lease, err := turn.Start(t.Context(), lode.Trial{Number: next})
 			check(t, err)
-			check(t, lease.Finish(t.Context(), lode.Complete, lode.Results{"y": float64(next)}, ""))
+			check(t, lease.Finish(t.Context(), Outcome{lode.Complete, lode.Results{"y": float64(next)}, ""}, Trace{}))
 		}
 		return
 	}
@@ -272,7 +272,7 @@ func BenchmarkTrial(b *testing.B) {
 			for ; b.Loop(); next++ {
 				_, _, err := s.Claim(b.Context(), study)
 				check(b, err)
-				check(b, start(b, s, study, next).Finish(b.Context(), lode.Complete, lode.Results{"y": 1}, ""))
+				check(b, start(b, s, study, next).Finish(b.Context(), Outcome{lode.Complete, lode.Results{"y": 1}, ""}, Trace{}))
 				_, revision, err = s.Changes(b.Context(), study, revision)
 				check(b, err)
 			}

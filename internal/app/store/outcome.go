@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
 
 	"github.com/lode/lode"
 )
@@ -23,12 +22,7 @@ func OutcomeOf(trial lode.Trial) Outcome { return Outcome{trial.State, trial.Res
 // or ErrNotFound. Its cost does not grow with the study.
 func (s *Store) Settle(ctx context.Context, study int64, number int, decide func(lode.Trial) (*Outcome, error)) (trial lode.Trial, err error) {
 	err = s.write(ctx, func(tx transaction) error {
-		trial = lode.Trial{}
-		err := tx.QueryRow("SELECT "+trialColumns+" FROM trials WHERE study_id = $1 AND number = $2", study, number).
-			Scan(trialFields(&trial)...)
-		if errors.Is(err, sql.ErrNoRows) {
-			return ErrNotFound
-		} else if err != nil {
+		if trial, err = tx.trial(study, number); err != nil {
 			return err
 		}
 		outcome, err := decide(trial)

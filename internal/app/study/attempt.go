@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/runner"
@@ -19,21 +20,29 @@ type Evaluate func(ctx context.Context, attempt runner.Attempt) (runner.Outcome,
 // ending is how an attempt ended.
 type ending struct {
 	slot int
-	// trial is complete or failed if this attempt settled it.
+	// trial has an outcome if this attempt settled it.
 	trial       lode.Trial
 	errorOutput string
 	notice      string // why it did not settle the trial
-	err         error  // from the store
+	warning     string
+	err         error // from the store
 }
 
 // attempt runs a leased trial and stores what came of it, even if ctx has ended by then.
-func (s *Study) attempt(ctx context.Context, lease store.Lease, slot int, evaluate Evaluate) ending {
+func (s *Study) attempt(ctx context.Context, lease store.Lease, attempt runner.Attempt, evaluate Evaluate) ending {
 	held, stop := s.keepAlive(ctx, lease.Renew)
-	outcome, err := evaluate(held, runner.Attempt{Trial: lease.Trial.Number, Slot: slot, Params: lease.Trial.Params})
+	outcome, err := evaluate(held, attempt)
 	stop()
 
-	end := ending{slot: slot, trial: lease.Trial, errorOutput: outcome.ErrorOutput}
+	end := ending{slot: attempt.Slot, trial: lease.Trial, errorOutput: outcome.ErrorOutput}
 	number := lease.Trial.Number
+	if outcome.CleanupFailure != "" {
+		end.warning = fmt.Sprintf("warning: the cleanup after trial %d failed: %s", number, outcome.CleanupFailure)
+	}
+	trace := store.Trace{
+		Output: store.Output{Stdout: outcome.Output, Stderr: outcome.ErrorOutput},
+		Curve:  outcome.Curve, CurveOf: s.history.objective().Name, CurveBy: s.history.pruneStep,
+	}
 	// The signal that ends lode may reach the command first, and that is no fault of the settings.
 	interrupted := err != nil || (ctx.Err() != nil && outcome.Failure != "")
 	ctx = context.WithoutCancel(ctx)
@@ -42,10 +51,10 @@ func (s *Study) attempt(ctx context.Context, lease store.Lease, slot int, evalua
 		end.err = lease.Release(ctx)
 	case outcome.Lost && lease.LostAttempts < maxRetries:
 		end.notice = fmt.Sprintf("trial %d lost an attempt (%s); retry %d of %d", number, outcome.Failure, lease.LostAttempts+1, maxRetries)
-		end.err = lease.Lose(ctx)
+		end.err = lease.Lose(ctx, trace)
 	default:
-		trial := settled(lease.Trial, outcome)
-		if err := lease.Finish(ctx, trial.State, trial.Results, trial.Reason); err != nil {
+		trial := s.history.settled(lease.Trial, outcome)
+		if err := lease.Finish(ctx, store.OutcomeOf(trial), trace); err != nil {
 			end.err = fmt.Errorf("trial %d ended with %v, which could not be stored: %w", number, trial.Results, err)
 		} else {
 			end.trial = trial
@@ -57,11 +66,24 @@ func (s *Study) attempt(ctx context.Context, lease store.Lease, slot int, evalua
 	return end
 }
 
-func settled(trial lode.Trial, outcome runner.Outcome) lode.Trial {
+// lostPrefix starts the reason of a trial whose first attempt and retries were all lost. Stored
+// trials are known by it, also in an exported table, so it never changes.
+const lostPrefix = "lost 4 attempts: "
+
+// isLost reports a failure that says nothing about its point.
+func isLost(trial lode.Trial) bool {
+	return trial.State == lode.Failed && strings.HasPrefix(trial.Reason, lostPrefix)
+}
+
+func (h *history) settled(trial lode.Trial, outcome runner.Outcome) lode.Trial {
 	trial.State, trial.Results, trial.Reason = lode.Failed, outcome.Results, outcome.Failure
 	switch {
 	case outcome.Lost:
-		trial.Reason = fmt.Sprintf("lost %d attempts: %s", maxRetries+1, outcome.Failure)
+		trial.Reason = lostPrefix + outcome.Failure
+	case outcome.Pruned:
+		last := outcome.Curve[len(outcome.Curve)-1]
+		trial.State, trial.Results = lode.Pruned, lode.Results{h.pruneStep: last.Step}
+		trial.Reason = fmt.Sprintf("%s was %.6g at %s %s", h.objective().Name, last.Value, h.pruneStep, lode.Number(last.Step))
 	case outcome.Failure == "":
 		trial.State = lode.Complete
 	}

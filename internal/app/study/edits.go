@@ -72,7 +72,7 @@ func (h *history) inTodaysNames(trial lode.Trial) lode.Trial {
 func (h *history) checkParameters() error {
 	for _, trial := range h.trials {
 		for _, parameter := range h.space {
-			if _, known := trial.Params[parameter.Name]; !known {
+			if _, known := trial.Params[parameter.Name]; !known && parameter.When == "" {
 				return &lode.InputError{Path: []string{"parameters", parameter.Name}, Reason: fmt.Sprintf(
 					"trial %d was stored without this parameter; add `past: VALUE` for the value that it had then, "+
 						"or `was: OLD_NAME` if it was renamed, or archive the old trials with --fresh", trial.Number)}
@@ -114,7 +114,7 @@ func (h *history) varied(names []string) bool {
 
 // contains reports whether a point lies in today's space, which is what a start point must do.
 func (h *history) contains(point lode.Params) bool {
-	_, err := lode.New(h.space, lode.Options{Objectives: h.options.Objectives, Start: []lode.Params{point}})
+	_, err := lode.New(h.space, lode.Options{Objectives: h.options.Objectives, Constraints: h.options.Constraints, Start: []lode.Params{point}})
 	return err == nil
 }
 
@@ -124,15 +124,17 @@ func (h *history) warnings(last lode.Space) []string {
 	if err := h.checkRemovals(last); err != nil {
 		warnings = append(warnings, err.Error()+" (with run, ask or import)")
 	}
-	unmeasured := 0
-	for _, trial := range h.trials {
-		if _, measured := h.objectiveOf(trial); trial.State == lode.Complete && !measured {
-			unmeasured++
+	for _, name := range h.objectiveNames() {
+		unmeasured := 0
+		for _, number := range h.searched {
+			if _, measured := h.trials[number].Results[name]; h.trials[number].State == lode.Complete && !measured {
+				unmeasured++
+			}
 		}
-	}
-	if unmeasured > 0 {
-		warnings = append(warnings, fmt.Sprintf("%q is missing from %d of the %d complete trials, so the model leaves those out",
-			h.objective().Name, unmeasured, h.progress.Complete))
+		if unmeasured > 0 {
+			warnings = append(warnings, fmt.Sprintf("%q is missing from %d of the %d complete trials, so the model leaves those out",
+				name, unmeasured, h.progress.Complete))
+		}
 	}
 	return warnings
 }

@@ -2,6 +2,7 @@ package study
 
 import (
 	"context"
+	"slices"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/store"
@@ -20,8 +21,8 @@ type Imported struct {
 
 // CheckRows refuses rows that would leave a study which no optimiser accepts.
 func CheckRows(definition Definition, rows []lode.Trial) error {
-	_, err := newOptimizer(definition.Space, lode.Options{Objectives: definition.Options.Objectives}, rows)
-	return err
+	definition.Options = lode.Options{Objectives: definition.Options.Objectives}
+	return FromTrials(definition, slices.Clone(rows)).history.prepare()
 }
 
 // Import stores the rows that the study lacks, all or none. A row is known by its content and

@@ -12,7 +12,7 @@ import (
 
 // matching pairs rows with stored trials at the same point, one to one, in linear time.
 type matching struct {
-	objective string
+	objectives []string
 	// rows and stored hold those that have no partner yet.
 	rows, stored []*entry
 	revised      []lode.Trial
@@ -47,7 +47,7 @@ func newMatching(h *history, rows []lode.Trial) *matching {
 		}
 		return list
 	}
-	return &matching{objective: h.objective().Name, rows: entries(rows), stored: entries(h.trials)}
+	return &matching{objectives: h.objectiveNames(), rows: entries(rows), stored: entries(h.trials)}
 }
 
 // spelled keeps the 15 significant digits that survive a spreadsheet program.
@@ -72,8 +72,7 @@ func (m *matching) pairAll(superseded map[int][]store.Outcome) {
 	}, keep)
 	// The objective is another than it was.
 	m.pair(where(func(row lode.Trial) bool { return row.State == lode.Complete }), where(func(trial lode.Trial) bool {
-		_, measured := trial.Results[m.objective]
-		return trial.State == lode.Complete && !measured
+		return trial.State == lode.Complete && len(missingFrom(trial.Results, m.objectives)) > 0
 	}), m.supplement)
 	// The row has been filled in.
 	m.pair(where(func(row lode.Trial) bool { return !isOpen(row) }), where(isOpen), func(row, trial lode.Trial) bool {
@@ -136,12 +135,16 @@ func content(trial lode.Trial) []string {
 	return []string{key.String()}
 }
 
-// reading is an outcome's state and its value of the objective.
+// reading is an outcome's state and its values of the objectives.
 func (m *matching) reading(outcome store.Outcome) string {
-	if value, measured := outcome.Results[m.objective]; measured {
-		return string(outcome.State) + spelled(value)
+	reading := string(outcome.State)
+	for _, name := range m.objectives {
+		reading += ","
+		if value, measured := outcome.Results[name]; measured {
+			reading += spelled(value)
+		}
 	}
-	return string(outcome.State)
+	return reading
 }
 
 // supplement accepts a row that contradicts no stored result, and adds those that it alone has.

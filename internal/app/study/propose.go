@@ -9,24 +9,8 @@ import (
 	"github.com/lode/lode/internal/app/store"
 )
 
-var errBudgetSpent = errors.New("budget spent")
-
 // beatsPerLease is how often a lease is renewed within its time, so that a few may be missed.
 const beatsPerLease = 6
-
-// propose stores the next trial and returns its lease, or errBudgetSpent or lode.ErrExhausted.
-func (s *Study) propose(ctx context.Context, budget int) (store.Lease, error) {
-	return inTurn(ctx, s, func(ctx context.Context, turn store.Turn, h *history) (lease store.Lease, err error) {
-		if h.progress.Spent() >= budget {
-			return lease, errBudgetSpent
-		}
-		_, err = h.reserve(ctx, Batch{Count: 1}, func(trials []lode.Trial) (err error) {
-			lease, err = turn.Start(context.WithoutCancel(ctx), trials[0])
-			return err
-		})
-		return lease, err
-	})
-}
 
 // Answer is what [Study.Ask] returns.
 type Answer struct {
@@ -66,10 +50,7 @@ func (s *Study) Ask(ctx context.Context, batch Batch, key string) (Answer, error
 // reserve asks the optimiser for trials and has save store them, if there are any. As the
 // optimiser does, it may return some with [lode.ErrExhausted].
 func (h *history) reserve(ctx context.Context, batch Batch, save func([]lode.Trial) error) ([]lode.Trial, error) {
-	if err := h.prepare(); err != nil {
-		return nil, err
-	}
-	trials, err := h.optimizer.AskBatch(ctx, batch.Count, batch.Same...)
+	trials, err := h.ask(ctx, batch)
 	unsaved := context.Cause(ctx)
 	if unsaved == nil && len(trials) > 0 {
 		unsaved = save(trials)

@@ -16,9 +16,9 @@ type Batch struct {
 // Suggest returns the next points and reserves nothing. It returns fewer, with
 // [lode.ErrExhausted], when a finite space runs out.
 func (s *Study) Suggest(ctx context.Context, batch Batch) ([]lode.Trial, error) {
-	return withOptimizer(ctx, s, func(optimizer *lode.Optimizer) ([]lode.Trial, error) {
-		s.history.optimizer = nil // It will count the suggestions as pending.
-		return optimizer.AskBatch(ctx, batch.Count, batch.Same...)
+	return withHistory(ctx, s, func(h *history) ([]lode.Trial, error) {
+		defer func() { h.optimizer = nil }() // It counts the suggestions as pending.
+		return h.ask(ctx, batch)
 	})
 }
 
@@ -29,9 +29,26 @@ func (s *Study) Predict(ctx context.Context, points []lode.Params) ([]lode.Predi
 	})
 }
 
-// Best returns the trial that the model believes best, or [lode.ErrNoResults].
+// Best returns the trial that the model believes best, or [lode.ErrNoResults] or [lode.ErrInfeasible].
 func (s *Study) Best(ctx context.Context) (lode.Trial, error) {
-	return withOptimizer(ctx, s, func(optimizer *lode.Optimizer) (lode.Trial, error) { return optimizer.Best(ctx) })
+	return withOptimizer(ctx, s, func(optimizer *lode.Optimizer) (lode.Trial, error) {
+		best, err := optimizer.Best(ctx)
+		if err == nil {
+			best.Number = s.history.searched[best.Number]
+		}
+		return best, err
+	})
+}
+
+// Front returns the Pareto set as the model believes it, with the errors of [Study.Best].
+func (s *Study) Front(ctx context.Context) ([]lode.Trial, error) {
+	return withOptimizer(ctx, s, func(optimizer *lode.Optimizer) ([]lode.Trial, error) {
+		front, err := optimizer.Front(ctx)
+		for i := range front {
+			front[i].Number = s.history.searched[front[i].Number]
+		}
+		return front, err
+	})
 }
 
 // Fit describes the model, or returns [lode.ErrNoResults].

@@ -54,9 +54,10 @@ type recorder struct {
 	notices  []string
 }
 
-func (r *recorder) Advanced(progress Progress)  { r.progress = progress }
-func (r *recorder) Finished(lode.Trial, string) {}
-func (r *recorder) Notice(text string)          { r.notices = append(r.notices, text) }
+func (r *recorder) Advanced(progress Progress)         { r.progress = progress }
+func (r *recorder) Finished(lode.Trial, string)        {}
+func (r *recorder) Confirmed(lode.Trial, bool, string) {}
+func (r *recorder) Notice(text string)                 { r.notices = append(r.notices, text) }
 
 func (r *recorder) said(part string) bool {
 	return slices.ContainsFunc(r.notices, func(notice string) bool { return strings.Contains(notice, part) })
@@ -65,7 +66,8 @@ func (r *recorder) said(part string) bool {
 func runTo(t *testing.T, s *Study, budget int, evaluate Evaluate) *recorder {
 	t.Helper()
 	seen := &recorder{}
-	check(t, s.Run(t.Context(), RunOptions{Budget: budget, Workers: 1, Evaluate: evaluate, Observer: seen}))
+	_, err := s.Run(t.Context(), RunOptions{Budget: budget, Workers: 1, Evaluate: evaluate, Observer: seen})
+	check(t, err)
 	return seen
 }
 
@@ -151,7 +153,7 @@ func TestReportAfterATakeoverDoesNotCount(t *testing.T) {
 	paused, other := begin(t, path, unitLine), begin(t, path, unitLine)
 	paused.store.LeaseTime = -time.Second // expired from the start, and never renewed
 	seen := runTo(t, paused, 1, func(context.Context, runner.Attempt) (runner.Outcome, error) {
-		err := other.Run(t.Context(), RunOptions{Budget: 1, Workers: 1, Observer: &recorder{},
+		_, err := other.Run(t.Context(), RunOptions{Budget: 1, Workers: 1, Observer: &recorder{},
 			Evaluate: func(context.Context, runner.Attempt) (runner.Outcome, error) { return measured(2) }})
 		if err != nil {
 			t.Error(err)
@@ -181,7 +183,7 @@ func TestHeartbeatOutlastsAFaultAndEndsWithTheLease(t *testing.T) {
 
 func TestResultThatCannotBeStoredIsInTheError(t *testing.T) {
 	s := begin(t, newPath(t), unitLine)
-	err := s.Run(t.Context(), RunOptions{Budget: 2, Workers: 1, Observer: &recorder{},
+	_, err := s.Run(t.Context(), RunOptions{Budget: 2, Workers: 1, Observer: &recorder{},
 		Evaluate: func(context.Context, runner.Attempt) (runner.Outcome, error) {
 			return runner.Outcome{Results: lode.Results{"y": 0.125}}, s.store.Close()
 		}})
@@ -193,7 +195,7 @@ func TestResultThatCannotBeStoredIsInTheError(t *testing.T) {
 func TestTrialCutShortIsCanceledIfAnEditExcludesIt(t *testing.T) {
 	path := newPath(t)
 	ctx, interrupt := context.WithCancel(t.Context())
-	err := begin(t, path, unitLine).Run(ctx, RunOptions{Budget: 1, Workers: 1, Observer: &recorder{},
+	_, err := begin(t, path, unitLine).Run(ctx, RunOptions{Budget: 1, Workers: 1, Observer: &recorder{},
 		Evaluate: func(context.Context, runner.Attempt) (runner.Outcome, error) {
 			interrupt()
 			return runner.Outcome{}, ctx.Err()

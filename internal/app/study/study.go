@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/runner"
 	"github.com/lode/lode/internal/app/store"
 )
 
@@ -27,6 +28,10 @@ type Definition struct {
 	// Command is what gives the results, or nil if lode does not run it. A study does not mix
 	// the results of two commands unasked.
 	Command []string
+	// Baseline is today's settings, which may lie outside the space. A run tries them first.
+	Baseline lode.Params
+	// PruneStep, unless empty, names the step by which a run's interim reports are judged.
+	PruneStep string
 	// Source is the text of the study file. It is stored, so that the study can be opened without the file.
 	Source string
 }
@@ -76,7 +81,10 @@ func newStudy(definition Definition, db *store.Store, stored store.Study) *Study
 	}
 	return &Study{
 		store: db, id: stored.ID, lastSpace: stored.Space,
-		history: history{space: definition.Space, options: options, origins: originsOf(stored, definition)},
+		history: history{
+			space: definition.Space, options: options, origins: originsOf(stored, definition), limits: limitsOf(definition),
+			baseline: definition.Baseline, pruneStep: definition.PruneStep, curves: map[int][]runner.Interim{},
+		},
 	}
 }
 
@@ -98,6 +106,15 @@ func withHistory[T any](ctx context.Context, s *Study, use func(*history) (T, er
 		changes, revision, err := s.store.Changes(ctx, s.id, s.history.revision)
 		if err != nil {
 			return result, err
+		}
+		if h := &s.history; h.pruneStep != "" && len(changes) > 0 {
+			curves, err := s.store.Curves(ctx, s.id, h.revision, h.objective().Name, h.pruneStep)
+			if err != nil {
+				return result, err
+			}
+			for _, trial := range changes {
+				h.curves[trial.Number] = curves[trial.Number]
+			}
 		}
 		if err := s.history.apply(changes, revision); err != nil {
 			return result, err

@@ -16,7 +16,7 @@ import (
 // Report is the outcome of a trial that was evaluated elsewhere.
 type Report struct {
 	Number int
-	// Outcome is complete, failed or canceled. A value of the objective that is not finite
+	// Outcome is complete, failed or canceled. A value of an objective that is not finite
 	// fails the trial, and any other such result is left out.
 	store.Outcome
 	// Correct lets the report replace an outcome that differs.
@@ -26,13 +26,13 @@ type Report struct {
 // Tell stores a report, and returns the trial and whether it changed: the same report again
 // does nothing. It reads no other trial and waits for no fit, and no edit of the study stops it.
 func (s *Study) Tell(ctx context.Context, report Report) (trial lode.Trial, changed bool, err error) {
-	objective := s.history.objective().Name
-	if err := report.checkResults(s.history.space, objective); err != nil {
+	objectives := s.history.objectiveNames()
+	if err := report.checkResults(s.history.space, objectives); err != nil {
 		return trial, false, err
 	}
-	report = report.finite(objective)
+	report = report.finite(objectives)
 	trial, err = s.store.Settle(ctx, s.id, report.Number, func(stored lode.Trial) (*store.Outcome, error) {
-		outcome, err := report.after(stored, objective)
+		outcome, err := report.after(stored, objectives)
 		changed = outcome != nil
 		return outcome, err
 	})
@@ -46,18 +46,20 @@ func (r Report) errorf(format string, args ...any) error {
 	return &lode.InputError{Path: []string{fmt.Sprint("trial ", r.Number)}, Reason: fmt.Sprintf(format, args...)}
 }
 
-func (r Report) checkResults(space lode.Space, objective string) error {
-	noise := objective + "_se"
-	if r.Results[noise] < 0 {
-		return r.errorf("%s is %v, but a standard deviation cannot be negative", noise, r.Results[noise])
+func (r Report) checkResults(space lode.Space, objectives []string) error {
+	spellings := map[string]string{}
+	for _, objective := range objectives {
+		noise := objective + "_se"
+		spellings[strings.ToLower(objective)], spellings[strings.ToLower(noise)] = objective, noise
 	}
-	spellings := map[string]string{strings.ToLower(objective): objective, strings.ToLower(noise): noise}
 	for _, name := range slices.Sorted(maps.Keys(r.Results)) {
 		lower := strings.ToLower(name)
 		other, taken := spellings[lower]
 		switch {
 		case taken && other != name:
 			return r.errorf("the result %q differs from %q in letter case alone", name, other)
+		case strings.HasSuffix(name, "_se") && r.Results[name] < 0:
+			return r.errorf("%s is %v, but a standard deviation cannot be negative", name, r.Results[name])
 		case lower == "trial", lower == "slot", strings.HasPrefix(lower, "lode_"):
 			return r.errorf("the name %q is reserved", name)
 		case slices.ContainsFunc(space, func(p lode.Parameter) bool { return strings.EqualFold(p.Name, name) }):
@@ -69,12 +71,12 @@ func (r Report) checkResults(space lode.Space, objective string) error {
 }
 
 // finite returns the report with only such results as can be stored.
-func (r Report) finite(objective string) Report {
+func (r Report) finite(objectives []string) Report {
 	results := lode.Results{}
-	for name, value := range r.Results {
-		if !math.IsNaN(value) && !math.IsInf(value, 0) {
+	for _, name := range slices.Sorted(maps.Keys(r.Results)) {
+		if value := r.Results[name]; !math.IsNaN(value) && !math.IsInf(value, 0) {
 			results[name] = value
-		} else if name == objective && r.State == lode.Complete {
+		} else if slices.Contains(objectives, name) && r.State == lode.Complete {
 			r.State, r.Reason = lode.Failed, fmt.Sprintf("%s is %v", name, value)
 		}
 	}
@@ -83,28 +85,34 @@ func (r Report) finite(objective string) Report {
 }
 
 // after returns the outcome that a stored trial has after the report, or nil for no change.
-func (r Report) after(stored lode.Trial, objective string) (*store.Outcome, error) {
+func (r Report) after(stored lode.Trial, objectives []string) (*store.Outcome, error) {
 	outcome := r.Outcome
 	if stored.State == lode.Complete && r.State == lode.Complete {
 		outcome.Results = joined(stored.Results, r.Results)
 	}
-	_, hadObjective := stored.Results[objective]
-	_, hasObjective := outcome.Results[objective]
+	lacked, lacks := missingFrom(stored.Results, objectives), missingFrom(outcome.Results, objectives)
 	agrees := stored.State == r.State && maps.Equal(joined(stored.Results, r.Results), joined(r.Results, stored.Results))
 	switch {
-	case r.State == lode.Complete && !hasObjective:
-		return nil, r.errorf("expected the result %s=NUMBER, but got only %s", objective, describeResults(r.Results))
+	case r.State == lode.Complete && len(lacks) > 0:
+		return nil, r.errorf("expected the result %s=NUMBER, but got only %s", lacks[0], describeResults(r.Results))
 	case agrees && len(joined(stored.Results, r.Results)) == len(stored.Results) && (!r.Correct || r.Reason == stored.Reason):
 		return nil, nil
 	case isOpen(stored), r.Correct:
 		return &outcome, nil
-	case agrees && r.State == lode.Complete && !hadObjective: // The objective has changed since.
+	case agrees && r.State == lode.Complete && len(lacked) > 0: // The objective has changed since.
 		return &outcome, nil
 	case len(stored.Results) > 0:
 		return nil, r.errorf("is already %s with %s; pass --correct to replace that", stored.State, describeResults(stored.Results))
 	default:
 		return nil, r.errorf("is already %s; pass --correct to replace that", stored.State)
 	}
+}
+
+func missingFrom(results lode.Results, names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		_, found := results[name]
+		return found
+	})
 }
 
 // joined returns the results of both, and those of over where they differ.

@@ -30,7 +30,7 @@ func (s *Study) readPoolColumns(candidates, parameters field) error {
 	if _, err := lode.New(standIn, lode.Options{Objectives: s.Options.Objectives}); err != nil {
 		return err
 	}
-	if s.standIns != nil {
+	if s.Space = standIn; s.standIns != nil {
 		s.Space = levelsOf(names, s.standIns)
 	}
 	return s.usePool(candidates, func(path, objective string) (*table.Pool, error) {
@@ -45,6 +45,8 @@ func (s *Study) usePool(candidates field, read func(path, objective string) (*ta
 	}
 	if s.standIns != nil {
 		return s.useStandIns(candidates)
+	} else if s.outline {
+		return nil
 	}
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(s.Dir, path)

@@ -20,16 +20,12 @@ const (
 )
 
 // FromDraft returns a commented study file with the given name, which loads as the
-// draft's space and objective. The draft's remarks and constraints become comments.
+// draft's space, objectives and constraints. The draft's remarks become comments.
 // An error means that the draft is past a limit of study files.
 func FromDraft(name string, draft *table.Draft) ([]byte, error) {
 	lines := []string{`# A lode study, drafted from a table. Check it, then give both to "lode suggest".`}
 	for _, remark := range draft.Remarks {
 		lines = append(lines, comment(remark))
-	}
-	aim := "minimize"
-	if draft.Objective.Maximize {
-		aim = "maximize"
 	}
 	lines = append(lines,
 		"",
@@ -37,7 +33,7 @@ func FromDraft(name string, draft *table.Draft) ([]byte, error) {
 		"name: "+spellText(name),
 		"",
 		`# The column to improve: "minimize: NAME", "maximize: NAME", or "match: {NAME: TARGET}".`,
-		aim+": "+spellText(draft.Objective.Name),
+		objectiveLines(append([]lode.Objective{draft.Objective}, draft.Further...)),
 		"",
 		"# The columns that you set, with what the table holds of each. Suggestions stay inside,",
 		"# so widen a range or add a value to have more tried. A range may have a step:",
@@ -47,10 +43,7 @@ func FromDraft(name string, draft *table.Draft) ([]byte, error) {
 		lines = append(lines, parameterLines(parameter)...)
 	}
 	if len(draft.Constraints) > 0 {
-		lines = append(lines, "", "# The rows obey this, but suggestions will not: constraints are "+notSupported+".", "# constraints:")
-		for _, constraint := range draft.Constraints {
-			lines = append(lines, "#   - "+spellText(constraint))
-		}
+		lines = append(lines, "", "# Suggestions keep to this. Rows that miss it by rounding still inform the model.", constraintLines(draft.Constraints))
 	}
 	lines = append(lines,
 		"",
@@ -63,6 +56,36 @@ func FromDraft(name string, draft *table.Draft) ([]byte, error) {
 		return nil, err
 	}
 	return text, nil
+}
+
+func objectiveLines(objectives []lode.Objective) string {
+	var lines []string
+	for _, maximize := range []bool{objectives[0].Maximize, !objectives[0].Maximize} {
+		var names []string
+		for _, objective := range objectives {
+			if objective.Maximize == maximize {
+				names = append(names, spellText(objective.Name))
+			}
+		}
+		key := "minimize: "
+		if maximize {
+			key = "maximize: "
+		}
+		if len(names) == 1 {
+			lines = append(lines, key+names[0])
+		} else if len(names) > 1 {
+			lines = append(lines, key+"["+strings.Join(names, ", ")+"]")
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func constraintLines(constraints []string) string {
+	lines := "constraints:"
+	for _, constraint := range constraints {
+		lines += "\n  - " + spellText(constraint)
+	}
+	return lines
 }
 
 func parameterLines(p lode.Parameter) []string {
@@ -91,11 +114,14 @@ func spellRange(p lode.Parameter) string {
 	text := "min: " + spellValue(lode.Number(p.Min)) + ", max: " + spellValue(lode.Number(p.Max))
 	if p.Integer {
 		text += ", type: int"
-	} else if looksWhole(p) {
+	} else if looksWhole(p) && p.Step == 0 {
 		text += ", type: real"
 	}
 	if p.Log {
 		text += ", log: true"
+	}
+	if p.Step != 0 {
+		text += ", step: " + spellValue(lode.Number(p.Step))
 	}
 	return text
 }

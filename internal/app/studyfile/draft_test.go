@@ -27,7 +27,7 @@ func TestAnyDraftLoadsAsItWas(t *testing.T) {
 				{Name: "1", Values: []lode.Value{lode.Bool(true), lode.Bool(false)}},
 			},
 			Objective:   lode.Objective{Name: "y: #1", Maximize: rapid.Bool().Draw(t, "maximize")},
-			Constraints: []string{anyText.Draw(t, "constraint")},
+			Constraints: []string{"`Rate (1/s)` + whole >= 0"},
 			Remarks:     []string{anyText.Draw(t, "remark")},
 		}
 		text, err := FromDraft("2024", draft)
@@ -36,7 +36,8 @@ func TestAnyDraftLoadsAsItWas(t *testing.T) {
 		}
 		study, err := parse("study.yaml", text)
 		if err != nil || study.Name != "2024" || study.Warnings != nil ||
-			!reflect.DeepEqual(study.Space, draft.Space) || study.Options.Objectives[0] != draft.Objective {
+			!reflect.DeepEqual(study.Space, draft.Space) || study.Options.Objectives[0] != draft.Objective ||
+			!reflect.DeepEqual(study.Options.Constraints, draft.Constraints) {
 			t.Fatalf("%s\ngave %+v, %v", text, study, err)
 		}
 	})

@@ -24,8 +24,28 @@ var mistakes = [][2]string{
 	{minimal + "model:\n  warp: none\n  kernal: rbf", `6: model.kernal: unknown key; did you mean "kernel"?`},
 	{minimal + "minimize: other", "4: minimize: this key is already on line 1"},
 	{minimal + "  rate: {values: [1]}", "4: parameters.rate: this key is already on line 3"},
-	{minimal + "maximize: speed", "4: maximize: more than one objective is not supported"},
-	{minimal + "match: {pH: 7}", "4: match.pH: more than one objective is not supported"},
+	{minimal + "reference: {loss: 1}", "4: reference: is for several objectives"},
+	{minimal + "maximize: speed\nreference: {sped: 1}", `5: reference.sped: not an objective; did you mean "speed"?`},
+	{minimal + "constraints:\n  - rate < 1\n  - rtae + rate < 1", "6: constraints.1: "},
+	{minimal + "constraints: [{rate: 1}]", "4: constraints.0: expected an expression"},
+	{minimal + "  x: {values: [1, 2], when: rtae > 0}", "4: parameters.x.when: "},
+	{minimal + "confirm: 5", `4: confirm: needs "baseline"`},
+	{minimal + "baseline: {rate: 7}\nconfirm: 1", "5: confirm: one pair"},
+	{minimal + "baseline: {rtae: 7}", `4: baseline.rtae: not a parameter; did you mean "rate"?`},
+	{minimal + "baseline: {rate: high}", "4: baseline"},
+	{minimal + "baseline: {}", "4: baseline"},
+	{minimal + "setup: [make, '{rtae}']", "4: setup.1: {rtae} is not a placeholder"},
+	{minimal + "cleanup: rm -r out", "4: cleanup: expected a list"},
+	{minimal + "results: {loss: {pattern: 'a(b'}}", "4: results.loss.pattern: error parsing regexp"},
+	{minimal + "results: {loss: 'loss \\S+'}", "4: results.loss: needs one group"},
+	{minimal + "results: {loss: {from: stderr}}", `4: results.loss: "pattern" is missing`},
+	{minimal + "results: {loss: {pattern: (.), take: best}}", "4: results.loss.take: expected one of last, first"},
+	{minimal + "results: {Rate: (.)}", "4: results.Rate: a result cannot have a parameter's name"},
+	{minimal + "prune: {}", `4: prune: "step" is missing`},
+	{minimal + "prune: {step: loss}", "4: prune.step: this is the objective"},
+	{minimal + "maximize: speed\nprune: {step: epoch}", "5: prune: follows one objective"},
+	{minimal + "stop: {after: 2 days}", "4: stop.after: expected a time"},
+	{minimal + "maximize: speed\nstop: {target: 1}", "5: stop.target: is for one objective"},
 	{"match: pH", "1: match: expected a result with its target"},
 	{"match:\n  pH: neutral", "2: match.pH: expected a number"},
 	{minimal + "model: {noise: lots}", `4: model.noise: expected "learn", "varying", a standard deviation or {min: LOW, max: HIGH}, but found "lots"`},
@@ -105,17 +125,6 @@ func TestMistakesGiveLineAndCause(t *testing.T) {
 	}
 }
 
-func TestReservedKeysAreRefusedByName(t *testing.T) {
-	for _, group := range []struct{ form, path, keys string }{
-		{"%s: []", "", "constraints baseline confirm setup cleanup results prune stop replicates"},
-		{"  x: {values: [1], %s: a}", "parameters.x.", "when"},
-	} {
-		for key := range strings.FieldsSeq(group.keys) {
-			checkRefused(t, minimal+fmt.Sprintf(group.form, key), "4: "+group.path+key+": this key is not supported by this version")
-		}
-	}
-}
-
 func TestLimits(t *testing.T) {
 	full := minimal + "#" + strings.Repeat("x", largestFile-len(minimal)-1)
 	mustParse(t, full)
@@ -160,7 +169,7 @@ func FuzzStudyFile(f *testing.F) {
 		if err != nil && (!errors.Is(err, lode.ErrInvalid) || !placed.MatchString(err.Error())) {
 			t.Fatalf("an error with no place, or not of bad input: %v", err)
 		}
-		if err == nil && (len(study.Space) == 0 || len(study.Options.Objectives) != 1) {
+		if err == nil && (len(study.Space) == 0 || len(study.Options.Objectives) == 0) {
 			t.Fatalf("an incomplete study: %+v", study)
 		}
 	})

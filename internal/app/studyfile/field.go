@@ -13,8 +13,6 @@ import (
 	"github.com/lode/lode/internal/spell"
 )
 
-const notSupported = "not supported by this version of lode"
-
 // field is a place in a document whose aliases and merge keys have been resolved.
 type field struct {
 	node *yaml.Node
@@ -35,9 +33,6 @@ func into[T any](target *T, read func(field) (T, error)) func(field) error {
 		return err
 	}
 }
-
-// unsupported is the entry of a key whose name is reserved for a later version.
-func unsupported(f field) error { return f.errorf("this key is %s", notSupported) }
 
 // readLater is the entry of a key whose meaning depends on others.
 func readLater(field) error { return nil }

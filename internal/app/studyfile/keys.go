@@ -2,39 +2,43 @@ package studyfile
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/runner"
+	"github.com/lode/lode/internal/spell"
 )
 
 func (s *Study) keys() keys {
 	return keys{
-		"name":       into(&s.Name, field.name),
-		"minimize":   func(f field) error { return s.readObjective(f, false) },
-		"maximize":   func(f field) error { return s.readObjective(f, true) },
-		"match":      s.readMatch,
-		"parameters": readLater,
-		"candidates": readLater,
-		"start":      into(&s.Options.Start, listOf(mappingOf[lode.Params](field.value))),
-		"command":    into(&s.Command, readCommand),
-		"env":        into(&s.Env, mappingOf[map[string]string](readArgument)),
-		"budget":     into(&s.Budget, optional(field.count)),
-		"seed":       into(&s.Seed, optional(field.integer)),
-		"initial":    into(&s.Options.Initial, optional(field.count)),
-		"policy":     into(&s.Options.Policy, readPolicy),
-		"model":      into(&s.Options.Model, readModel),
-
-		"constraints": unsupported,
-		"baseline":    unsupported,
-		"confirm":     unsupported,
-		"setup":       unsupported,
-		"cleanup":     unsupported,
-		"results":     unsupported,
-		"prune":       unsupported,
-		"stop":        unsupported,
-		"replicates":  unsupported,
+		"name":        into(&s.Name, field.name),
+		"minimize":    func(f field) error { return s.readObjective(f, false) },
+		"maximize":    func(f field) error { return s.readObjective(f, true) },
+		"match":       s.readMatch,
+		"parameters":  readLater,
+		"candidates":  readLater,
+		"start":       into(&s.Options.Start, listOf(mappingOf[lode.Params](field.value))),
+		"command":     into(&s.Command, readCommand),
+		"env":         into(&s.Env, mappingOf[map[string]string](readArgument)),
+		"budget":      into(&s.Budget, optional(field.count)),
+		"seed":        into(&s.Seed, optional(field.integer)),
+		"initial":     into(&s.Options.Initial, optional(field.count)),
+		"policy":      into(&s.Options.Policy, readPolicy),
+		"model":       into(&s.Options.Model, readModel),
+		"constraints": s.readConstraints,
+		"reference":   readLater,
+		"cost":        into(&s.Options.Cost, field.name),
+		"replicates":  into(&s.Options.Replicates, field.boolean),
+		"baseline":    into(&s.Baseline, mappingOf[lode.Params](field.value)),
+		"confirm":     into(&s.Confirm, field.count),
+		"setup":       into(&s.Setup, readCommand),
+		"cleanup":     into(&s.Cleanup, readCommand),
+		"results":     into(&s.Patterns, mappingOf[map[string]runner.Pattern](readPattern)),
+		"prune":       into(&s.PruneStep, readPrune),
+		"stop":        into(&s.Stop, readStop),
 	}
 }
 
@@ -61,9 +65,7 @@ func (s *Study) readObjective(f field, maximize bool) error {
 		if err != nil {
 			return err
 		}
-		if err := s.addObjective(f, lode.Objective{Name: name, Maximize: maximize}); err != nil {
-			return err
-		}
+		s.addObjective(lode.Objective{Name: name, Maximize: maximize})
 	}
 	return nil
 }
@@ -78,20 +80,52 @@ func (s *Study) readMatch(f field) error {
 			if err != nil {
 				return err
 			}
-			if err := s.addObjective(entry, lode.Objective{Name: entry.key(), Match: &target}); err != nil {
-				return err
-			}
+			s.addObjective(lode.Objective{Name: entry.key(), Match: &target})
 		}
 	}
 	return nil
 }
 
-func (s *Study) addObjective(f field, objective lode.Objective) error {
-	if len(s.Options.Objectives) > 0 {
-		return f.errorf("more than one objective is %s", notSupported)
+// readReference reads the hypervolume's reference point, once the objectives are known.
+func (s *Study) readReference(f field) error {
+	point, err := mappingOf[map[string]float64](field.number)(f)
+	if err != nil {
+		return err
 	}
-	s.Options.Objectives = append(s.Options.Objectives, objective)
+	if len(s.Options.Objectives) == 1 && len(point) > 0 {
+		return f.errorf("is for several objectives, and the study has one")
+	}
+	for _, entry := range f.children() {
+		i := slices.Index(s.Measures.Objectives, entry.key())
+		if i < 0 {
+			return entry.errorf("not an objective%s", spell.Hint(entry.key(), s.Measures.Objectives))
+		}
+		s.Options.Objectives[i].Reference = new(point[entry.key()])
+	}
 	return nil
+}
+
+func (s *Study) readConstraints(f field) error {
+	for _, item := range f.items() {
+		constraint, err := readExpression(item)
+		if err != nil {
+			return err
+		}
+		s.Options.Constraints = append(s.Options.Constraints, constraint)
+	}
+	return nil
+}
+
+func readExpression(f field) (string, error) {
+	if f.node.Kind != yaml.ScalarNode || f.isNull() || strings.TrimSpace(f.node.Value) == "" {
+		return "", f.expected("an expression such as a + b <= 10 (in quotes if it holds a colon or starts with a bracket or backtick)")
+	}
+	return f.node.Value, nil
+}
+
+func (s *Study) addObjective(objective lode.Objective) {
+	s.Options.Objectives = append(s.Options.Objectives, objective)
+	s.Measures.Objectives = append(s.Measures.Objectives, objective.Name)
 }
 
 func readCommand(f field) ([]string, error) {

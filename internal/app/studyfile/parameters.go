@@ -72,8 +72,7 @@ func readParameter(f field) (lode.Parameter, error) {
 		"scale":  into(&p.Scale, field.name),
 		"was":    readLater,
 		"past":   readLater,
-
-		"when": unsupported,
+		"when":   into(&p.When, readExpression),
 	})
 	if err != nil {
 		return p, err

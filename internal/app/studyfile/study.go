@@ -8,10 +8,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/runner"
+	"github.com/lode/lode/internal/app/table"
 )
 
 // Study is a study file that passed every check.
@@ -23,6 +25,8 @@ type Study struct {
 	Space lode.Space
 	// Options.Candidates yields the rows of the table that the file names, and may be read many times.
 	Options lode.Options
+	// Measures names the results that the study goes by.
+	Measures table.Measures
 	// Was holds, under a parameter's name, the name that earlier trials know it by.
 	// No old name is that of a parameter, and none is given twice.
 	Was map[string]string
@@ -31,10 +35,17 @@ type Study struct {
 	// A table of results is read with both by passing it [Study.Edits].
 	Past lode.Params
 	// Seed and Budget are nil where the file leaves them out. Options repeats them, with 0 for nil.
-	Seed    *int64
-	Budget  *int
-	Command []string
-	Env     map[string]string
+	Seed                    *int64
+	Budget                  *int
+	Command, Setup, Cleanup []string
+	Env                     map[string]string
+	// Patterns is the key "results", and PruneStep the step of the key "prune".
+	Patterns  map[string]runner.Pattern
+	PruneStep string
+	Stop      Stop
+	// Baseline may lie outside the space. Confirm is 0 without one.
+	Baseline lode.Params
+	Confirm  int
 	// Warnings are for someone about to run the command. Each starts with its file and line.
 	Warnings []string
 	// Source is the file's text, in UTF-8.
@@ -42,11 +53,19 @@ type Study struct {
 
 	// standIns, if not nil, take the place of the table of candidates.
 	standIns []lode.Params
+	// outline leaves that table unread.
+	outline bool
 }
 
 // Load reads and checks a study file, and its table of candidates. Every error matches
 // [lode.ErrInvalid], and one about the contents reads "study.yaml:12: parameters.rate.min: cause".
-func Load(path string) (Study, error) {
+func Load(path string) (Study, error) { return load(path, false) }
+
+// LoadOutline is like [Load] for a caller that needs names alone, and no optimiser. Of a study with
+// candidates it reads no table, and gives only the names of the parameters and of the objectives.
+func LoadOutline(path string) (Study, error) { return load(path, true) }
+
+func load(path string, outline bool) (Study, error) {
 	data, err := readStart(path, largestFile+1)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
@@ -54,7 +73,9 @@ func Load(path string) (Study, error) {
 	if err != nil {
 		return Study{}, problemAt(0, "cannot read the study file: %v", err).in(path)
 	}
-	return parse(path, data)
+	s := named(path)
+	s.outline = outline
+	return s.filledFrom(data)
 }
 
 func readStart(path string, limit int64) ([]byte, error) {
@@ -66,9 +87,11 @@ func readStart(path string, limit int64) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, limit))
 }
 
-func parse(path string, data []byte) (Study, error) {
+func parse(path string, data []byte) (Study, error) { return named(path).filledFrom(data) }
+
+func named(path string) Study {
 	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	return Study{Path: path, Dir: filepath.Dir(path), Name: stem}.filledFrom(data)
+	return Study{Path: path, Dir: filepath.Dir(path), Name: stem}
 }
 
 // Parse is like [Load] for a stored [Study.Source], and reads no file. Where the text names a
@@ -103,7 +126,12 @@ func (s *Study) read(root field) error {
 	if len(s.Options.Objectives) == 0 {
 		return root.errorf(`the study has no objective; add "minimize: NAME", "maximize: NAME" or "match: {NAME: TARGET}"`)
 	}
-	if err := s.readSpace(root); err != nil {
+	if reference, given := root.given("reference"); given {
+		if err := s.readReference(reference); err != nil {
+			return err
+		}
+	}
+	if err := s.readSpace(root); err != nil || s.outline && root.has("candidates") {
 		return err
 	}
 	if s.Seed != nil {
@@ -115,38 +143,25 @@ func (s *Study) read(root field) error {
 	if err := s.check(); err != nil {
 		return err
 	}
-	return runner.Command{Args: s.Command, Env: s.Env}.Check(s.Space)
+	return s.checkTuning()
 }
 
 // check has the optimiser judge the study. Every candidate is well formed, so the rest
 // of a large pool matters only if its first rows do not do.
-func (s Study) check() error {
+func (s *Study) check() error {
 	const enoughCandidates = 100
-	if s.Options.Candidates != nil {
-		quick := s.Options
+	quick := s.Options
+	if quick.Candidates != nil {
 		quick.Candidates = firstOf(s.Options.Candidates, enoughCandidates)
-		if _, err := lode.New(s.Space, quick); err == nil {
-			return nil
-		}
 	}
-	_, err := lode.New(s.Space, s.Options)
+	optimizer, err := lode.New(s.Space, quick)
+	if input, ok := errors.AsType[*lode.InputError](err); ok && quick.Candidates != nil && slices.Contains(input.Path, "candidates") {
+		optimizer, err = lode.New(s.Space, s.Options)
+	}
+	if err == nil {
+		s.Measures.Others = append([]string(nil), optimizer.ResultNames()[len(s.Measures.Objectives):]...)
+	}
 	return err
-}
-
-// WithPolicy returns the study as the --policy flag changes it. The file's
-// options for its policy are kept only if name is that same policy.
-func (s Study) WithPolicy(name string) (Study, error) {
-	if name != s.Options.Policy.Name {
-		s.Options.Policy = lode.Policy{Name: name}
-	}
-	err := s.check()
-	if input, ok := errors.AsType[*lode.InputError](err); ok {
-		err = &lode.InputError{Path: []string{"--policy"}, Reason: input.Reason}
-	}
-	if err != nil {
-		return Study{}, err
-	}
-	return s, nil
 }
 
 // problem is bad input at a line of a file. Line 0 stands for the file as a whole.

@@ -75,7 +75,8 @@ func TestEveryKey(t *testing.T) {
 				Lengthscales: map[string]float64{"rate": 0.1}, LengthscaleRanges: map[string]lode.Range{"layers": {Min: 1, Max: 4}},
 			},
 		},
-		Seed: new(int64(-9007199254740993)), Budget: new(60),
+		Measures: table.Measures{Objectives: []string{"Yield (%)"}},
+		Seed:     new(int64(-9007199254740993)), Budget: new(60),
 		Command: []string{"train", "010", "1.50", "1e3", "~", "True", "--rate={rate}"},
 		Env:     map[string]string{"A": "007", "B": "{batch}", "C": ""},
 	}
@@ -139,7 +140,7 @@ func TestOtherSpellingsOfOneStudy(t *testing.T) {
 		"JSON":           asJSON,
 		"JSON with mark": "\uFEFF" + asJSON,
 		"markers":        "---\n" + clean + "---\n",
-		"empty values":   clean + "start: []\ncommand: []\nmaximize: []\nenv:\nmodel: {noise: learn}\nbudget:\n",
+		"empty values":   clean + "start: []\ncommand: []\nmaximize: []\nenv:\nmodel: {noise: learn}\nbudget:\nconstraints: []\nsetup: []\nconfirm: 0\nstop: {}\n",
 		"merge":          "minimize: a/😀\nparameters:\n  z: &r {min: 1e-5, max: 2}\n  a: {max: 3, <<: [*r, {min: 1}]}\n",
 		"alias":          "minimize: a/😀\nparameters:\n  z: {min: &low 1e-5, max: 2}\n  a: {min: *low, max: 3}\n",
 	} {

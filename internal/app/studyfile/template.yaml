@@ -21,7 +21,18 @@ env: {BATCH: "{batch}"}
 # Trials in all. Raise it and run again to go on.
 budget: 50
 
-# Points to try first, such as the settings that you use today.
+# Today's settings. After the search, fresh runs of these and of the winner measure the gain.
+# baseline: {rate: 0.01, layers: 4, dropout: 0, batch: 64, solver: adam}
+# confirm: 10
+
+# constraints:
+#   - layers * batch <= 256   # on parameters: never broken
+#   - max_rss_mb <= 4000      # on a result: learned
+
+# prune: {step: epoch}              # ends a hopeless trial early, if the command prints epoch=3 loss=0.9 as it goes
+# stop: {patience: 20, after: 2h}   # ends the search before the budget is spent
+
+# Points to try first.
 # start:
 #   - {rate: 0.001, layers: 2, dropout: 0.1, batch: 32, solver: adam}
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -19,7 +18,7 @@ import (
 //
 // Appends to one file take turns, so each suggest sees the rows of those before it.
 // The file is replaced atomically, and is left as it was on any error, suggest's included.
-func Append(path string, space lode.Space, objective string, suggest func(history []lode.Trial) ([]lode.Trial, error), edits ...Edit) error {
+func Append(path string, space lode.Space, results Measures, suggest func(history []lode.Trial) ([]lode.Trial, error), edits ...Edit) error {
 	file, err := lockTarget(path)
 	if err != nil {
 		return err
@@ -31,11 +30,11 @@ func Append(path string, space lode.Space, objective string, suggest func(histor
 	}
 	data, isNew := original, len(bytes.TrimSpace(original)) == 0
 	if isNew {
-		if data, err = encode(path, queryFor(space, objective).names(), nil); err != nil {
+		if data, err = encode(path, queryFor(space, results).names(), nil); err != nil {
 			return err
 		}
 	}
-	t, history, err := parseResults(path, data, space, objective, edits...)
+	t, history, err := parseResults(path, data, space, results, edits...)
 	if err != nil {
 		return err
 	}
@@ -95,7 +94,7 @@ func (t *table) extended(data []byte, space lode.Space, known int, trials []lode
 	if len(data) > maxBytes {
 		return nil, tooLarge(t.path)
 	}
-	_, read, err := parseResults(t.path, data, space, t.query.objective, t.query.edits...)
+	_, read, err := parseResults(t.path, data, space, t.query.results, t.query.edits...)
 	if err != nil {
 		return nil, fmt.Errorf("no row was added, as the table would not read back: %w", err)
 	}
@@ -105,11 +104,16 @@ func (t *table) extended(data []byte, space lode.Space, known int, trials []lode
 	return data, nil
 }
 
-// samePoint allows for the last digit, which a percent format may change.
-func samePoint(a, b lode.Trial) bool {
-	return maps.EqualFunc(a.Params, b.Params, func(x, y lode.Value) bool {
-		return x == y || x.IsNumber() && y.IsNumber() && math.Abs(x.Float()-y.Float()) <= 1e-15*math.Abs(x.Float())
-	})
+// samePoint allows for the last digit, which a percent format may change, and for
+// the blank of an inactive parameter, which may read as a category or a past value.
+func samePoint(read, written lode.Trial) bool {
+	for name, x := range written.Params {
+		y, found := read.Params[name]
+		if near := x.IsNumber() && y.IsNumber() && math.Abs(x.Float()-y.Float()) <= 1e-15*math.Abs(x.Float()); !found || x != y && !near {
+			return false
+		}
+	}
+	return true
 }
 
 func (t *table) plan(space lode.Space, known int, trials []lode.Trial) (*addition, error) {
@@ -120,10 +124,12 @@ func (t *table) plan(space lode.Space, known int, trials []lode.Trial) (*additio
 			a.firstNew = max(a.firstNew, len(r.cells))
 		}
 	}
-	objective := t.query.objective
 	names := append(slices.Clip(t.query.parameters), numberColumn)
-	if slices.ContainsFunc(trials, func(trial lode.Trial) bool { return len(trial.Predicted) > 0 }) {
-		prefix := ownPrefix + objective
+	predicted := slices.DeleteFunc(t.query.results.names(), func(name string) bool {
+		return !slices.ContainsFunc(trials, func(trial lode.Trial) bool { _, ok := trial.Predicted[name]; return ok })
+	})
+	for _, name := range predicted {
+		prefix := ownPrefix + name
 		names = append(names, prefix+"_mean", prefix+"_lower", prefix+"_upper")
 	}
 	columns := make([]int, len(names))
@@ -139,8 +145,12 @@ func (t *table) plan(space lode.Space, known int, trials []lode.Trial) (*additio
 	}
 	for i, trial := range trials {
 		values := append(parameterValues(space, trial), lode.Number(float64(known+i)))
-		if e, ok := trial.Predicted[objective]; ok {
-			values = append(values, rounded(e.Mean, e.SD), rounded(e.Lower, e.SD), rounded(e.Upper, e.SD))
+		for _, name := range predicted {
+			if e, ok := trial.Predicted[name]; ok {
+				values = append(values, rounded(e.Mean, e.SD), rounded(e.Lower, e.SD), rounded(e.Upper, e.SD))
+			} else {
+				values = append(values, blank, blank, blank)
+			}
 		}
 		record := slices.Repeat([]lode.Value{blank}, a.width())
 		for j, value := range values {

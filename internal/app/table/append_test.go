@@ -29,7 +29,7 @@ func TestAppendKeepsTheFilesWays(t *testing.T) {
 		utf16(t, unicode.BigEndian, tabs):            utf16(t, unicode.BigEndian, tabsAfter),
 	} {
 		path := write(t, "r.csv", before)
-		check(t, Append(path, labSpace, "yield", suggesting(labPoint(-1.234, 2, "-O2"))))
+		check(t, Append(path, labSpace, only("yield"), suggesting(labPoint(-1.234, 2, "-O2"))))
 		wantEqual(t, content(t, path), after)
 	}
 }
@@ -37,7 +37,7 @@ func TestAppendKeepsTheFilesWays(t *testing.T) {
 func TestPredictionsAreNotResults(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "r.tsv")
 	for range 2 {
-		check(t, Append(path, oneReal, "y", func(history []lode.Trial) ([]lode.Trial, error) {
+		check(t, Append(path, oneReal, only("y"), func(history []lode.Trial) ([]lode.Trial, error) {
 			estimate := lode.Estimate{Mean: 1e6 + 0.123456, SD: 0.5, Lower: 999999.143456, Upper: 1000001.103456}
 			return []lode.Trial{{Params: atX(float64(len(history))), Predicted: map[string]lode.Estimate{"y": estimate}}}, nil
 		}))
@@ -59,7 +59,7 @@ func TestAppendsTakeTurns(t *testing.T) {
 		for i := range 12 {
 			want = append(want, lode.Trial{Number: i, State: lode.Pending, Params: atX(float64(i))})
 			group.Go(func() {
-				if err := Append(path, oneReal, "y", func(history []lode.Trial) ([]lode.Trial, error) {
+				if err := Append(path, oneReal, only("y"), func(history []lode.Trial) ([]lode.Trial, error) {
 					return []lode.Trial{{Params: atX(float64(len(history)))}}, nil
 				}); err != nil {
 					t.Error(err)
@@ -96,20 +96,20 @@ func TestFailedAppendChangesNothing(t *testing.T) {
 	const before, edited = "x,y\n1,\n", "x,y\n1,5\n"
 	path := write(t, "r.csv", before)
 
-	err := Append(path, oneReal, "y", func([]lode.Trial) ([]lode.Trial, error) { return nil, errors.New("no idea") })
+	err := Append(path, oneReal, only("y"), func([]lode.Trial) ([]lode.Trial, error) { return nil, errors.New("no idea") })
 	wantUntouched(t, err, "no idea", path, before)
 
-	err = Append(path, oneReal, "y", suggesting(lode.Params{"x": lode.Text("high")}))
+	err = Append(path, oneReal, only("y"), suggesting(lode.Params{"x": lode.Text("high")}))
 	wantUntouched(t, err, "would not read back", path, before)
 
-	err = Append(path, oneReal, "y", func(history []lode.Trial) ([]lode.Trial, error) {
+	err = Append(path, oneReal, only("y"), func(history []lode.Trial) ([]lode.Trial, error) {
 		return history, os.WriteFile(path, []byte(edited), 0o644)
 	})
 	wantUntouched(t, err, "another program changed it", path, edited)
 
 	check(t, os.Chmod(path, 0o444))
-	wantUntouched(t, Append(path, oneReal, "y", suggesting(atX(2))), "read-only", path, edited)
+	wantUntouched(t, Append(path, oneReal, only("y"), suggesting(atX(2))), "read-only", path, edited)
 
 	path = write(t, "r.json", "[]")
-	wantUntouched(t, Append(path, oneReal, "y", suggesting(atX(2))), "this is JSON", path, "[]")
+	wantUntouched(t, Append(path, oneReal, only("y"), suggesting(atX(2))), "this is JSON", path, "[]")
 }

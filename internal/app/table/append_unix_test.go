@@ -18,9 +18,9 @@ func TestAppendFollowsLinkAndKeepsMode(t *testing.T) {
 	check(t, err)
 	check(t, os.Symlink(relative, link))
 
-	check(t, Append(link, oneReal, "y", suggesting(atX(1))))
+	check(t, Append(link, oneReal, only("y"), suggesting(atX(1))))
 	check(t, os.Chmod(path, 0o662))
-	check(t, Append(link, oneReal, "y", suggesting(atX(2))))
+	check(t, Append(link, oneReal, only("y"), suggesting(atX(2))))
 
 	wantEqual(t, content(t, path), "x,y,lode_number\n1,,0\n2,,1\n")
 	info, err := os.Stat(path)
@@ -34,7 +34,7 @@ func TestAppendInReadOnlyFolder(t *testing.T) {
 	}
 	path := write(t, "r.csv", "x,y\n")
 	check(t, os.Chmod(filepath.Dir(path), 0o555))
-	err := Append(path, oneReal, "y", suggesting(atX(1)))
+	err := Append(path, oneReal, only("y"), suggesting(atX(1)))
 	check(t, os.Chmod(filepath.Dir(path), 0o755))
 	wantUntouched(t, err, "cannot be written, and is unchanged: permission denied", path, "x,y\n")
 }
@@ -47,7 +47,7 @@ func TestAppendCutShort(t *testing.T) {
 	var limit syscall.Rlimit
 	check(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit))
 	check(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: size, Max: limit.Max}))
-	err := Append(path, oneReal, "y", suggesting(atX(1)))
+	err := Append(path, oneReal, only("y"), suggesting(atX(1)))
 	check(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit))
 	wantUntouched(t, err, "cannot be written, and is unchanged", path, before)
 }

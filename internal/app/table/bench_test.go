@@ -45,20 +45,20 @@ func BenchmarkRead(b *testing.B) {
 	for _, rows := range []int{50, 10_000, 100_000, maxRows} {
 		b.Run(fmt.Sprintf("results/%d", rows), func(b *testing.B) {
 			path := randomTable(b, rows)
-			benchmarkRows(b, rows, func() error { _, err := ReadResults(path, wideSpace, "yield"); return err })
+			benchmarkRows(b, rows, func() error { _, err := ReadResults(path, wideSpace, only("yield")); return err })
 		})
 		b.Run(fmt.Sprintf("pool/%d", rows), func(b *testing.B) {
-			path, names := randomTable(b, rows), queryFor(wideSpace, "").parameters
+			path, names := randomTable(b, rows), queryFor(wideSpace, Measures{}).parameters
 			benchmarkRows(b, rows, func() error { _, err := ReadPoolColumns(path, names, "yield"); return err })
 		})
 	}
 	for _, rows := range []int{1000, 100_000} {
 		b.Run(fmt.Sprintf("xlsx/%d", rows), func(b *testing.B) {
-			trials, err := ReadResults(randomTable(b, rows), wideSpace, "yield")
+			trials, err := ReadResults(randomTable(b, rows), wideSpace, only("yield"))
 			check(b, err)
 			path := filepath.Join(b.TempDir(), "r.xlsx")
-			check(b, Export(path, wideSpace, "yield", trials))
-			benchmarkRows(b, rows, func() error { _, err := ReadResults(path, wideSpace, "yield"); return err })
+			check(b, Export(path, wideSpace, only("yield"), trials))
+			benchmarkRows(b, rows, func() error { _, err := ReadResults(path, wideSpace, only("yield")); return err })
 		})
 	}
 }

@@ -13,6 +13,8 @@ import (
 type Draft struct {
 	Space     lode.Space
 	Objective lode.Objective
+	// Further holds the objectives after the first.
+	Further []lode.Objective
 	// Constraints are expressions that every row obeys, such as "a + b + c == 1".
 	Constraints []string
 	// Remarks are sentences for the user: the guess, and each column left out, with the reason.
@@ -21,15 +23,27 @@ type Draft struct {
 
 // Describe drafts a study from a table of results, which [ReadResults] can then
 // read with it. An objective without a name is guessed.
-func Describe(path string, objective lode.Objective) (*Draft, error) {
-	t, err := open(path, query{objective: objective.Name})
+func Describe(path string, objective lode.Objective, further ...lode.Objective) (*Draft, error) {
+	var q query
+	if objective.Name != "" {
+		q.results = measuresOf(objective, further)
+	}
+	t, err := open(path, q)
 	if err != nil {
 		return nil, err
 	}
-	return t.draft(objective)
+	return t.draft(objective, further...)
 }
 
-func (t *table) draft(objective lode.Objective) (*Draft, error) {
+func measuresOf(first lode.Objective, further []lode.Objective) Measures {
+	measures := Measures{Objectives: []string{first.Name}}
+	for _, objective := range further {
+		measures.Objectives = append(measures.Objectives, objective.Name)
+	}
+	return measures
+}
+
+func (t *table) draft(objective lode.Objective, further ...lode.Objective) (*Draft, error) {
 	rows, err := t.trialRows()
 	if err != nil {
 		return nil, err
@@ -39,6 +53,14 @@ func (t *table) draft(objective lode.Objective) (*Draft, error) {
 	goal, err := t.chooseObjective(d, profiles)
 	if err != nil {
 		return nil, err
+	}
+	for _, objective := range further {
+		column, err := t.required(objective.Name)
+		if err != nil {
+			return nil, err
+		}
+		objective.Name, profiles[column].chosen = t.names[column], true
+		d.Further = append(d.Further, objective)
 	}
 	var numbers [][]float64
 	for _, p := range d.chooseParameters(profiles, goal) {
@@ -64,8 +86,8 @@ func (t *table) draft(objective lode.Objective) (*Draft, error) {
 		return nil, invalidf("%s: no column can serve as a parameter. %s", t.place(), strings.Join(d.Remarks, " "))
 	}
 	d.findMixture(numbers)
-	t.query = queryFor(d.Space, d.Objective.Name)
-	if _, err := t.trials(d.Space, d.Objective.Name); err != nil {
+	t.query = queryFor(d.Space, measuresOf(d.Objective, d.Further))
+	if _, err := t.trials(d.Space, t.query.results); err != nil {
 		return nil, err
 	}
 	return d, nil
@@ -141,6 +163,7 @@ func (t *table) chooseObjective(d *Draft, profiles []profile) (int, error) {
 
 func (d *Draft) chooseParameters(profiles []profile, goal int) []profile {
 	others := slices.Delete(slices.Clone(profiles), goal, goal+1)
+	others = slices.DeleteFunc(others, func(p profile) bool { return p.chosen })
 	// A sweep over 1, 2, 3 and so on is no run number if nothing else was varied.
 	isSweep := !slices.ContainsFunc(others, func(p profile) bool { return p.objection() == "" && !p.counts })
 	// In a table that lode exported, the results follow the parameters.

@@ -23,7 +23,7 @@ func TestRowsOlderThanAnEdit(t *testing.T) {
 		"number,value,params_temp,state\n0,1,20,COMPLETE\n",
 		`[{"params": {"temp": 20}, "results": {"y": 1}}]`,
 	} {
-		trials, err := ReadResults(write(t, "r", text), editedSpace, "y", edits...)
+		trials, err := ReadResults(write(t, "r", text), editedSpace, only("y"), edits...)
 		check(t, err)
 		wantEqual(t, trials, []lode.Trial{{State: lode.Complete, Params: editedPoint(20, 3), Results: lode.Results{"y": 1}}})
 	}
@@ -31,6 +31,6 @@ func TestRowsOlderThanAnEdit(t *testing.T) {
 
 func TestAppendAddsTheNewParametersColumn(t *testing.T) {
 	path := write(t, "r.csv", "temp,y\n20,1\n")
-	check(t, Append(path, editedSpace, "y", suggesting(editedPoint(50, 8)), edits...))
+	check(t, Append(path, editedSpace, only("y"), suggesting(editedPoint(50, 8)), edits...))
 	wantEqual(t, content(t, path), "temp,y,stir,lode_number\n20,1,,\n50,,8,1\n")
 }

@@ -16,8 +16,8 @@ var blank = lode.Text("")
 
 // WriteTrials writes trials as CSV for a program to read, with no text escaped.
 // [ReadResults] reads back their parameters, results, states and reasons.
-func WriteTrials(w io.Writer, space lode.Space, objective string, trials []lode.Trial) error {
-	header, records := tabulate(space, objective, trials)
+func WriteTrials(w io.Writer, space lode.Space, measures Measures, trials []lode.Trial) error {
+	header, records := tabulate(space, measures, trials)
 	rows := make([][]string, len(records))
 	for i, record := range records {
 		rows[i] = make([]string, len(record))
@@ -31,11 +31,11 @@ func WriteTrials(w io.Writer, space lode.Space, objective string, trials []lode.
 // Export saves the table of [WriteTrials] for a spreadsheet, in which no text
 // becomes a formula: as xlsx or TSV if the name says so, and otherwise as CSV.
 // It replaces an existing file atomically.
-func Export(path string, space lode.Space, objective string, trials []lode.Trial) error {
+func Export(path string, space lode.Space, measures Measures, trials []lode.Trial) error {
 	if len(trials) > maxRows {
 		return tooManyRows(path)
 	}
-	header, records := tabulate(space, objective, trials)
+	header, records := tabulate(space, measures, trials)
 	data, err := encode(path, header, records)
 	if err != nil {
 		return err
@@ -67,8 +67,8 @@ func encode(path string, header []string, records [][]lode.Value) ([]byte, error
 	}
 }
 
-func tabulate(space lode.Space, objective string, trials []lode.Trial) (header []string, records [][]lode.Value) {
-	parameters := queryFor(space, objective).parameters
+func tabulate(space lode.Space, measures Measures, trials []lode.Trial) (header []string, records [][]lode.Value) {
+	parameters := queryFor(space, measures).parameters
 	reported := map[string]bool{}
 	for _, trial := range trials {
 		for name := range trial.Results {
@@ -76,9 +76,9 @@ func tabulate(space lode.Space, objective string, trials []lode.Trial) (header [
 		}
 	}
 	maps.DeleteFunc(reported, func(name string, _ bool) bool {
-		return name == objective || isOwn(name) || slices.Contains(parameters, name)
+		return slices.Contains(measures.names(), name) || isOwn(name) || slices.Contains(parameters, name)
 	})
-	results := append([]string{objective}, slices.Sorted(maps.Keys(reported))...)
+	results := append(measures.names(), slices.Sorted(maps.Keys(reported))...)
 
 	header = slices.Concat([]string{numberColumn}, parameters, results, []string{stateColumn, reasonColumn})
 	for _, trial := range trials {

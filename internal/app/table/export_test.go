@@ -30,7 +30,7 @@ func awkwardStudy() (lode.Space, []lode.Trial) {
 		}
 		return random.NormFloat64() * math.Pow10(random.IntN(60)-30)
 	}
-	states := []lode.State{lode.Complete, lode.Failed, lode.Pending, lode.Running, lode.Canceled, pruned, lode.Complete}
+	states := []lode.State{lode.Complete, lode.Failed, lode.Pending, lode.Running, lode.Canceled, lode.Pruned, lode.Complete}
 	trials := make([]lode.Trial, 200)
 	for i := range trials {
 		trial := lode.Trial{Number: i, State: states[i%len(states)], Params: lode.Params{"=rate": lode.Number(number())}}
@@ -38,7 +38,7 @@ func awkwardStudy() (lode.Space, []lode.Trial) {
 			trial.Params[parameter.Name] = parameter.Values[i%len(parameter.Values)]
 		}
 		switch trial.State {
-		case lode.Complete, pruned:
+		case lode.Complete, lode.Pruned:
 			trial.Results = lode.Results{"loss": number(), "loss_se": math.Abs(number()), "Loss": number(), "-mass": number()}
 		case lode.Failed:
 			trial.Results = lode.Results{"wall_seconds": number()}
@@ -54,7 +54,7 @@ func TestEveryExportReadsBackWhole(t *testing.T) {
 	for _, name := range []string{"t.csv", "t.tsv", "t.xlsx"} {
 		t.Run(name, func(t *testing.T) {
 			path := filepath.Join(t.TempDir(), name)
-			check(t, Export(path, space, "loss", trials))
+			check(t, Export(path, space, only("loss"), trials))
 			wantTrials(t, path, space, "loss", trials)
 		})
 	}
@@ -73,22 +73,22 @@ func TestAwkwardPointsSurviveAppend(t *testing.T) {
 	}
 	for name, before := range map[string]string{"r.xlsx": "", "r.csv": "", "de.csv": "'=rate;\"flag; or, not\";mixed;loss\r\n"} {
 		path := write(t, name, before)
-		check(t, Append(path, space, "loss", suggesting(points...)))
+		check(t, Append(path, space, only("loss"), suggesting(points...)))
 		wantTrials(t, path, space, "loss", want)
 	}
 }
 
 func TestOnlyFilesAreEscaped(t *testing.T) {
 	var out strings.Builder
-	check(t, WriteTrials(&out, labSpace, "yield", labTrials))
+	check(t, WriteTrials(&out, labSpace, only("yield"), labTrials))
 	const plain = "lode_number,temp,cycles,solvent,yield,lode_state,lode_reason\n" +
 		"0,20.5,300,DMF,45,complete,\n1,-3.125,2,Éther,7.5,complete,\n2,1250,4,-O2,,pending,\n"
 	wantEqual(t, out.String(), plain)
 	wantTrials(t, write(t, "t.csv", plain), labSpace, "yield", labTrials)
 
 	path := write(t, "t.csv", "an older export")
-	check(t, Export(path, labSpace, "yield", labTrials))
+	check(t, Export(path, labSpace, only("yield"), labTrials))
 	wantEqual(t, content(t, path), utf8BOM+strings.Replace(plain, "-O2", "'-O2", 1))
 
-	wantInvalid(t, Export(path+".ods", labSpace, "yield", labTrials), "not as .ods")
+	wantInvalid(t, Export(path+".ods", labSpace, only("yield"), labTrials), "not as .ods")
 }

@@ -17,7 +17,7 @@ func FuzzTable(f *testing.F) {
 
 // FuzzWorkbook varies a sheet's XML, since a change to the archive's bytes only fails its checksum.
 func FuzzWorkbook(f *testing.F) {
-	workbook, err := encode("r.xlsx", queryFor(labSpace, "yield").names(), nil)
+	workbook, err := encode("r.xlsx", queryFor(labSpace, only("yield")).names(), nil)
 	check(f, err)
 	const start = `<row r="2"><c r="A2"><v>1.5</v></c><c r="B2" s="1"><f>1+1</f><v>2</v></c>`
 	f.Add(start + `<c r="C2" t="s"><v>1</v></c><c r="D2" t="e"><v>#N/A</v></c></row></sheetData>`)
@@ -37,13 +37,13 @@ func checkAnyFile(t *testing.T, data []byte) {
 		}
 		return err != nil
 	}
-	_, err := parseJSON("r", data, labSpace, queryFor(labSpace, "yield"))
+	_, err := parseJSON("r", data, labSpace, queryFor(labSpace, only("yield")))
 	refused(err)
 	if unknown, err := parse("r", data, query{}); !refused(err) {
 		_, err = unknown.draft(lode.Objective{})
 		refused(err)
 	}
-	results, before, err := parseResults("r", data, labSpace, "yield")
+	results, before, err := parseResults("r", data, labSpace, only("yield"))
 	if refused(err) {
 		return
 	}
@@ -51,7 +51,7 @@ func checkAnyFile(t *testing.T, data []byte) {
 	if refused(err) {
 		return
 	}
-	_, after, err := parseResults("r", extended, labSpace, "yield")
+	_, after, err := parseResults("r", extended, labSpace, only("yield"))
 	check(t, err)
 	wantEqual(t, after[:len(before)], before)
 }

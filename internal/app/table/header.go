@@ -21,24 +21,19 @@ const (
 // sheet are whichever answer it best; an empty query goes by the table's shape.
 type query struct {
 	parameters []string
-	objective  string // empty if no column of results is needed
+	results    Measures // empty if no column of results is needed
 	edits      []Edit
 }
 
-func queryFor(space lode.Space, objective string, edits ...Edit) query {
-	q := query{objective: objective, edits: edits}
+func queryFor(space lode.Space, results Measures, edits ...Edit) query {
+	q := query{results: results, edits: edits}
 	for _, parameter := range space {
 		q.parameters = append(q.parameters, parameter.Name)
 	}
 	return q
 }
 
-func (q query) names() []string {
-	if q.objective == "" {
-		return q.parameters
-	}
-	return append(slices.Clip(q.parameters), q.objective)
-}
+func (q query) names() []string { return slices.Concat(q.parameters, q.results.names()) }
 
 // fit says how well a row would serve as the header.
 type fit struct {

@@ -68,7 +68,7 @@ func wantEqual[T any](t testing.TB, got, want T) {
 
 func wantTrials(t testing.TB, path string, space lode.Space, objective string, want []lode.Trial) {
 	t.Helper()
-	got, err := ReadResults(path, space, objective)
+	got, err := ReadResults(path, space, only(objective))
 	check(t, err)
 	wantEqual(t, got, want)
 }
@@ -90,3 +90,5 @@ func suggesting(points ...lode.Params) func([]lode.Trial) ([]lode.Trial, error) 
 		return trials, nil
 	}
 }
+
+func only(objective string) Measures { return Measures{Objectives: []string{objective}} }

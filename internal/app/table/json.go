@@ -73,7 +73,9 @@ func decodeTrial(decoder *json.Decoder, space lode.Space, q query) (lode.Trial, 
 	trial.Params = make(lode.Params, len(space))
 	for _, parameter := range space {
 		value, ok := q.editOf(parameter.Name).in(item.Params)
-		if !ok {
+		if !ok && parameter.When != "" {
+			continue
+		} else if !ok {
 			return trial, fmt.Errorf("params lacks %s", quote(parameter.Name))
 		}
 		if !value.IsNumber() && isNumeric(parameter) {
@@ -87,9 +89,11 @@ func decodeTrial(decoder *json.Decoder, space lode.Space, q query) (lode.Trial, 
 		}
 	}
 	if trial.State == "" {
-		trial.State = lode.Pending
-		if _, ok := trial.Results[q.objective]; ok {
-			trial.State = lode.Complete
+		trial.State = lode.Complete
+		for _, name := range q.results.Objectives {
+			if _, measured := trial.Results[name]; !measured {
+				trial.State = lode.Pending
+			}
 		}
 	}
 	state, ok := stateOf(string(trial.State))

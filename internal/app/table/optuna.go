@@ -2,6 +2,7 @@ package table
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -37,7 +38,7 @@ func fromOptunaHeader(header []string, q query) []string {
 			names[i] = parameter
 		case name == "state":
 			names[i] = stateColumn
-		case isOwn(name) || strings.EqualFold(name, q.objective):
+		case isOwn(name) || slices.ContainsFunc(q.results.names(), func(result string) bool { return strings.EqualFold(name, result) }):
 			names[i] = name
 		}
 	}
@@ -53,8 +54,14 @@ func fromOptunaHeader(header []string, q query) []string {
 			names[i] = short
 		}
 	}
-	if i := slices.Index(header, optunaValue); i >= 0 && q.objective != "" && !taken(q.objective) {
-		names[i] = q.objective
+	for k, objective := range q.results.Objectives {
+		unnamed := optunaValue
+		if len(q.results.Objectives) > 1 {
+			unnamed = "values_" + strconv.Itoa(k)
+		}
+		if i := slices.Index(header, unnamed); i >= 0 && !taken(objective) {
+			names[i] = objective
+		}
 	}
 	return names
 }

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/lode/lode"
@@ -23,13 +24,10 @@ func outcomeOf(text string) lode.State {
 	return ""
 }
 
-// pruned is the state of a trial that was ended early as hopeless.
-const pruned lode.State = "pruned"
-
 // stateOf reads the name of a state: lode's own, or Optuna's.
 func stateOf(text string) (lode.State, bool) {
 	switch state := lode.State(strings.ToLower(text)); state {
-	case lode.Pending, lode.Running, lode.Complete, lode.Failed, lode.Canceled, pruned:
+	case lode.Pending, lode.Running, lode.Complete, lode.Failed, lode.Canceled, lode.Pruned:
 		return state, true
 	case "fail":
 		return lode.Failed, true
@@ -44,21 +42,35 @@ func stateOf(text string) (lode.State, bool) {
 
 const knownStates = "pending, running, complete, failed, pruned or canceled"
 
-func (t *table) readOutcome(r row, c *resultColumns, trial *lode.Trial) error {
-	text := t.text(r, c.objective)
-	switch {
+// readMeasure gives a trial the number in a result's cell, and returns the state that the cell stands for.
+func (t *table) readMeasure(r row, c measureColumn, trial *lode.Trial) (lode.State, error) {
+	switch text := t.text(r, c.index); {
 	case text == "":
-		trial.State = lode.Pending
-	case r.isNumber(c.objective):
-		value, err := t.number(r, c.objective)
+		return lode.Pending, nil
+	case r.isNumber(c.index):
+		value, err := t.number(r, c.index)
+		setResult(trial, c.name, value)
+		return lode.Complete, err
+	case outcomeOf(text) != "":
+		return outcomeOf(text), nil
+	default:
+		return "", fmt.Errorf("%w; a result is a number, failed, canceled, or blank while pending", t.notANumber(r, c.index))
+	}
+}
+
+// precedence says which state a row has when its objectives' cells disagree: the last.
+var precedence = []lode.State{lode.Complete, lode.Pending, lode.Canceled, lode.Failed}
+
+func (t *table) readOutcome(r row, c *resultColumns, trial *lode.Trial) error {
+	var deciding measureColumn
+	for _, objective := range c.objectives {
+		state, err := t.readMeasure(r, objective, trial)
 		if err != nil {
 			return err
 		}
-		trial.State, trial.Results = lode.Complete, lode.Results{c.objectiveName: value}
-	case outcomeOf(text) != "":
-		trial.State = outcomeOf(text)
-	default:
-		return fmt.Errorf("%w; a result is a number, failed, canceled, or blank while pending", t.notANumber(r, c.objective))
+		if slices.Index(precedence, state) > slices.Index(precedence, trial.State) {
+			trial.State, deciding = state, objective
+		}
 	}
 	if !r.blank(c.state) {
 		stated, ok := stateOf(t.text(r, c.state))
@@ -67,7 +79,7 @@ func (t *table) readOutcome(r row, c *resultColumns, trial *lode.Trial) error {
 		}
 		// What was typed in since the table was written outranks its state, except
 		// that a trial which ended badly may have reported a number first.
-		endedBadly := stated == lode.Failed || stated == lode.Canceled || stated == pruned
+		endedBadly := stated == lode.Failed || stated == lode.Canceled || stated == lode.Pruned
 		if trial.State == lode.Pending || trial.State == lode.Complete && endedBadly {
 			trial.State = stated
 		}
@@ -75,8 +87,8 @@ func (t *table) readOutcome(r row, c *resultColumns, trial *lode.Trial) error {
 	trial.Reason = t.text(r, c.reason)
 	if trial.State == lode.Failed && trial.Reason == "" {
 		trial.Reason = "marked as failed in the table"
-		if isNonFinite(text) {
-			trial.Reason = fmt.Sprintf("%s is %s", c.objectiveName, text)
+		if text := t.text(r, deciding.index); isNonFinite(text) {
+			trial.Reason = fmt.Sprintf("%s is %s", deciding.name, text)
 		}
 	}
 	return nil

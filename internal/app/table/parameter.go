@@ -15,6 +15,8 @@ type parameterColumn struct {
 	index   int
 	numeric bool
 	past    *lode.Value
+	// conditional marks a parameter that may be inactive, and so have no value.
+	conditional bool
 	// A category is known by its exact text, by its folded text or, if it is or
 	// looks like a number, by that. A key that two share is left out.
 	exact, folded map[string]lode.Value
@@ -37,7 +39,7 @@ func (t *table) parameterColumns(space lode.Space) ([]parameterColumn, error) {
 		if err != nil {
 			return nil, err
 		}
-		c := parameterColumn{table: t, name: parameter.Name, index: index, numeric: isNumeric(parameter), past: past}
+		c := parameterColumn{table: t, name: parameter.Name, index: index, numeric: isNumeric(parameter), past: past, conditional: parameter.When != ""}
 		if !c.numeric {
 			c.listsNumbers = slices.ContainsFunc(parameter.Values, lode.Value.IsNumber)
 			c.exact = uniquely(parameter.Values, func(v lode.Value) (string, bool) { return v.String(), true })
@@ -68,6 +70,15 @@ func uniquely[K comparable](values []lode.Value, keyOf func(lode.Value) (K, bool
 		delete(index, key)
 	}
 	return index
+}
+
+// isLeftOut reports the cell of a conditional parameter that holds no value: a blank, or what people write for one.
+func (c *parameterColumn) isLeftOut(r row) bool {
+	if !c.conditional || c.past != nil && r.blank(c.index) {
+		return false
+	}
+	_, listed := c.listed(r)
+	return !listed && slices.Contains([]string{"", "-", "–", "—", "n/a", "na", "nan"}, strings.ToLower(c.table.text(r, c.index)))
 }
 
 func (c *parameterColumn) value(r row) (lode.Value, error) {
@@ -164,6 +175,9 @@ func (t *table) point(r row, columns []parameterColumn) (lode.Params, error) {
 	}
 	params := make(lode.Params, len(columns))
 	for i := range columns {
+		if columns[i].isLeftOut(r) {
+			continue
+		}
 		value, err := columns[i].value(r)
 		if err != nil {
 			return nil, err

@@ -5,7 +5,7 @@ import "github.com/lode/lode"
 // ReadPoints returns a table's points, one a row. A value in a column named after
 // the objective with "_se" appended is passed on under that name.
 func ReadPoints(path string, space lode.Space, objective string) ([]lode.Params, error) {
-	t, err := open(path, queryFor(space, ""))
+	t, err := open(path, queryFor(space, Measures{}))
 	if err != nil {
 		return nil, err
 	}

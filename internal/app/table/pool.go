@@ -29,6 +29,9 @@ type poolColumn struct {
 	codes  []uint32
 }
 
+// inactiveCode is the code of a row that leaves the parameter out.
+const inactiveCode = math.MaxUint32
+
 // levels returns the distinct numbers in rising order.
 func (c poolColumn) levels() []float64 {
 	numbers := make([]float64, len(c.values))
@@ -44,7 +47,11 @@ func (p *Pool) Points(yield func(lode.Params) bool) {
 	point := make(lode.Params, len(p.Space)+1)
 	for row := range p.columns[0].codes {
 		for i, column := range p.columns {
-			point[p.Space[i].Name] = column.values[column.codes[row]]
+			if code := column.codes[row]; code == inactiveCode {
+				delete(point, p.Space[i].Name)
+			} else {
+				point[p.Space[i].Name] = column.values[code]
+			}
 		}
 		if delete(point, p.noiseName); p.noise != nil && !math.IsNaN(p.noise[row]) {
 			point[p.noiseName] = lode.Number(p.noise[row])
@@ -57,7 +64,7 @@ func (p *Pool) Points(yield func(lode.Params) bool) {
 
 // ReadPool reads candidates for a declared space, by the rules of [ReadPoints].
 func ReadPool(path string, space lode.Space, objective string, edits ...Edit) (*Pool, error) {
-	t, err := open(path, queryFor(space, "", edits...))
+	t, err := open(path, queryFor(space, Measures{}, edits...))
 	if err != nil {
 		return nil, err
 	}
@@ -174,7 +181,9 @@ func (c *parameterColumn) encode(rows []row) (poolColumn, error) {
 	codes := map[string]uint32{}
 	for i, r := range rows {
 		code, known := codes[r.cell(c.index)]
-		if !known {
+		if !known && c.isLeftOut(r) {
+			code = inactiveCode
+		} else if !known {
 			value, err := c.value(r)
 			if err != nil {
 				return column, err

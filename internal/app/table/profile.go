@@ -19,6 +19,8 @@ type profile struct {
 	// measured marks a column that the file's writer is known to use for a
 	// result, and optimized one that it uses for the objective.
 	measured, optimized bool
+	// chosen marks an objective after the first.
+	chosen bool
 
 	rows, numbers, texts, distinct int
 	// Among the texts are dates, and outcomes such as "failed".

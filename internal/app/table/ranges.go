@@ -8,6 +8,7 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/lazy"
+	"github.com/lode/lode/internal/expr"
 )
 
 // mostLevels is the most distinct numbers that are drafted as a list.
@@ -82,15 +83,24 @@ func areShares(columns [][]float64, total float64) bool {
 
 var plainName = lazy.Pattern(`^[A-Za-z_]\w*$`)
 
+// isBareName reports whether an expression takes a name with no backticks for that name, and not for a word of its own.
+func isBareName(name string) bool {
+	if !plainName().MatchString(name) {
+		return false
+	}
+	syntax, err := expr.Parse("0 + " + name + " + 0")
+	return err == nil && len(syntax.Mentions()) == 1
+}
+
 func (d *Draft) makeMixture(parts lode.Space, columns [][]float64, total float64) {
 	terms := make([]string, len(parts))
 	for i, part := range parts {
 		parts[i] = lode.Real(part.Name, slices.Min(columns[i]), slices.Max(columns[i]))
-		if terms[i] = part.Name; !plainName().MatchString(part.Name) {
-			terms[i] = "`" + part.Name + "`"
+		if terms[i] = part.Name; !isBareName(part.Name) {
+			terms[i] = "`" + strings.ReplaceAll(part.Name, "`", "``") + "`"
 		}
 	}
 	sum := strings.Join(terms, " + ")
 	d.Constraints = append(d.Constraints, fmt.Sprintf("%s == %g", sum, total))
-	d.remarkf("In every row %s is %g, as in a mixture. Suggestions will not keep to that sum; to make them, give the mixtures to choose from as candidates.", sum, total)
+	d.remarkf("In every row %s is %g or nearly, as in a mixture, so a constraint keeps suggestions to that sum.", sum, total)
 }

@@ -6,48 +6,63 @@ import (
 	"github.com/lode/lode"
 )
 
+// Measures names the results that a study goes by. A table needs a column for each.
+type Measures struct {
+	Objectives []string
+	// Others are those that constraints and the cost name. A complete trial may lack them.
+	Others []string
+}
+
+func (m Measures) names() []string { return slices.Concat(m.Objectives, m.Others) }
+
 // ReadResults returns a table's trials, one a row, numbered in order from 0. The
 // file may also be the JSON form of a []lode.Trial, or a table saved from Optuna.
 //
 // Values are read by their parameter's type but are not held to its bounds, steps
 // or categories. A missing file gives an error that also matches fs.ErrNotExist.
-func ReadResults(path string, space lode.Space, objective string, edits ...Edit) ([]lode.Trial, error) {
+func ReadResults(path string, space lode.Space, results Measures, edits ...Edit) ([]lode.Trial, error) {
 	data, err := readFile(path)
 	if err != nil {
 		return nil, err
 	}
 	if isJSON(path, data) {
-		return parseJSON(path, data, space, queryFor(space, objective, edits...))
+		return parseJSON(path, data, space, queryFor(space, results, edits...))
 	}
-	_, trials, err := parseResults(path, data, space, objective, edits...)
+	_, trials, err := parseResults(path, data, space, results, edits...)
 	return trials, err
 }
 
-func parseResults(path string, data []byte, space lode.Space, objective string, edits ...Edit) (*table, []lode.Trial, error) {
-	t, err := parse(path, data, queryFor(space, objective, edits...))
+func parseResults(path string, data []byte, space lode.Space, results Measures, edits ...Edit) (*table, []lode.Trial, error) {
+	t, err := parse(path, data, queryFor(space, results, edits...))
 	if err != nil {
 		return nil, nil, err
 	}
-	trials, err := t.trials(space, objective)
+	trials, err := t.trials(space, results)
 	return t, trials, err
 }
 
 // resultColumns is where the parts of a trial stand in a table.
 type resultColumns struct {
-	objectiveName, noiseName        string
-	parameters                      []parameterColumn
-	objective, noise, state, reason int
-	others                          []int
+	parameters           []parameterColumn
+	objectives, required []measureColumn
+	state, reason        int
+	others               []int
 }
 
-func (t *table) trials(space lode.Space, objective string) ([]lode.Trial, error) {
-	columns, err := t.resultColumns(space, objective)
+// measureColumn is where a result that the study names stands, and its noise.
+type measureColumn struct {
+	name         string
+	index, noise int
+}
+
+func (t *table) trials(space lode.Space, results Measures) ([]lode.Trial, error) {
+	columns, err := t.resultColumns(space, results)
 	if err != nil {
 		return nil, err
 	}
 	trials := make([]lode.Trial, 0, len(t.rows))
 	for _, r := range t.rows {
-		if r.blank(columns.objective) && holdsNoPoint(r, columns.parameters) {
+		if !slices.ContainsFunc(columns.objectives, func(c measureColumn) bool { return !r.blank(c.index) }) && holdsNoPoint(r, columns.parameters) {
 			continue
 		}
 		trial := lode.Trial{Number: len(trials)}
@@ -67,16 +82,16 @@ func (t *table) trials(space lode.Space, objective string) ([]lode.Trial, error)
 	return trials, nil
 }
 
-func (t *table) resultColumns(space lode.Space, objective string) (*resultColumns, error) {
-	c := &resultColumns{objectiveName: objective, noiseName: objective + noiseSuffix}
+func (t *table) resultColumns(space lode.Space, results Measures) (*resultColumns, error) {
+	c := &resultColumns{}
 	var err error
 	if c.parameters, err = t.parameterColumns(space); err != nil {
 		return nil, err
 	}
-	if c.objective, err = t.required(objective); err != nil {
+	if c.objectives, err = t.measureColumns(results.Objectives); err != nil {
 		return nil, err
 	}
-	if c.noise, err = t.optional(c.noiseName); err != nil {
+	if c.required, err = t.measureColumns(results.Others); err != nil {
 		return nil, err
 	}
 	if c.state, err = t.optional(stateColumn); err != nil {
@@ -91,8 +106,25 @@ func (t *table) resultColumns(space lode.Space, objective string) (*resultColumn
 	return c, err
 }
 
+func (t *table) measureColumns(names []string) (columns []measureColumn, err error) {
+	for _, name := range names {
+		column := measureColumn{name: name}
+		if column.index, err = t.required(name); err != nil {
+			return nil, err
+		}
+		if column.noise, err = t.optional(name + noiseSuffix); err != nil {
+			return nil, err
+		}
+		columns = append(columns, column)
+	}
+	return columns, nil
+}
+
 func (t *table) otherResultColumns(c *resultColumns) ([]int, error) {
-	claimed := map[int]bool{c.objective: true, c.noise: true}
+	claimed := map[int]bool{}
+	for _, measure := range slices.Concat(c.objectives, c.required) {
+		claimed[measure.index], claimed[measure.noise] = true, true
+	}
 	for _, parameter := range c.parameters {
 		claimed[parameter.index] = true
 	}
@@ -114,12 +146,21 @@ func (t *table) otherResultColumns(c *resultColumns) ([]int, error) {
 }
 
 func (t *table) readOtherResults(r row, c *resultColumns, trial *lode.Trial) error {
-	sd, given, err := t.noise(r, c.noise)
-	if err != nil {
-		return err
+	for _, measure := range c.required {
+		if _, err := t.readMeasure(r, measure, trial); err != nil {
+			return err
+		}
 	}
-	if given {
-		setResult(trial, c.noiseName, sd)
+	for _, measures := range [...][]measureColumn{c.objectives, c.required} {
+		for _, measure := range measures {
+			sd, given, err := t.noise(r, measure.noise)
+			if err != nil {
+				return err
+			}
+			if given {
+				setResult(trial, measure.name+noiseSuffix, sd)
+			}
+		}
 	}
 	for _, column := range c.others {
 		if r.isNumber(column) {

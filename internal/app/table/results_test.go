@@ -79,7 +79,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		`[{"results": {"yield": "high"}}]`:                           "results cannot be a JSON string",
 		`[{"params": {"temp": 1, "cycles": 1, "solvent": "x"}}`:      "r.csv",
 	} {
-		trials, err := ReadResults(write(t, "r.csv", text), labSpace, "yield")
+		trials, err := ReadResults(write(t, "r.csv", text), labSpace, only("yield"))
 		wantInvalid(t, err, message)
 		if trials != nil {
 			t.Errorf("%q gave trials with its error", text)
@@ -88,7 +88,7 @@ func TestFaultsAreNamed(t *testing.T) {
 }
 
 func TestMissingFile(t *testing.T) {
-	_, err := ReadResults(filepath.Join(t.TempDir(), "r.csv"), labSpace, "yield")
+	_, err := ReadResults(filepath.Join(t.TempDir(), "r.csv"), labSpace, only("yield"))
 	wantInvalid(t, err, "r.csv: cannot be read")
 	if !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("%v does not match fs.ErrNotExist", err)
@@ -148,7 +148,7 @@ func TestOptunaTable(t *testing.T) {
 	wantTrials(t, path, oneReal, "loss", []lode.Trial{
 		{Number: 0, State: lode.Complete, Params: atX(1), Results: lode.Results{"loss": 0.25, "memory": 3.5}},
 		{Number: 1, State: lode.Failed, Params: atX(2), Reason: "marked as failed in the table"},
-		{Number: 2, State: pruned, Params: atX(3), Results: lode.Results{"loss": 0.7}},
+		{Number: 2, State: lode.Pruned, Params: atX(3), Results: lode.Results{"loss": 0.7}},
 		{Number: 3, State: lode.Running, Params: atX(4)},
 	})
 	draft, err := Describe(path, lode.Objective{})

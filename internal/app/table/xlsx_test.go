@@ -87,7 +87,7 @@ func TestWorkbookFaults(t *testing.T) {
 			setFormat(t, f, "A4", &excelize.Style{CustomNumFmt: new("dd.mmm")})
 		})),
 	} {
-		_, err := ReadResults(write(t, "r.xlsx", workbook), labSpace, "yield")
+		_, err := ReadResults(write(t, "r.xlsx", workbook), labSpace, only("yield"))
 		wantInvalid(t, err, message)
 	}
 }
@@ -102,7 +102,7 @@ func TestTwoSheetsOfTrials(t *testing.T) {
 			check(t, f.SetSheetVisible("Backup", visible))
 		})
 	}
-	_, err := ReadResults(withCopy(true), labSpace, "yield")
+	_, err := ReadResults(withCopy(true), labSpace, only("yield"))
 	wantInvalid(t, err, `sheets "Runs" and "Backup"`)
 	wantTrials(t, withCopy(false), labSpace, "yield", labTrials)
 }
@@ -118,7 +118,7 @@ func TestOtherArchives(t *testing.T) {
 		_, err := writer.CreateRaw(&part)
 		check(t, err)
 		check(t, writer.Close())
-		_, err = ReadResults(write(t, "r", out.String()), labSpace, "yield")
+		_, err = ReadResults(write(t, "r", out.String()), labSpace, only("yield"))
 		wantInvalid(t, err, message)
 	}
 }
@@ -131,7 +131,7 @@ func TestAppendKeepsWorkbook(t *testing.T) {
 		check(t, f.SetCellFormula(dataSheet, "D9", `IF(A9="","",1)`))
 	})
 	point := labPoint(7, 2, "=1+1")
-	check(t, Append(path, labSpace, "yield", suggesting(point)))
+	check(t, Append(path, labSpace, only("yield"), suggesting(point)))
 	wantTrials(t, path, labSpace, "yield", append(labTrials[:3:3], lode.Trial{Number: 3, State: lode.Pending, Params: point}))
 
 	f, err := excelize.OpenFile(path)

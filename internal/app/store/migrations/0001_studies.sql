@@ -56,3 +56,16 @@ CREATE TABLE superseded (
     superseded_at BIGINT NOT NULL,
     FOREIGN KEY (study_id, number) REFERENCES trials (study_id, number)
 );
+
+-- What a trial's latest attempt left besides its outcome.
+CREATE TABLE traces (
+    study_id BIGINT NOT NULL,
+    number   BIGINT NOT NULL,
+    curve_of TEXT   NOT NULL, -- the name of the result in curve
+    curve_by TEXT   NOT NULL, -- the name of its step
+    curve    TEXT   NOT NULL, -- JSON: the interim reports
+    stdout   TEXT   NOT NULL, -- the end of each stream
+    stderr   TEXT   NOT NULL,
+    PRIMARY KEY (study_id, number),
+    FOREIGN KEY (study_id, number) REFERENCES trials (study_id, number)
+);

@@ -1,0 +1,122 @@
+//go:build unix
+
+package runner
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lode/lode"
+)
+
+func script(text string) []string { return []string{"sh", "-c", text} }
+
+func TestSetupAndCleanupSurroundEveryAttempt(t *testing.T) {
+	for _, test := range []struct {
+		setup, command, cleanup, log string
+		want                         Outcome
+	}{
+		{"echo loss=9", "echo loss=1", "true", "s2 r c", Outcome{Output: "loss=1"}},
+		{"true", "exit 1", "true", "s2 r c", Outcome{Failure: "exit status 1"}},
+		{"echo no >&2; exit 2", "true", "true", "s2 c", Outcome{Failure: "setup: exit status 2", Lost: true, ErrorOutput: "no"}},
+		{"true", "echo loss=1", "echo busy >&2; exit 3", "s2 r c", Outcome{Output: "loss=1", CleanupFailure: `exit status 3: "busy"`}},
+	} {
+		c := Command{
+			Setup: script("printf s{slot} >log; " + test.setup), Args: script("printf ' r' >>log; " + test.command),
+			Cleanup: script("printf ' c' >>log; " + test.cleanup), Dir: t.TempDir(), Objectives: []string{"loss"},
+		}
+		got := run(t, c, Attempt{Slot: 2})
+		if (got.Failure == "") != (got.Results["loss"] == 1) {
+			t.Errorf("%+v has the results %v", test, got.Results)
+		}
+		got.Results = nil
+		if log, _ := os.ReadFile(filepath.Join(c.Dir, "log")); string(log) != test.log || !reflect.DeepEqual(got, test.want) {
+			t.Errorf("%+v logged %q and gave %+v", test, log, got)
+		}
+	}
+}
+
+func TestCleanupRunsAfterAnInterruption(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	c := Command{Args: script("echo step=1 loss=1; sleep 300"), Cleanup: script("touch done"), Dir: t.TempDir(), Objectives: []string{"loss"}, Step: "step"}
+	_, err := c.Run(ctx, Attempt{Hopeless: func(Interim) bool {
+		interrupt()
+		return false
+	}})
+	if _, missing := os.Stat(filepath.Join(c.Dir, "done")); err == nil || missing != nil {
+		t.Errorf("the run gave %v, and the cleanup %v", err, missing)
+	}
+}
+
+func TestPatterns(t *testing.T) {
+	const output = `echo 'loss=9 val: 7'; printf 'val: 3 val: \033[1m1\033[0m\nval: 5\rval: 2' >&2`
+	for take, want := range map[string]float64{"": 2, "last": 2, "first": 3, "min": 1, "max": 5, "mean": 2.75, "sum": 11} {
+		c := shell(output)
+		c.Patterns = map[string]Pattern{"loss": {regexp.MustCompile(`val: (\S+)`), true, take}, "other": {Regexp: regexp.MustCompile(`val: (\S+)`)}}
+		if got := run(t, c, Attempt{}); got.Results["loss"] != want || got.Results["other"] != 7 {
+			t.Errorf("take %q gave %+v", take, got)
+		}
+	}
+	for _, test := range []struct{ take, output, failure string }{
+		{"min", "val: nan val: 4 val: nan", ""},
+		{"last", "val: 4 val: nan", "not a finite number"},
+		{"mean", "val: 4 val: nan val: 4", "not a finite number"},
+		{"last", "4", "no line of standard output matches"},
+	} {
+		c := shell("echo " + test.output)
+		c.Patterns = map[string]Pattern{"loss": {Regexp: regexp.MustCompile(`val: (\S+)`), Take: test.take}}
+		if got := run(t, c, Attempt{}); !strings.Contains(got.Failure, test.failure) || (test.failure == "") != (got.Results["loss"] == 4) {
+			t.Errorf("%+v gave %+v", test, got)
+		}
+	}
+}
+
+func TestRequiredResults(t *testing.T) {
+	for output, failure := range map[string]string{"loss=1 gb=2": "", "gb=2; echo 1": "", "loss=1": "gb was not reported, only loss", "1": "gb was not reported"} {
+		c := shell("echo " + output)
+		c.Required = []string{"gb", "wall_seconds"}
+		if got := run(t, c, Attempt{}); !strings.HasPrefix(got.Failure, failure) || (failure == "") != (got.Results["gb"] == 2) {
+			t.Errorf("%s gave %+v", output, got)
+		}
+	}
+}
+
+func TestInactiveParametersAreLeftOut(t *testing.T) {
+	c := Command{Args: []string{"go", "-a={a}", "-b={b}", "{{b}}", "{a}{b}"}, Env: map[string]string{"A": "{a}", "B": "x{b}"}, Parameters: []string{"a", "b"}}
+	args, env := c.expand(Attempt{Params: lode.Params{"a": lode.Number(1)}})
+	if !slices.Equal(args, []string{"go", "-a=1", "{b}"}) || !slices.Equal(env, []string{"A=1"}) {
+		t.Errorf("got %q and %q", args, env)
+	}
+}
+
+func TestHopelessAttemptIsEnded(t *testing.T) {
+	c := shell(`echo loss=9; echo epoch=1; echo loss=3; echo '{"loss": 2, "epoch": 2}'; echo epoch=3 loss=1; sleep 300`)
+	c.Step = "epoch"
+	got := run(t, c, Attempt{Hopeless: func(report Interim) bool { return report.Step == 2 }})
+	if !got.Pruned || got.Results != nil || got.Failure != "" || !slices.Equal(got.Curve, []Interim{{1, 3}, {2, 2}}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestLongCurveIsThinnedEvenly(t *testing.T) {
+	const steps = 10 * longestCurve
+	f := follower{spacing: 1}
+	for step := range steps {
+		f.add(Interim{Step: float64(step)})
+	}
+	if len(f.curve) > longestCurve || f.curve[0].Step != 0 || f.curve[len(f.curve)-1].Step != steps-1 {
+		t.Fatalf("%d points from %v to %v", len(f.curve), f.curve[0], f.curve[len(f.curve)-1])
+	}
+	for i := 1; i < len(f.curve); i++ {
+		if gap := f.curve[i].Step - f.curve[i-1].Step; gap > 2*steps/longestCurve {
+			t.Fatalf("a gap of %v at %v", gap, f.curve[i])
+		}
+	}
+}

@@ -1,0 +1,176 @@
+package studyfile
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/runner"
+	"github.com/lode/lode/internal/spell"
+)
+
+func readPattern(f field) (pattern runner.Pattern, err error) {
+	if f.node.Kind == yaml.ScalarNode {
+		pattern.Regexp, err = readRegexp(f)
+		return pattern, err
+	}
+	var stream string
+	err = f.readKeys(keys{
+		"pattern": into(&pattern.Regexp, readRegexp),
+		"from":    into(&stream, oneOf("stdout", "stderr")),
+		"take":    into(&pattern.Take, oneOf(runner.Takes...)),
+	})
+	if pattern.Stderr = stream == "stderr"; err == nil && pattern.Regexp == nil {
+		err = f.errorf(`"pattern" is missing; give a regular expression with the number in brackets, such as 'loss: (\S+)'`)
+	}
+	return pattern, err
+}
+
+func readRegexp(f field) (*regexp.Regexp, error) {
+	if f.node.Kind != yaml.ScalarNode || f.isNull() {
+		return nil, f.expected("a regular expression in single quotes")
+	}
+	compiled, err := regexp.Compile(f.node.Value)
+	if err != nil {
+		return nil, f.errorf("%v", err)
+	}
+	if groups := compiled.NumSubexp(); groups != 1 {
+		return nil, f.errorf(`needs one group in brackets, for the number, but has %d; (?:…) groups without counting, and \( is a bracket itself`, groups)
+	}
+	return compiled, nil
+}
+
+func oneOf(choices ...string) func(field) (string, error) {
+	return func(f field) (string, error) {
+		if !slices.Contains(choices, f.node.Value) {
+			return "", f.expected("one of " + strings.Join(choices, ", "))
+		}
+		return f.node.Value, nil
+	}
+}
+
+func readPrune(f field) (step string, err error) {
+	if err = f.readKeys(keys{"step": into(&step, field.name)}); err == nil && step == "" {
+		err = f.errorf(`"step" is missing; name the report that counts the command's progress, as in {step: epoch}`)
+	}
+	return step, err
+}
+
+// Stop holds the rules of the key "stop". Each is nil where it is left out.
+type Stop struct {
+	Target   *float64
+	Patience *int
+	After    *time.Duration
+	Gain     *float64
+}
+
+func readStop(f field) (stop Stop, err error) {
+	err = f.readKeys(keys{
+		"target":   into(&stop.Target, optional(field.number)),
+		"patience": into(&stop.Patience, optional(field.count)),
+		"after":    into(&stop.After, optional(readDuration)),
+		"gain":     into(&stop.Gain, optional(field.number)),
+	})
+	return stop, err
+}
+
+func readDuration(f field) (time.Duration, error) {
+	duration, ok := ParseDuration(f.node.Value)
+	if !ok {
+		return 0, f.expected("a time such as 90s, 1h30m or 48h")
+	}
+	return duration, nil
+}
+
+// ParseDuration reads a time such as 90s or 1h30m, or a number of seconds. It must not be negative.
+func ParseDuration(text string) (time.Duration, bool) {
+	if _, isNumber := parseNumber(text); isNumber {
+		text += "s"
+	}
+	duration, err := time.ParseDuration(text)
+	return duration, err == nil && duration >= 0
+}
+
+func refuse(reason string, path ...string) error { return &lode.InputError{Path: path, Reason: reason} }
+
+// checkTuning checks the keys that `lode run` acts on, against a study that the optimiser accepts.
+func (s *Study) checkTuning() error {
+	objective, several := s.Options.Objectives[0], len(s.Options.Objectives) > 1
+	switch {
+	case s.Confirm > 0 && s.Baseline == nil:
+		return refuse(`needs "baseline", the settings to compare the winner with`, "confirm")
+	case s.Confirm == 1:
+		return refuse("one pair of runs gives no interval; ask for 2 or more, or 0 for none", "confirm")
+	case s.PruneStep != "" && several:
+		return refuse("follows one objective, and the study has several", "prune")
+	case s.PruneStep == objective.Name:
+		return refuse("this is the objective; name the report that counts the command's progress", "prune", "step")
+	case s.PruneStep != "" && s.isTaken(s.PruneStep):
+		return refuse("a report cannot have a parameter's name, or a reserved one", "prune", "step")
+	case s.Stop.Target != nil && several:
+		return refuse("is for one objective, and the study has several", "stop", "target")
+	case s.Stop.Gain != nil && (several || objective.Match != nil):
+		return refuse("is for one objective that is minimised or maximised", "stop", "gain")
+	case s.Stop.Gain != nil && *s.Stop.Gain < 0:
+		return refuse("cannot be negative", "stop", "gain")
+	}
+	for name := range s.Patterns {
+		if s.isTaken(name) {
+			return refuse("a result cannot have a parameter's name, or a reserved one", "results", name)
+		}
+	}
+	if err := s.checkBaseline(); err != nil {
+		return err
+	}
+	return s.Tuned().Check(s.Space)
+}
+
+func (s *Study) isTaken(name string) bool {
+	lower := strings.ToLower(name)
+	return lower == "trial" || lower == "slot" || strings.HasPrefix(lower, "lode_") ||
+		slices.ContainsFunc(s.Space, func(p lode.Parameter) bool { return strings.EqualFold(p.Name, name) })
+}
+
+// checkBaseline holds the baseline to the parameters' names and kinds, but not to their bounds.
+func (s *Study) checkBaseline() error {
+	if s.Baseline == nil {
+		return nil
+	}
+	names := s.parameterNames()
+	for name := range s.Baseline {
+		if !slices.Contains(names, name) {
+			return refuse("not a parameter"+spell.Hint(name, names), "baseline", name)
+		}
+	}
+	optimizer, err := lode.New(s.Space, lode.Options{Objectives: s.Options.Objectives})
+	if err != nil {
+		return err
+	}
+	err = optimizer.Add(lode.Trial{Params: s.Baseline})
+	if input, ok := errors.AsType[*lode.InputError](err); ok {
+		return refuse(input.Reason, append([]string{"baseline"}, input.Path[1:]...)...)
+	}
+	s.Baseline = optimizer.Trials()[0].Params
+	return err
+}
+
+func (s Study) parameterNames() []string {
+	names := make([]string, len(s.Space))
+	for i, parameter := range s.Space {
+		names[i] = parameter.Name
+	}
+	return names
+}
+
+// Tuned returns the file's command, as a trial runs it.
+func (s Study) Tuned() runner.Command {
+	return runner.Command{
+		Args: s.Command, Setup: s.Setup, Cleanup: s.Cleanup, Env: s.Env, Dir: s.Dir, StageDir: s.Dir, Parameters: s.parameterNames(),
+		Objectives: s.Measures.Objectives, Required: s.Measures.Others, Patterns: s.Patterns, Step: s.PruneStep,
+	}
+}
