@@ -53,9 +53,9 @@ func TestUnitsAndDirectionDoNotMatter(t *testing.T) {
 	}
 }
 
-func TestOneWildResultDoesNotFlattenTheRest(t *testing.T) {
-	for _, wild := range []float64{1e30, math.MaxFloat64} {
-		optimizer := optimizerWith(t, line(), lode.Options{}, observed(0.1, 0.43, 0.3, 0.40, 0.5, 0.41, 0.7, 0.42, 0.9, wild)...)
+func TestWildResultsDoNotFlattenTheRest(t *testing.T) {
+	for _, wild := range [][]float64{{0.9, 1e30}, {0.9, math.MaxFloat64}, {0.9, 1e30, 1, 2e30}, {0.8, 1e9, 0.9, 1e30, 1, 1e200}} {
+		optimizer := optimizerWith(t, line(), lode.Options{}, observed(append([]float64{0.1, 0.43, 0.3, 0.40, 0.5, 0.41, 0.7, 0.42}, wild...)...)...)
 		var means []float64
 		for _, p := range must(optimizer.Predict(t.Context(), atX(0.3), atX(0.5), atX(0.7), atX(0.1)))(t) {
 			means = append(means, p.Predicted["value"].Mean)

@@ -71,7 +71,7 @@ func (o Options) problem(c *codec, outcomes []outcome) (problem propose.Problem,
 	if err != nil {
 		return problem, err
 	}
-	if len(o.Objectives) > 1 && model.InOwnUnits() {
+	if model.Gentle = len(o.Objectives) > 1; model.Gentle && model.InOwnUnits() {
 		return problem, place{"model"}.errorf("a mean, signal or noise is in one objective's units, and there are several; give noise as a result that ends in _se")
 	}
 	problem.Outcome = first.engine(model)

@@ -178,7 +178,7 @@ const closeEnough = 0.3
 // closestTrial returns how near a short search of a bowl comes to its bottom.
 func closestTrial(t *testing.T, p Policy, bottom float64) float64 {
 	t.Helper()
-	o, err := New(Space{Real("x", -4, 6)}, Options{Policy: p, Model: Model{Kernel: "matern52"}})
+	o, err := New(Space{Real("x", -4, 6)}, Options{Policy: p, Initial: new(5), Model: Model{Kernel: "matern52"}})
 	closest := math.Inf(1)
 	for i := 0; i < 14 && closest > closeEnough && err == nil; i++ {
 		if i == 13 && strings.HasPrefix(p.Name, "kg") { // which has no reason to try a point that it is sure of

@@ -53,6 +53,8 @@ type Config struct {
 	MeanAt, NoiseAt func(x []float64) float64
 	// Warp lets the evidence choose a warp, unless something is known in the result's units.
 	Warp bool
+	// Gentle keeps that warp from bending sharply, so that results past the best so far stay within reach.
+	Gentle bool
 	// VaryingNoise learns noise that depends on the point.
 	VaryingNoise bool
 	// Sample marginalises the hyperparameters. Modulated does too, with a [Latent] kernel.
@@ -74,7 +76,8 @@ func (c Config) InOwnUnits() bool {
 func (c Config) Unitless(alike bool) Config {
 	other := Config{Shapes: DefaultShapes(), Warp: c.Warp, VaryingNoise: c.VaryingNoise}
 	if alike {
-		other.Shapes, other.Lengthscales, other.Sample, other.Modulated = c.Shapes, c.Lengthscales, c.Sample, c.Modulated
+		other.Shapes, other.Lengthscales = c.Shapes, c.Lengthscales
+		other.Gentle, other.Sample, other.Modulated = c.Gentle, c.Sample, c.Modulated
 	}
 	if c.Exact() {
 		other.Noise = c.Noise

@@ -126,7 +126,7 @@ func (t *task) start(f form, noise float64) fit {
 	e := t.evidence(f)
 	theta := make([]float64, len(e.priors))
 	for j, prior := range e.priors {
-		theta[j] = prior.centre
+		theta[j] = prior.clamp(prior.centre)
 	}
 	theta[e.noiseAt] = e.priors[e.noiseAt].clamp(math.Log(noise))
 	return e.split(f, theta)
@@ -166,9 +166,9 @@ func (t *task) climb(ctx context.Context, f fit, near bool) fit {
 }
 
 // cost is the log evidence by which a form must beat the plainest, for its extra hyperparameters.
-func (f *fit) cost() (cost float64) {
+func (f form) cost() (cost float64) {
 	if f.bends {
-		cost += bendingCost + noisyBend*min(math.Exp(f.noise[0])/0.25, 1)
+		cost += bendingCost
 	}
 	if f.Additive {
 		cost += additiveCost

@@ -49,8 +49,8 @@ func TestEvidenceChoosesTheWarp(t *testing.T) {
 }
 
 func TestWarpIsIncreasingAndInvertible(t *testing.T) {
-	results := []float64{-1e30, -7, 0.1, 0.4, 0.41, 2, 3}
-	warp := tamedWarp(results)
+	results := []float64{-2e30, -1e30, -7, 0.1, 0.4, 0.41, 2, 3}
+	warp := tamedWarp(results, 0.5)
 	warp.Low, warp.High = 0.3, 1e-3
 	before := math.Inf(-1)
 	for _, y := range []float64{-3e30, -1e30, -1e20, -6.9, -1, 0.4, 0.41, 2.999, 3, 50} {

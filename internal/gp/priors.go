@@ -171,6 +171,10 @@ func (t *task) noisePrior() hyperprior {
 }
 
 // warpPriors are those of log Low and log High.
-func warpPriors() []hyperprior {
-	return []hyperprior{normalPrior(lowCentre, lowSpread, -5, 6), normalPrior(highCentre, highSpread, -14, 6)}
+func (t *task) warpPriors() []hyperprior {
+	low, high := normalPrior(lowCentre, lowSpread, -5, 6), normalPrior(highCentre, highSpread, -14, 6)
+	if t.config.Gentle {
+		low.low, high.low = gentlest, gentlest
+	}
+	return []hyperprior{low, high}
 }

@@ -2,22 +2,22 @@ package gp
 
 // The default priors and settings, in standardised units and coordinates.
 var (
-	lengthCentre   = 0.27 // times √d
+	lengthCentre   = 0.3 // times √d
 	lengthOwn      = 1.1
 	lengthShared   = 1.0
 	longSpread     = 1.6
-	categoryLength = 1.5
-	signalCentre   = 0.0
-	signalSpread   = 1.0
+	categoryLength = 2.0
+	signalCentre   = 0.3
+	signalSpread   = 1.3
 	noiseCentre    = 0.01
 	noiseSpread    = 2.5
 	meanCentre     = 0.0
 	meanSpread     = 1.0
-	bendingCost    = 1.5
-	lowCentre      = 1.0
-	lowSpread      = 2.0
-	highCentre     = -0.5
-	highSpread     = 3.0
+	bendingCost    = 1.0
+	lowCentre      = 1.5
+	lowSpread      = 4.0
+	highCentre     = -1.5
+	highSpread     = 5.0
 	temperature    = 1.0
 	additiveCost   = 2.0
 	rbfCost        = 0.0
@@ -29,5 +29,8 @@ var (
 	latentSpread   = 0.7
 	varyingSpread  = 1.5
 	varyingLength  = 0.5
-	noisyBend      = 8.0
+	regionLength   = 3.0
+	firstAccidents = 0.1
+	leastAccidents = 0.05
+	gentlest       = -0.7
 )

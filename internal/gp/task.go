@@ -23,7 +23,11 @@ type task struct {
 func newTask(data Data, config Config) *task {
 	t := &task{data: data, config: config, x: NewPoints(data.X)}
 	if config.Warp && !config.InOwnUnits() && data.Noise == nil {
-		t.warp = tamedWarp(data.Y)
+		mostWild := 0.5
+		if config.Gentle { // a search along a front puts many results all but exactly at one objective's best
+			mostWild = 0.2
+		}
+		t.warp = tamedWarp(data.Y, mostWild)
 		const fewest = 5 // distinct results that say anything about a shape
 		t.mayBend = len(slices.Compact(slices.Sorted(slices.Values(data.Y)))) >= fewest
 	} else {
@@ -111,7 +115,7 @@ func (t *task) evidence(f form) *evidence {
 		e.noise = new(constantNoise)
 	}
 	if e.warpAt = len(e.priors); f.bends {
-		e.bend, e.priors = newBending(t.warp, t.data.Y), append(e.priors, warpPriors()...)
+		e.bend, e.priors = newBending(t.warp, t.data.Y), append(e.priors, t.warpPriors()...)
 	}
 	return e
 }

@@ -84,39 +84,24 @@ func linearWarp(y []float64, fallback float64) Warp {
 	return w
 }
 
-// tamedWarp is linearWarp, but for wild values. Among the worse half of the distinct results, a
-// jump far longer than the range of all better ones counts only as long as that range.
-// A crash reported as 1e30 would otherwise flatten every other result.
-func tamedWarp(y []float64) Warp {
+// tamedWarp is linearWarp, but for wild values: those past a jump far longer than the range of all better
+// results, if they are at most that share of the distinct ones. The jump then counts only as long as that range,
+// and all the wild ones together as half of it. A crash reported as 1e30 would otherwise flatten every other result.
+func tamedWarp(y []float64, share float64) Warp {
 	const wild = 1000 // times the range of the better results
 	sorted := slices.Compact(slices.Sorted(slices.Values(y)))
-	last := len(sorted) - 1
-	w := Warp{results: []float64{sorted[last]}, tamed: []float64{0}}
-	depth := 0.0 // half the tamed distance from the best
-	for i := last; i > 0; i-- {
-		jump := sorted[i]/2 - sorted[i-1]/2
-		if last-i >= max(2, last/2) && jump > wild*(sorted[last]/2-sorted[i]/2) && depth > 0 {
-			if w.results[len(w.results)-1] != sorted[i] {
-				w.results, w.tamed = append(w.results, sorted[i]), append(w.tamed, depth)
+	best := sorted[len(sorted)-1]
+	for i := min(int(share*float64(len(sorted))), len(sorted)-3); i > 0; i-- {
+		if tame := best/2 - sorted[i]/2; tame > 0 && sorted[i]/2-sorted[i-1]/2 > wild*tame {
+			w := Warp{results: []float64{sorted[i-1], sorted[i], best}, tamed: []float64{0, 0.5, 1}}
+			if i > 1 {
+				w = Warp{results: append(sorted[:1:1], w.results...), tamed: []float64{0, 0.2, 0.6, 1}}
 			}
-			jump = depth
-			w.results, w.tamed = append(w.results, sorted[i-1]), append(w.tamed, depth+jump)
+			w.standardize(y)
+			return w
 		}
-		depth += jump
 	}
-	if len(w.results) == 1 {
-		return linearWarp(y, 1)
-	}
-	if w.results[len(w.results)-1] != sorted[0] {
-		w.results, w.tamed = append(w.results, sorted[0]), append(w.tamed, depth)
-	}
-	for i := range w.tamed {
-		w.tamed[i] = 1 - w.tamed[i]/depth
-	}
-	slices.Reverse(w.results)
-	slices.Reverse(w.tamed)
-	w.standardize(y)
-	return w
+	return linearWarp(y, 1)
 }
 
 // standardize sets the centre and spread so that the warped y have mean 0 and deviation 1.

@@ -106,7 +106,7 @@ func TestGradientsOfDraws(t *testing.T) {
 func TestAveragedAndWeighedScores(t *testing.T) {
 	beliefs := inSquare(t)
 	first, second, x := beliefs["varying"], beliefs["additive"], []float64{0.3, 0.1}
-	chance := LogChanceAbove(second.Posterior, 0)
+	chance := LogChanceAbove(second.Posterior, 0, 2)
 	p := math.Exp(chance().At(x, nil))
 	for kind, scores := range map[Kind][]search.Score{
 		LogGain: {first.exactEI(), second.exactEI()},

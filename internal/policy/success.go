@@ -9,18 +9,18 @@ import (
 	"github.com/lode/lode/internal/search"
 )
 
-// LogChanceAbove scores the log probability that a measurement exceeds the threshold: log Φ((μ - τ)/s).
-func LogChanceAbove(post *gp.Posterior, threshold float64) search.Score {
+// LogChanceAbove scores the logarithm of a power of Φ((μ - τ)/s), the probability that a measurement exceeds the threshold.
+func LogChanceAbove(post *gp.Posterior, threshold, power float64) search.Score {
 	return rule(func(at, by *gp.Local) float64 {
 		spread := at.Variance + at.Noise
 		z := (at.Mean - threshold) / math.Sqrt(spread)
 		logChance, byZ, _ := normal.LogCDF(z)
 		if by != nil {
-			by.Mean = byZ / math.Sqrt(spread)
-			by.Variance = -byZ * z / (2 * spread)
+			by.Mean = power * byZ / math.Sqrt(spread)
+			by.Variance = -power * byZ * z / (2 * spread)
 			by.Noise = by.Variance
 		}
-		return logChance
+		return power * logChance
 	}).score(post)
 }
 

@@ -35,8 +35,7 @@ func (p *Proposer) byDraw(ctx context.Context) (Suggestion, error) {
 		return Suggestion{}, err
 	}
 	if p.draws.drawers == nil {
-		failed := p.Failed[max(len(p.Failed)-mostFailed, 0):]
-		if p.draws.success, err = p.fitSuccess(ctx, b.points, failed); err != nil {
+		if p.draws.success, err = p.fitSuccess(ctx, b); err != nil {
 			return Suggestion{}, err
 		}
 		p.draws.drawers = newDrawers(p.Policy, b)

@@ -10,9 +10,6 @@ import (
 	"github.com/lode/lode/internal/search"
 )
 
-// mostFailed is how many failed trials, the latest, the search steers away from. It repeats none.
-const mostFailed = 400
-
 // imagination is the models after they have also "observed" their own means at the failed
 // points and then at the first pending ones, which leaves nothing to learn there.
 type imagination struct {
@@ -27,8 +24,7 @@ type imagination struct {
 // imagine brings the imagination up to date with the pending points.
 func (p *Proposer) imagine(ctx context.Context, b *beliefs) error {
 	if b.imagination == nil {
-		failed := p.Failed[max(len(p.Failed)-mostFailed, 0):]
-		success, err := p.fitSuccess(ctx, b.points, failed)
+		success, err := p.fitSuccess(ctx, b)
 		if err != nil {
 			return err
 		}
@@ -44,7 +40,7 @@ func (p *Proposer) imagine(ctx context.Context, b *beliefs) error {
 				b.outcomes[o].imagined = m.model.Members[0].Posterior
 			}
 		}
-		b.observe(failed)
+		b.observe(p.latelyFailed())
 	}
 	for g, x := range p.Pending[b.pending:] {
 		if len(b.visited) > 0 && p.Region.Holds(x) && b.probablyFeasible(x) {
@@ -108,20 +104,3 @@ func missed(i int, at gp.Local) (y, noise float64) {
 	return y + float64(1-2*(i%2))*math.Sqrt(at.Variance), noise
 }
 
-// fitSuccess regresses on 1 for a complete trial and -1 for a failed one. Failures that
-// cluster become a region to avoid, and scattered ones become noise, which avoids nothing.
-func (p *Proposer) fitSuccess(ctx context.Context, complete, failed [][]float64) (search.Score, error) {
-	if len(failed) == 0 {
-		return nil, nil
-	}
-	data := gp.Data{
-		X:           slices.Concat(complete, failed),
-		Y:           slices.Concat(slices.Repeat([]float64{1}, len(complete)), slices.Repeat([]float64{-1}, len(failed))),
-		Categorical: p.Complete.Categorical,
-	}
-	model, err := gp.Fit(ctx, data, gp.Config{Shapes: []gp.Shape{{Smoothness: gp.Matern32}}}, p.Cores)
-	if err != nil {
-		return nil, err
-	}
-	return policy.LogChanceAbove(model.Members[0].Posterior, model.Warp.Apply(0)), nil
-}

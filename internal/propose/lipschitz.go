@@ -33,7 +33,7 @@ func (p *Proposer) byCones() Suggestion {
 		return suggestion
 	}
 	best, highest := cones.Best(), math.Inf(-1)
-	cones = cones.WithFailures(p.Failed[max(len(p.Failed)-mostFailed, 0):])
+	cones = cones.WithFailures(p.latelyFailed())
 	points := p.domain.Spread(proposals, rng)
 	for _, i := range rng.Perm(len(points)) {
 		x := slices.Clone(points[i])

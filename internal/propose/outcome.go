@@ -78,20 +78,40 @@ func (m *modelled) exact() bool {
 	return slices.Max(m.model.Members[0].N) < slight*slight
 }
 
-// believed returns an objective's true value at the i-th trial, as best it is known.
-//
-// Learned noise is partly detail too fine for the kernel, which is real and stays with its point.
-// So the mean moves some way towards the readings there. Noise that the user states is all noise.
-func (m *modelled) believed(i int, exact bool) float64 {
-	mean, warp := m.model.Fitted(i), &m.model.Warp
-	switch {
-	case exact:
-		return m.readings[i]
-	case m.stated:
-		return warp.Invert(mean)
-	default:
-		return warp.Invert(mean + ownShare*(warp.Apply(m.readings[i])-mean))
+// believed returns an objective's true value at each trial, as best it is known.
+func (m *modelled) believed() []float64 {
+	if m.exact() {
+		return m.readings
 	}
+	warp, share, values := &m.model.Warp, m.realShare(), make([]float64, len(m.readings))
+	for i, reading := range m.readings {
+		mean := m.model.Fitted(i)
+		values[i] = warp.Invert(mean + share*(warp.Apply(reading)-mean))
+	}
+	return values
+}
+
+// realShare returns how much of the learned noise to take for detail that is too fine for the kernel, which is real
+// and stays with its point. Only close neighbours can tell the two apart: each of the best points that
+// disagrees with one speaks for noise. Noise that the user states is all noise.
+func (m *modelled) realShare() float64 {
+	const best = 10
+	if m.stated {
+		return 0
+	}
+	post, disagreement := m.model.Members[0], 0.0
+	covariances, scratch := make([]float64, len(post.Y)), new(gp.Scratch)
+	for _, i := range least(best, len(post.Y), func(i int) float64 { return -m.merit(m.model.Warp.Invert(post.Fitted(i))) }) {
+		post.Kernel.Row(covariances, post.X.List[i], &post.X, scratch)
+		covariances[i] = math.Inf(-1)
+		j := slices.Index(covariances, slices.Max(covariances))
+		// They are close if, before any data, their true values would differ by less than the noise.
+		if j >= 0 && 2*(post.Kernel.Variance(post.X.List[i])-covariances[j]) < closeBy*post.N[i] {
+			gap := post.N[i]*post.Alpha[i] - post.N[j]*post.Alpha[j] // between their residuals
+			disagreement += min(gap*gap/(post.N[i]+post.N[j]), 2)
+		}
+	}
+	return ownShare / (1 + disagreement)
 }
 
 // bounds returns the limits in the model's units.

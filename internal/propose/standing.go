@@ -55,11 +55,13 @@ func (p *Proposer) rank(b *beliefs) {
 // judge works one outcome into the merits and the chances. A point
 // whose own readings break a limit is never taken to be feasible.
 func (b *beliefs) judge(m *modelled) {
+	if m.Objective {
+		for i, value := range m.believed() {
+			b.merits[i] = append(b.merits[i], m.merit(value))
+		}
+	}
 	exact := m.model != nil && m.exact()
 	for i, x := range b.points {
-		if m.Objective {
-			b.merits[i] = append(b.merits[i], m.merit(m.believed(i, exact)))
-		}
 		switch reading := m.readings[i]; {
 		case m.Limits == nil:
 		case !m.allows(reading):
@@ -85,25 +87,3 @@ func (b *beliefs) objectives() (objectives []*modelled) {
 	return objectives
 }
 
-// reference returns the point from which hypervolume counts, and each objective's scale. Unless it is given,
-// it lies a tenth of the front's span below the front. A front too narrow for that takes the span of the results.
-func (b *beliefs) reference() (reference, spans []float64) {
-	front := pick(b.merits, b.front())
-	for j, objective := range b.objectives() {
-		column := func(points [][]float64) []float64 {
-			values := make([]float64, len(points))
-			for i, point := range points {
-				values[i] = point[j]
-			}
-			slices.Sort(values)
-			return values
-		}
-		ours, all := column(front), column(b.merits)
-		span := cmp.Or(max(ours[len(ours)-1]-ours[0], (all[len(all)-1]-all[len(all)/2])/2), all[len(all)-1]-all[0], 1)
-		reference, spans = append(reference, ours[0]-referenceRoom*span), append(spans, span)
-		if objective.Reference != nil {
-			reference[j] = *objective.Reference
-		}
-	}
-	return reference, spans
-}

@@ -1,0 +1,43 @@
+package propose
+
+import (
+	"context"
+	"slices"
+
+	"github.com/lode/lode/internal/gp"
+	"github.com/lode/lode/internal/policy"
+	"github.com/lode/lode/internal/search"
+)
+
+// mostClassified is how many failed trials, and how many complete ones, tell where trials fail.
+const mostClassified = 160
+
+// latelyFailed returns the failed points that the search steers away from. It repeats none of the others either.
+func (p *Proposer) latelyFailed() [][]float64 { return p.Failed[max(len(p.Failed)-mostClassified, 0):] }
+
+// fitSuccess scores how surely a point lies outside any region where trials fail, as a logarithm. It is nil while none has failed.
+//
+// The score is a power of that probability. Past a cliff the model of the results
+// sees only promise, and with the probability alone most trials would go over the edge.
+func (p *Proposer) fitSuccess(ctx context.Context, b *beliefs) (search.Score, error) {
+	if len(p.Failed) == 0 {
+		return nil, nil
+	}
+	chosen := map[int]bool{}
+	for _, i := range b.contenders[:min(mostClassified/2, len(b.contenders))] {
+		chosen[i] = true
+	}
+	for i := len(b.points) - 1; i >= 0 && len(chosen) < mostClassified; i-- {
+		chosen[i] = true
+	}
+	points := slices.Concat(pick(b.points, sortedKeys(chosen)), p.latelyFailed())
+	succeeded := make([]bool, len(points))
+	for i := range len(chosen) {
+		succeeded[i] = true
+	}
+	post, err := gp.Classify(ctx, points, succeeded, p.Complete.Categorical)
+	if err != nil {
+		return nil, err
+	}
+	return policy.LogChanceAbove(post, 0, wariness), nil
+}
