@@ -79,7 +79,8 @@ func newRoot(out *console) *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(newInit(out), newRun(out), newSuggest(out), newAsk(out), newTell(out), newRetry(out), newImport(out),
-		newBest(out), newFront(out), newTrials(out), newOutput(out), newPredict(out), newSample(out), newModel(out), newVersion(out))
+		newBest(out), newFront(out), newTrials(out), newOutput(out), newPredict(out), newSample(out), newModel(out), newReport(out), newServe(out),
+		newVersion(out))
 	for _, command := range root.Commands() {
 		command.Flags().BoolVar(&out.json, "json", false, "print JSON")
 		addCompletion(command)

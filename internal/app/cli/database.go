@@ -20,7 +20,7 @@ func (s *source) withStored(ctx context.Context, file studyfile.Study, use func(
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	opened, err := study.Read(ctx, db, definitionOf(file))
+	opened, err := study.Read(ctx, db, study.DefinitionOf(file))
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (d *destination) withBegun(ctx context.Context, file studyfile.Study, comma
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	definition := definitionOf(file)
+	definition := study.DefinitionOf(file)
 	definition.Command = command
 	opened, err := study.Begin(ctx, db, definition, onEdit)
 	if err != nil {

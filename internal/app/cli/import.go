@@ -32,7 +32,7 @@ Repeated rows stay, as replicates. A row at the point of a pending trial gives i
 		if err != nil {
 			return err
 		}
-		if err := study.CheckRows(definitionOf(file), rows); err != nil {
+		if err := study.CheckRows(study.DefinitionOf(file), rows); err != nil {
 			return fmt.Errorf("%s: %w", args[1], err)
 		}
 		return to.withBegun(ctx, file, nil, func(opened *study.Study) error {

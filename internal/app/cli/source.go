@@ -94,13 +94,6 @@ func (s *source) databasePath(file studyfile.Study) string {
 	return cmp.Or(s.db, os.Getenv("LODE_DB"), strings.TrimSuffix(file.Path, filepath.Ext(file.Path))+".db")
 }
 
-func definitionOf(file studyfile.Study) study.Definition {
-	return study.Definition{
-		Name: file.Name, Space: file.Space, Options: file.Options, Seed: file.Seed, Was: file.Was, Past: file.Past, Source: file.Source,
-		Baseline: file.Baseline, PruneStep: file.PruneStep,
-	}
-}
-
 // objectiveOf names the first objective.
 func objectiveOf(file studyfile.Study) string { return file.Options.Objectives[0].Name }
 
@@ -162,5 +155,5 @@ func (s *source) query(ctx context.Context, out *console, args []string, body qu
 		}
 		out.notice(s.describeAbsence(file))
 	}
-	return use(study.FromTrials(definitionOf(file), trials))
+	return use(study.FromTrials(study.DefinitionOf(file), trials))
 }

@@ -71,7 +71,7 @@ func appendSuggestions(ctx context.Context, out *console, from *source, args []s
 	var added []lode.Trial
 	err = table.Append(args[1], file.Space, file.Measures, func(history []lode.Trial) ([]lode.Trial, error) {
 		warnOfUnlisted(out, args[1], file.Space, history)
-		added, err = suggest(ctx, out, file, study.FromTrials(definitionOf(file), history), wanted)
+		added, err = suggest(ctx, out, file, study.FromTrials(study.DefinitionOf(file), history), wanted)
 		return added, err
 	}, file.Edits()...)
 	if err != nil {

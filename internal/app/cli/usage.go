@@ -15,7 +15,7 @@ import (
 
 // Commands and flags whose names are set aside, so that they are not taken for misspellings.
 var (
-	plannedCommands = []string{"report", "serve", "worker"}
+	plannedCommands = []string{"worker"}
 	plannedFlags    = map[string][]string{
 		"run": {"temporal"},
 	}

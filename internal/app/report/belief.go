@@ -1,0 +1,193 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/lode/lode"
+)
+
+// Belief is what the model makes of a study. Parameters and results go by their places in the [History].
+type Belief struct {
+	// Best is the recommendation. Without one, Absence says why.
+	Best    *row       `json:"best,omitempty"`
+	Absence *judgement `json:"absence,omitempty"`
+	Gain    *gain      `json:"gain,omitempty"`
+	Advice  *judgement `json:"advice,omitempty"`
+	Trust   *judgement `json:"trust,omitempty"`
+	Notes   []string   `json:"notes,omitempty"`
+
+	Front []row `json:"front,omitempty"`
+	// Feasible holds, by number, each complete trial's chance of meeting the measured constraints.
+	Feasible map[int]float64 `json:"feasible,omitempty"`
+
+	// Through is the trial that the slices and contours pass through, and Policy what gives their scores.
+	Through  int       `json:"through"`
+	Policy   string    `json:"policy,omitempty"`
+	Effects  []effect  `json:"effects,omitempty"`
+	Slices   []slice   `json:"slices,omitempty"`
+	Contours []contour `json:"contours,omitempty"`
+	// Optima holds the best point of each of some draws.
+	Optima [][]*lode.Value `json:"optima,omitempty"`
+	// Checks holds trials with their predictions from all the others.
+	Checks []row `json:"checks,omitempty"`
+}
+
+// analysis is the work on one Belief.
+type analysis struct {
+	Subject
+	Belief
+	axes            []axis
+	names, modeled  []string
+	fit             lode.Fit
+	complete, front []lode.Trial
+	// scoring has the study's policy. plain has none to pay for at each of its many predictions.
+	scoring, plain *lode.Optimizer
+	// anchor is the recommendation or, with none, the trial nearest to being one.
+	anchor lode.Trial
+	// typical is the median prediction of the first objective over the space.
+	typical float64
+	// optimal holds the first objective at each of Optima.
+	optimal []float64
+}
+
+// Analyze fits a study's model and returns its Belief.
+func Analyze(ctx context.Context, subject Subject) (Belief, error) {
+	a := &analysis{Subject: subject, axes: axesOf(subject), names: subject.parameterNames()}
+	err := a.recommend(ctx)
+	if errors.Is(err, lode.ErrNoResults) {
+		return Belief{Absence: a.explainNoResults()}, nil
+	} else if err != nil {
+		return Belief{}, err
+	}
+	steps := []func(context.Context) error{a.check, a.weighParameters, a.slice, a.contour, a.drawOptima, a.compare, a.advise}
+	if a.fit.Skill == nil { // Until two results differ, the model has only its prior to show.
+		steps = []func(context.Context) error{a.check, a.compare, a.advise}
+	}
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return Belief{}, err
+		}
+	}
+	return a.Belief, nil
+}
+
+func (a *analysis) recommend(ctx context.Context) (err error) {
+	if a.scoring, err = a.Optimizer(); err != nil {
+		return err
+	}
+	unscored := a.Snapshot
+	unscored.Options.Policy = lode.Policy{Name: "random"}
+	if a.plain, err = unscored.Optimizer(); err != nil {
+		return err
+	}
+	if a.fit, err = a.plain.Fit(ctx); err != nil {
+		return err
+	}
+	a.modeled, a.Notes = a.plain.ResultNames(), a.fit.Notes
+	if a.fit.Modeled < a.fit.Results {
+		a.Notes = append(a.Notes, fmt.Sprintf("The model holds the %d of %d results that matter most to the search, and is less sure far from those.",
+			a.fit.Modeled, a.fit.Results))
+	}
+	a.complete = slices.DeleteFunc(slices.Clone(a.Searched), func(trial lode.Trial) bool { return !a.isModeled(trial) })
+	a.anchor, err = a.plain.Best(ctx)
+	infeasible := errors.Is(err, lode.ErrInfeasible)
+	if err != nil && !infeasible {
+		return err
+	}
+	if infeasible || a.anchor.Feasible != nil {
+		if err := a.judgeFeasibility(ctx, infeasible); err != nil {
+			return err
+		}
+	}
+	if a.Through = a.anchor.Number; infeasible {
+		return nil
+	}
+	a.Best = new(a.rowOf(a.anchor))
+	if len(a.Options.Objectives) > 1 {
+		a.front, err = a.plain.Front(ctx)
+		for _, trial := range a.front {
+			a.Front = append(a.Front, a.rowOf(trial))
+		}
+	}
+	return err
+}
+
+// isModeled reports whether a trial has a result, and a point at which the model can predict.
+func (a *analysis) isModeled(trial lode.Trial) bool {
+	_, measured := trial.Results[a.modeled[0]]
+	return measured && trial.State == lode.Complete && !slices.ContainsFunc(a.Space, func(p lode.Parameter) bool {
+		value, active := trial.Params[p.Name]
+		return active && (p.Log || p.Scale == "log") && value.Float() <= 0
+	})
+}
+
+func (a *analysis) judgeFeasibility(ctx context.Context, infeasible bool) error {
+	points := make([]lode.Params, len(a.complete))
+	for i, trial := range a.complete {
+		points[i] = trial.Params
+	}
+	predictions, err := a.predict(ctx, a.plain, points)
+	if err != nil {
+		return err
+	}
+	a.Feasible = map[int]float64{}
+	highest := -1.0
+	for i, prediction := range predictions {
+		if prediction.Feasible == nil {
+			continue
+		}
+		a.Feasible[a.complete[i].Number] = *prediction.Feasible
+		if infeasible && *prediction.Feasible > highest {
+			a.anchor, highest = a.complete[i], *prediction.Feasible
+		}
+	}
+	if infeasible {
+		a.Absence = &judgement{"No trial is feasible yet", fmt.Sprintf(
+			"None probably meets the measured constraints; the likeliest is trial %d, at %s. Further suggestions seek one that does.",
+			a.anchor.Number, percent(max(highest, 0)))}
+	}
+	return nil
+}
+
+func (a *analysis) rowOf(trial lode.Trial) row {
+	return row{
+		Number: trial.Number, Params: inOrder(trial.Params, a.names), Results: inOrder(trial.Results, a.modeled),
+		Predicted: inOrder(trial.Predicted, a.modeled), Feasible: trial.Feasible,
+	}
+}
+
+// predict gives a middling value to each parameter that a point lacks, as a change to the point may have made it active.
+func (a *analysis) predict(ctx context.Context, optimizer *lode.Optimizer, points []lode.Params) ([]lode.Prediction, error) {
+	middle := make(lode.Params, len(a.axes))
+	for _, axis := range a.axes {
+		middle[axis.Name] = axis.at(0.5)
+	}
+	whole := make([]lode.Params, len(points))
+	for i, point := range points {
+		whole[i] = make(lode.Params, len(middle))
+		for name, value := range middle {
+			if own, given := point[name]; given {
+				value = own
+			}
+			whole[i][name] = value
+		}
+	}
+	return optimizer.Predict(ctx, whole...)
+}
+
+// affordable returns how many predictions one view may make. Each costs n² + 50nd for n results and d parameters.
+func (a *analysis) affordable() int {
+	const work, fewest, most = 5e9, 2000, 25_000
+	n := float64(a.fit.Modeled)
+	return min(max(int(work/(n*n+50*n*float64(len(a.axes)))/float64(len(a.modeled))), fewest), most)
+}
+
+func with(point lode.Params, name string, value lode.Value) lode.Params {
+	changed := maps.Clone(point)
+	changed[name] = value
+	return changed
+}

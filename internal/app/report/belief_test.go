@@ -1,0 +1,159 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/study"
+)
+
+func TestViewsMatchAKnownFunction(t *testing.T) {
+	belief := analyze(t, square, lessLoss, measure(t, square, 40, bowl))
+	best := lode.Params{"x": *belief.Best.Params[0], "y": *belief.Best.Params[1]}
+	for _, along := range belief.Slices {
+		for _, point := range along.Points {
+			if want := bowl(with(best, square[along.Parameter].Name, point.Value))["loss"]; math.Abs(point.Predicted[0].Mean-want) > 0.1 || point.Score == nil {
+				t.Errorf("slice %d at %v: %+v with score %v, want %v", along.Parameter, point.Value, point.Predicted[0], point.Score, want)
+			}
+		}
+	}
+	over := belief.Contours[0]
+	for k, share := range over.Surfaces[0].Shares {
+		across, surface := len(over.Grids[0]), over.Surfaces[0]
+		point := lode.Params{square[over.Parameters[0]].Name: over.Grids[0][k%across], square[over.Parameters[1]].Name: over.Grids[1][k/across]}
+		if got, want := surface.Low+float64(share)*(surface.High-surface.Low), bowl(point)["loss"]; math.Abs(got-want) > 0.2 {
+			t.Fatalf("contour at %v: %v, want %v", point, got, want)
+		}
+	}
+	near := 0
+	for _, optimum := range belief.Optima {
+		if math.Hypot(optimum[0].Float()-0.3, optimum[1].Float()-0.6) < 0.1 {
+			near++
+		}
+	}
+	if len(belief.Slices) != 2 || near < 150 || len(belief.Checks) != 40 || belief.Trust.Verdict != "Yes." {
+		t.Errorf("%d slices, %d draws near the optimum, %d checks, %+v", len(belief.Slices), near, len(belief.Checks), belief.Trust)
+	}
+}
+
+// Two uniform numbers lie 1/3 apart on average.
+func TestEffectsOfAPlane(t *testing.T) {
+	space := append(lode.Space{lode.Real("idle", 0, 1), lode.Real("fixed", 2, 2)}, square...)
+	belief := analyze(t, space, lessLoss, measure(t, space, 30, func(p lode.Params) lode.Results {
+		return lode.Results{"loss": 3*p["x"].Float() + 9*p["y"].Float()}
+	}))
+	want := []effect{{3, []float64{3}}, {2, []float64{1}}, {0, []float64{0}}}
+	if !slices.EqualFunc(belief.Effects, want, func(a, b effect) bool {
+		return a.Parameter == b.Parameter && math.Abs(a.Change[0]-b.Change[0]) < 0.05+0.1*b.Change[0]
+	}) {
+		t.Errorf("effects %v, want %v", belief.Effects, want)
+	}
+}
+
+func TestPredictedGain(t *testing.T) {
+	definition := study.Definition{Space: square, Options: lessLoss, Baseline: lode.Params{"x": lode.Number(0.8), "y": lode.Number(0.6)}}
+	belief := must(Analyze(t.Context(), subjectOf(t, definition, measure(t, square, 30, bowl))))
+	if want := 0.75 - *belief.Best.Results[0]; belief.Gain.Measured || math.Abs(belief.Gain.Mean-want) > 0.05 || belief.Gain.Lower >= belief.Gain.Upper {
+		t.Errorf("gain %+v, want %v", belief.Gain, want)
+	}
+}
+
+func TestVerdicts(t *testing.T) {
+	optimum := lode.Params{"x": lode.Number(0.3), "y": lode.Number(0.6)}
+	farOff := slices.DeleteFunc(measure(t, square, 40, bowl), func(trial lode.Trial) bool { return trial.Results["loss"] < 0.15 })
+	few := lode.Space{lode.Levels("x", 0.2, 0.5), lode.Levels("y", 0, 1)}
+	for name, c := range map[string]struct {
+		space         lode.Space
+		trials        []lode.Trial
+		advice, trust string
+	}{
+		"one trial":     {square, measure(t, square, 1, bowl), "Yes.", "Too early"},
+		"pure noise":    {square, measure(t, square, 40, pureNoise()), "Yes.", "No:"},
+		"optimum found": {square, append(measure(t, square, 40, bowl), lode.Trial{State: lode.Complete, Params: optimum, Results: bowl(optimum)}), "Only for a small gain.", "Yes."},
+		"optimum open":  {square, farOff, "Yes.", "Yes."},
+		"exhausted":     {few, measure(t, few, 4, bowl), "No.", "Too early"},
+	} {
+		if belief := analyze(t, c.space, lessLoss, c.trials); belief.Advice.Verdict != c.advice || !strings.HasPrefix(belief.Trust.Verdict, c.trust) {
+			t.Errorf("%s: %+v and %+v", name, belief.Advice, belief.Trust)
+		}
+	}
+	if got := judgeModel("loss", new(0.9), 12, 20); !strings.Contains(got.Verdict, "too sure") {
+		t.Errorf("narrow intervals: %+v", got)
+	}
+}
+
+func TestFeasibility(t *testing.T) {
+	trials := measure(t, square, 24, func(p lode.Params) lode.Results {
+		return lode.Results{"loss": -p["x"].Float(), "memory": 10 + 10*p["x"].Float()}
+	})
+	options := lessLoss
+	options.Constraints = []string{"memory <= 15"}
+	belief := analyze(t, square, options, slices.Clone(trials))
+	for _, trial := range trials {
+		if memory := trial.Results["memory"]; math.Abs(memory-15) > 0.2 && (memory < 15) != (belief.Feasible[trial.Number] > 0.5) {
+			t.Errorf("memory %v is feasible with chance %v", memory, belief.Feasible[trial.Number])
+		}
+	}
+	options.Constraints = []string{"memory <= 5"}
+	if belief := analyze(t, square, options, trials); belief.Best != nil || !strings.Contains(belief.Absence.Verdict, "feasible") || len(belief.Slices) != 2 {
+		t.Errorf("with none feasible: %+v, %+v, %d slices", belief.Best, belief.Absence, len(belief.Slices))
+	}
+}
+
+func TestSliceOfAnInactiveParameter(t *testing.T) {
+	space := lode.Space{lode.Categories("solver", "adam", "sgd"), lode.Real("x", 0, 1), {Name: "momentum", Max: 1, When: `solver == "sgd"`}}
+	trials := measure(t, space, 20, func(p lode.Params) lode.Results {
+		if momentum, active := p["momentum"]; active {
+			return lode.Results{"loss": 2 + momentum.Float() + p["x"].Float()}
+		}
+		return lode.Results{"loss": p["x"].Float()}
+	})
+	belief := analyze(t, space, lessLoss, trials)
+	along := belief.Slices[slices.IndexFunc(belief.Slices, func(s slice) bool { return s.Parameter == 2 })]
+	rise := along.Points[len(along.Points)-1].Predicted[0].Mean - along.Points[0].Predicted[0].Mean
+	if belief.Best.Params[2] != nil || trials[along.Through].Params["solver"] != lode.Text("sgd") || rise < 0.5 {
+		t.Errorf("the slice passes through %v and rises by %v", trials[along.Through].Params, rise)
+	}
+}
+
+func TestListedStepsEqualTheTrials(t *testing.T) {
+	got := rangeAxis(lode.Parameter{Min: 0.1, Max: 0.75, Step: 0.2}).Values
+	if want := []lode.Value{lode.Number(0.1), lode.Number(0.3), lode.Number(0.5), lode.Number(0.7)}; !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestReportOn5000TrialsIsUnder5MB(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fits a large model")
+	}
+	space, random := slices.Clone(square), rand.New(rand.NewPCG(3, 4))
+	for k := range 10 {
+		space = append(space, lode.Real(fmt.Sprint("p", k), 0, 1))
+	}
+	trials := make([]lode.Trial, 5000)
+	for i := range trials {
+		params := lode.Params{}
+		for _, parameter := range space {
+			params[parameter.Name] = lode.Number(random.Float64())
+		}
+		trials[i] = lode.Trial{State: lode.Complete, Params: params, Results: bowl(params), Policy: "ei"}
+		trials[i].Results["wall_seconds"] = random.Float64()
+	}
+	options := lessLoss
+	options.Model.Kernel = "matern52" // One fit, not several: the size is the same.
+	var page bytes.Buffer
+	if err := Write(t.Context(), &page, subjectOf(t, study.Definition{Space: space, Options: options}, trials)); err != nil {
+		t.Fatal(err)
+	}
+	t.Log(page.Len(), "bytes")
+	if page.Len() >= 5e6 || !bytes.Contains(page.Bytes(), []byte(`"number":4999`)) || !bytes.Contains(page.Bytes(), []byte(`"contours"`)) {
+		t.Error("the page is too large, or incomplete")
+	}
+}

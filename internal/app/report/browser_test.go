@@ -1,0 +1,71 @@
+package report
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/browsertest"
+	"github.com/lode/lode/internal/app/study"
+)
+
+// markup would show itself, as an element or a console error, if a page took it for more than text.
+const markup = `</script><!--<img class="injected" src="x">{{.}}"'&amp;`
+
+func TestPagesInABrowser(t *testing.T) {
+	browser := browsertest.Start(t)
+	open := func(definition study.Definition, trials []lode.Trial, charts ...string) {
+		t.Helper()
+		var page bytes.Buffer
+		path := filepath.Join(t.TempDir(), "report.html")
+		if err := Write(t.Context(), &page, subjectOf(t, definition, trials)); err != nil {
+			t.Fatal(err)
+		} else if err := os.WriteFile(path, page.Bytes(), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		browser.Open("file://" + path)
+		if errors, requests := browser.Errors(), browser.Requests(); len(errors) > 0 || !slices.Equal(requests, []string{"file://" + path}) {
+			t.Fatalf("%s: errors %q, requests %q", definition.Name, errors, requests)
+		}
+		drawn := browser.Eval(`[...document.querySelectorAll("section:has(svg)")].map(section => section.id)`)
+		if want := browser.Eval(`[...arguments]`, charts...); drawn != want {
+			t.Errorf("%s: charts in %s, want %s", definition.Name, drawn, want)
+		}
+	}
+	plain := study.Definition{Name: "plain", Space: square, Options: lessLoss}
+	failure := lode.Trial{State: lode.Failed, Reason: "why" + markup, Params: lode.Params{"x": lode.Number(0.9), "y": lode.Number(0.1)}}
+
+	open(plain, nil)
+	browser.Await("#answer", "No trials yet")
+	open(plain, []lode.Trial{failure})
+	browser.Await("#answer", "Only failures")
+	browser.Await("#answer", failure.Reason)
+	open(plain, measure(t, square, 1, bowl), "progress")
+	browser.Await("#answer", "Too early to say")
+
+	trials := append(measure(t, square, 30, bowl), failure)
+	open(plain, trials, "progress", "importance", "slices", "contour", "optimum", "trust")
+	browser.Click("#trials th:nth-child(3) button")
+	least := slices.MinFunc(trials[:30], func(a, b lode.Trial) int { return int(1e9 * (a.Results["loss"] - b.Results["loss"])) })
+	browser.Await("#trials tbody td", "★ "+strconv.Itoa(least.Number))
+	browser.Click("#trials .controls button:last-of-type")
+	browser.Await("#trials tbody tr:last-child", failure.Reason)
+
+	mixed := append(lode.Space{lode.Categories("p"+markup, "a"+markup, "b"), lode.LogReal("rate", 1e-5, 1)}, square...)
+	two := lode.Options{Objectives: []lode.Objective{{Name: "loss"}, {Name: "r" + markup, Maximize: true}}, Constraints: []string{"memory <= 0.8"}}
+	open(study.Definition{Name: "n" + markup, Space: mixed, Options: two}, measure(t, mixed, 20, func(p lode.Params) lode.Results {
+		return lode.Results{"loss": bowl(p)["loss"], "r" + markup: p["x"].Float(), "memory": p["y"].Float()}
+	}), "progress", "front", "importance", "slices", "contour", "trust")
+	browser.Click("#contour .controls + .controls label:last-child option:last-child")
+	browser.Click("#slices option:nth-child(2)")
+	browser.Await("#slices p", "The predicted r"+markup)
+	browser.Await("h1", "n"+markup)
+	browser.Await("#trials", "a"+markup)
+	if injected, errors := browser.Eval(`document.querySelectorAll(".injected").length`), browser.Errors(); injected != "0" || len(errors) > 0 {
+		t.Errorf("%s injected elements, errors %q", injected, errors)
+	}
+}

@@ -1,0 +1,85 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/lode/lode"
+)
+
+// effect says how much a parameter matters.
+type effect struct {
+	Parameter int `json:"parameter"`
+	// Change holds, for each modelled result, E|m(x) − m(x′)|, where m is the predicted mean, x is uniform
+	// over the space, and x′ is x with this parameter drawn again. Unlike a variance, it is in the
+	// result's units and is not ruled by the worst corner of the space.
+	Change []float64 `json:"change"`
+}
+
+// weighParameters finds the Effects, the largest on the first objective first.
+func (a *analysis) weighParameters(ctx context.Context) error {
+	const fewest, most = 16, 512
+	count := min(max(a.affordable()/(len(a.axes)+1), fewest), most)
+	random := rand.New(rand.NewPCG(uint64(a.Options.Seed), 0))
+	points := make([]lode.Params, count)
+	for i := range points {
+		points[i] = make(lode.Params, len(a.axes))
+	}
+	for _, axis := range a.axes { // a Latin hypercube
+		for i, stratum := range random.Perm(count) {
+			points[i][axis.Name] = axis.at((float64(stratum) + 0.5) / float64(count))
+		}
+	}
+	before, err := a.plain.Predict(ctx, points...)
+	if err != nil {
+		return err
+	}
+	a.typical = quantile(meansOf(before, a.modeled[0]), 0.5)
+	for k, axis := range a.axes {
+		if !axis.varies() {
+			continue
+		}
+		moved := make([]lode.Params, count)
+		for i, point := range points {
+			moved[i] = with(point, axis.Name, points[(i+1)%count][axis.Name])
+		}
+		after, err := a.plain.Predict(ctx, moved...)
+		if err != nil {
+			return err
+		}
+		change := make([]float64, len(a.modeled))
+		for r, name := range a.modeled {
+			for i := range after {
+				change[r] += math.Abs(after[i].Predicted[name].Mean-before[i].Predicted[name].Mean) / float64(count)
+			}
+		}
+		a.Effects = append(a.Effects, effect{k, change})
+	}
+	slices.SortStableFunc(a.Effects, func(x, y effect) int { return cmp.Compare(y.Change[0], x.Change[0]) })
+	return nil
+}
+
+// weightiest returns the places of up to count parameters, those that matter most first.
+func (a *analysis) weightiest(count int) []int {
+	places := make([]int, min(count, len(a.Effects)))
+	for i := range places {
+		places[i] = a.Effects[i].Parameter
+	}
+	return places
+}
+
+func meansOf(predictions []lode.Prediction, result string) []float64 {
+	means := make([]float64, len(predictions))
+	for i, prediction := range predictions {
+		means[i] = prediction.Predicted[result].Mean
+	}
+	return means
+}
+
+// quantile returns the value that lies a share of the way through some values, in order.
+func quantile(values []float64, share float64) float64 {
+	return slices.Sorted(slices.Values(values))[int(math.Round(share*float64(len(values)-1)))]
+}

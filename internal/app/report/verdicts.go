@@ -1,0 +1,139 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/lode/lode"
+)
+
+const (
+	// Skill, as in [lode.Fit], from which a model is some help, and from which it is good.
+	fairSkill, goodSkill = 0.25, 0.7
+	// fewestChecks is how many results it takes to judge a model, and fairCover the share that its 95% intervals must hold.
+	fewestChecks, fairCover = 8, 0.8
+)
+
+// judgement is a plain answer with its grounds.
+type judgement struct {
+	Verdict string `json:"verdict"`
+	Reason  string `json:"reason"`
+}
+
+// gain is an improvement on the baseline, with its 95% interval.
+type gain struct {
+	Mean     float64 `json:"mean"`
+	Lower    float64 `json:"lower"`
+	Upper    float64 `json:"upper"`
+	Measured bool    `json:"measured,omitempty"`
+}
+
+func (a *analysis) explainNoResults() *judgement {
+	counts := map[lode.State]int{}
+	for _, trial := range a.Trials {
+		counts[trial.State]++
+	}
+	switch {
+	case len(a.Trials) == 0:
+		return &judgement{"No trials yet", "There is nothing to recommend until the first has a result."}
+	case counts[lode.Complete] > 0:
+		return &judgement{"No usable result", "No complete trial both lies within today's bounds and has a result for every objective."}
+	case counts[lode.Failed] > 0:
+		return &judgement{"Only failures so far", "No trial has given a result, so there is nothing to recommend. The commonest reasons:"}
+	default:
+		return &judgement{"No results yet", "There is nothing to recommend until a trial is complete."}
+	}
+}
+
+// check judges the model by leaving each result out in turn.
+func (a *analysis) check(ctx context.Context) error {
+	trials, err := a.plain.LeaveOneOut(ctx)
+	if err != nil {
+		return err
+	}
+	covered := 0
+	for _, trial := range trials {
+		a.Checks = append(a.Checks, row{Number: trial.Number, Results: inOrder(trial.Results, a.modeled), Predicted: inOrder(trial.Predicted, a.modeled)})
+		if covers(trial.Predicted[a.modeled[0]], trial.Results[a.modeled[0]]) {
+			covered++
+		}
+	}
+	a.Trust = judgeModel(a.modeled[0], a.fit.Skill, covered, len(trials))
+	return nil
+}
+
+// covers reports whether a result lies in the 95% interval of one measurement: the uncertainty and the noise together.
+func covers(e lode.Estimate, result float64) bool {
+	noise := 1.96 * e.NoiseSD
+	return result >= e.Mean-math.Hypot(e.Mean-e.Lower, noise) && result <= e.Mean+math.Hypot(e.Upper-e.Mean, noise)
+}
+
+func judgeModel(result string, skill *float64, covered, checked int) *judgement {
+	if checked < fewestChecks {
+		return &judgement{"Too early to say.", fmt.Sprintf("It takes %d results to test the model, and it has %d.", fewestChecks, checked)}
+	} else if skill == nil {
+		return &judgement{"Too early to say.", "No two results differ."}
+	}
+	grounds := fmt.Sprintf("Predicting each result from the others, it explains %s of the variation in %s, and %d of %d fall within its 95%% intervals.",
+		percent(math.Floor(100*max(*skill, 0))/100), result, covered, checked)
+	switch {
+	case *skill < fairSkill:
+		return &judgement{"No: treat its predictions as guesses.", grounds}
+	case float64(covered) < fairCover*float64(checked):
+		return &judgement{"In part: it is too sure of itself.", grounds}
+	case *skill < goodSkill:
+		return &judgement{"For the trend, not the detail.", grounds}
+	default:
+		return &judgement{"Yes.", grounds}
+	}
+}
+
+// compare finds the Gain. With none measured it draws both points jointly, as their errors are not independent.
+func (a *analysis) compare(ctx context.Context) error {
+	if a.Baseline == nil || a.Best == nil {
+		return nil
+	}
+	comparison, err := a.source.Compare(ctx, a.anchor)
+	if err != nil {
+		return err
+	}
+	if measured, confirmed := comparison.Gains[a.modeled[0]]; confirmed {
+		a.Gain = &gain{measured.Mean, measured.Lower, measured.Upper, true}
+		return nil
+	} else if comparison.IsBaseline {
+		a.Notes = append(a.Notes, "The recommendation is the baseline: no trial is believed to beat it.")
+		return nil
+	}
+	draws, err := a.plain.SampleAt(ctx, 2000, a.Baseline, a.anchor.Params)
+	if errors.Is(err, lode.ErrInvalid) {
+		a.Notes = append(a.Notes, "The model has no place for the baseline, so it cannot predict the gain.")
+		return nil
+	} else if err != nil {
+		return err
+	}
+	var gains []float64
+	for pair := range slices.Chunk(draws, 2) {
+		gains = append(gains, a.loss(pair[0].Drawn[a.modeled[0]])-a.loss(pair[1].Drawn[a.modeled[0]]))
+	}
+	a.Gain = &gain{Mean: quantile(gains, 0.5), Lower: quantile(gains, 0.025), Upper: quantile(gains, 0.975)}
+	return nil
+}
+
+// loss is lower for a better value of the first objective.
+func (a *analysis) loss(value float64) float64 {
+	switch aim := a.Options.Objectives[0]; {
+	case aim.Match != nil:
+		return math.Abs(value - *aim.Match)
+	case aim.Maximize:
+		return -value
+	default:
+		return value
+	}
+}
+
+func (a *analysis) readLoss(trial lode.Trial) float64 { return a.loss(trial.Results[a.modeled[0]]) }
+
+func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }

@@ -1,0 +1,49 @@
+// The top of the page: what to use, what to expect of it, and whether to go on.
+
+function headerView({history, belief}) {
+  const aim = ({name, maximize, match}) => match != null ? `bring ${name} to ${match}` : `${maximize ? "maximise" : "minimise"} ${name}`;
+  const limits = history.constraints?.length ? `, with ${history.constraints.join(" and ")}` : "";
+  const counts = d3.rollups(history.trials, trials => trials.length, trial => trial.state);
+  const states = counts.map(([state, count]) => counts.length > 1 ? `${count.toLocaleString("en")} ${state}` : state).join(", ");
+  const census = history.trials.length ? ` ${counted(history.trials.length, "trial")}: ${states}.` : "";
+  return [
+    el("h1", {}, history.name),
+    paragraph(`To ${history.objectives.map(aim).join(" and ")}${limits}.${census}`, "soft"),
+    [...history.warnings ?? [], ...belief?.notes ?? []].map(warning => paragraph(warning, "notice")),
+  ];
+}
+
+function answerView({history, belief}) {
+  if (!belief) return [heading("Recommended settings"), paragraph("Fitting the model…", "soft")];
+  if (!belief.best) return [heading(belief.absence.verdict), paragraph(belief.absence.reason), failureReasons(history)];
+  const {best, gain} = belief;
+  const settings = history.parameters.flatMap(({name}, i) => best.params[i] == null ? [] :
+    el("tr", {}, el("th", {scope: "row"}, name), el("td", {}, setting(best.params[i]))));
+  const expectations = best.predicted.map((estimate, i) => [
+    el("h3", {}, `Predicted ${history.results[i]}`),
+    el("p", {}, el("span", {className: i < history.objectives.length ? "figure" : "verdict"}, central(estimate)),
+      best.results[i] != null && el("span", {className: "soft"}, ` measured ${resolved(best.results[i], estimate.upper - estimate.lower)}`),
+      el("br", {}), el("span", {className: "soft"}, `95% interval ${interval(estimate)}`)),
+  ]);
+  return [
+    heading("Recommended settings", history.objectives.length > 1 && "Of the trials on the Pareto front, this one balances the objectives."),
+    el("div", {className: "grid"},
+      el("div", {}, el("h3", {}, `Trial ${best.number}`), el("table", {className: "settings"}, settings)),
+      el("div", {}, expectations,
+        best.feasible != null && paragraph(`${percent(best.feasible)} likely to meet the measured constraints.`),
+        gain && [
+          el("h3", {}, `${gain.measured ? "Measured" : "Predicted"} gain in ${history.results[0]} on the baseline`),
+          paragraph(central(gain), "figure"),
+          paragraph(`95% interval ${interval(gain)}${gain.lower > 0 ? "" : ", so it may be no better"}`, "soft"),
+        ]),
+      el("div", {}, judgement("Are more trials worthwhile?", belief.advice), judgement("Can the model be trusted?", belief.trust))),
+  ];
+}
+
+const judgement = (question, {verdict, reason}) => [el("h3", {}, question), paragraph(verdict, "verdict"), paragraph(reason)];
+
+function failureReasons(history) {
+  const reasons = d3.rollups(history.trials.filter(trial => trial.state === "failed"), trials => trials.length, trial => trial.reason);
+  return d3.sort(reasons, ([, count]) => -count).slice(0, 5)
+    .map(([reason, count]) => paragraph(`${counted(count, "trial")}: ${reason || "no reason was given"}`, "notice"));
+}

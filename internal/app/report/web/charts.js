@@ -1,0 +1,87 @@
+// What every chart shares: its frame, and the scales of parameters and results.
+
+const MODEL = "var(--model)", MARK = "var(--mark)", SOFT = "var(--soft)", CARD = "var(--card)";
+const LEFT = 52, RIGHT = 14;
+
+// chart returns a figure that is drawn once it has a width. options returns those of one plot, or of several to stack.
+function chart(title, remark, options) {
+  const caption = el("figcaption", {}, title, remark && el("small", {}, " " + remark));
+  const figure = el("figure", {}, caption);
+  figure.draw = width => figure.replaceChildren(caption, ...[options(width)].flat().filter(Boolean).map(plot => Plot.plot({
+    width, height: 220, marginLeft: LEFT, marginRight: RIGHT, marginTop: 10, marginBottom: 36,
+    style: {fontSize: "11px"}, ariaLabel: title, ...plot,
+  })));
+  return figure;
+}
+
+// parameterAxis places a parameter's values from 0 to 1, so that every kind is drawn alike.
+function parameterAxis(parameter, width) {
+  let at, ticks, label;
+  if (parameter.values) {
+    const places = new Map(parameter.values.map((value, i) => [value, (i + 0.5) / parameter.values.length]));
+    const letters = width / 6.5, longest = d3.max(parameter.values, value => brief(value).length);
+    const stride = Math.ceil(parameter.values.length * Math.min(longest + 1, 7) / letters);
+    at = value => places.get(value);
+    ticks = parameter.values.filter((_, i) => i % stride === 0);
+    label = value => shortened(brief(value), Math.max(6, Math.floor(letters / ticks.length)));
+  } else {
+    const count = Math.max(2, Math.floor(width / 60));
+    at = (parameter.log ? d3.scaleLog() : d3.scaleLinear()).domain([parameter.min, parameter.max]);
+    ticks = parameter.log ? logTicks(parameter.min, parameter.max, count) : at.ticks(count);
+    label = value => number(value, 12);
+  }
+  const labels = new Map(ticks.map(value => [at(value), label(value)]));
+  return {
+    at: value => value == null ? undefined : at(value),
+    scale: {domain: [0, 1], ticks: [...labels.keys()], tickFormat: place => labels.get(place), label: null},
+  };
+}
+
+// logTicks returns at most count + 1 round numbers: powers of ten, or those times 2 and 5 if there is room.
+function logTicks(low, high, count) {
+  const powers = d3.range(Math.floor(Math.log10(low)), Math.ceil(Math.log10(high)) + 1);
+  const multiples = leading => powers.flatMap(power => leading.map(digit => +`${digit}e${power}`)).filter(x => x >= low && x <= high);
+  const fine = multiples([1, 2, 5]), coarse = multiples([1]);
+  if (fine.length < 3) return d3.ticks(low, high, count);
+  if (fine.length <= count + 1) return fine;
+  const ticks = coarse.length < 2 ? fine : coarse;
+  return ticks.filter((_, i) => i % Math.ceil(ticks.length / (count + 1)) === 0);
+}
+
+// usualRange is the extent of values without the wild ones, which would flatten the rest.
+function usualRange(values) {
+  const sorted = d3.sort(values), tenth = Math.floor(sorted.length / 10) || +(sorted.length > 3);
+  const low = sorted[tenth], high = sorted.at(-1 - tenth), reach = 20 * (high - low) || Infinity;
+  return d3.extent(sorted.filter(value => value >= low - reach && value <= high + reach));
+}
+
+// resultScale covers a range: by ratios if it is positive and wide. What lies beyond is drawn at the edge.
+function resultScale([low, high], log = low > 0 && high > 100 * low) {
+  const margin = log ? (high / low) ** 0.04 : 0.04 * (high - low) || 0.1 * Math.abs(low) || 1;
+  const domain = log ? [low / margin, high * margin] : [low - margin, high + margin];
+  return {
+    type: log ? "log" : "linear", domain, clamp: true, grid: true, label: null,
+    ticks: log ? logTicks(...domain, 5) : d3.ticks(...domain, 5), tickFormat: value => number(value, 12),
+  };
+}
+
+const roomFor = scale => Math.max(LEFT, 16 + 6.5 * d3.max(scale.ticks, tick => scale.tickFormat(tick).length));
+const scaleRemark = scale => scale.type === "log" ? "log scale" : "";
+const titled = (scale, label) => ({...scale, label, labelAnchor: "center", labelArrow: "none"});
+
+// crowd gives dots a size and an opacity at which that many can be told apart.
+const crowd = count => count > 1000 ? {r: 1.3, opacity: 0.4} : count > 200 ? {r: 2, opacity: 0.55} : {r: 3, opacity: 0.75};
+
+const star = (data, channels) => Plot.dot(data, {symbol: "star", r: 7, fill: MARK, stroke: CARD, strokeWidth: 1, ...channels});
+const STAR_KEY = ["mark", "★", "recommended"];
+
+function describeTrial(history, trial) {
+  const lines = (names, values) => names.flatMap((name, i) => values[i] == null ? [] : `${name}: ${brief(values[i])}`).slice(0, 10);
+  return [`trial ${trial.number}`, ...lines(history.results, trial.results), ...lines(history.parameters.map(p => p.name), trial.params)].join("\n");
+}
+
+const tips = (history, trials, channels) => Plot.tip(trials, Plot.pointer({...channels, title: trial => describeTrial(history, trial)}));
+// The runs that confirm a recommendation are no part of the search, so no chart shows them.
+const hasResult = (trial, result) => trial.state === "complete" && trial.results[result] != null && !trial.policy?.startsWith("confirm");
+const measured = (history, result) => history.trials.filter(trial => hasResult(trial, result));
+const isFeasible = (belief, trial) => (belief?.feasible?.[trial.number] ?? 1) >= 0.5;

@@ -1,0 +1,147 @@
+// What the model believes: of each parameter, of the optimum, and of its own trials.
+
+// resultChooser is there only if several results are modelled.
+function resultChooser(page) {
+  const {history, choices} = page, options = history.results.slice(0, history.modeled).map((name, i) => [i, name]);
+  return options.length > 1 && el("div", {className: "controls"}, chooser("Result", options, choices.result, result => page.choose({result})));
+}
+
+function importanceView(page) {
+  const {history, belief, choices: {result}} = page;
+  if (!(belief?.effects?.length > 1)) return [];
+  const change = effect => effect.change[result], total = d3.sum(belief.effects, change);
+  const effects = d3.sort(belief.effects, effect => -change(effect)).slice(0, 24);
+  if (!(total > 0)) return [];
+  const names = new Map(effects.map(({parameter}) => [parameter, history.parameters[parameter].name]));
+  const y = effect => effect.parameter;
+  return [
+    heading("Which parameters matter", `How far the predicted ${history.results[result]} moves, on average over the space, when one parameter alone is drawn afresh.`),
+    resultChooser(page),
+    chart("", effects.length < belief.effects.length && `The first ${effects.length} of ${belief.effects.length}`, width => {
+      const letters = Math.min(d3.max(names.values(), name => name.length), Math.floor(width / 20));
+      return {
+        ariaLabel: "Which parameters matter", height: 24 * effects.length + 4, marginTop: 2, marginBottom: 2,
+        marginLeft: 14 + 7.5 * letters, marginRight: 110, style: {fontSize: "13px"}, x: {axis: null},
+        y: {domain: effects.map(y), tickFormat: i => shortened(names.get(i), letters), tickSize: 0, label: null, padding: 0.3, type: "band"},
+        marks: [
+          Plot.barX(effects, {x: change, y, fill: MODEL}),
+          Plot.text(effects, {x: change, y, dx: 6, textAnchor: "start", text: effect => `${percent(change(effect) / total)}  (${number(change(effect), 2)})`}),
+        ],
+      };
+    }),
+  ];
+}
+
+// scatterOf is where 95% of single measurements would fall: the uncertainty and the noise together.
+function scatterOf({mean, lower, upper, noise_sd}) {
+  return [mean - Math.hypot(mean - lower, 1.96 * noise_sd), mean + Math.hypot(upper - mean, 1.96 * noise_sd)];
+}
+
+function slicesView(page) {
+  const {history, belief, choices: {result}} = page;
+  if (!belief?.slices) return [];
+  const estimates = belief.slices.flatMap(slice => slice.points.map(point => point.predicted[result]));
+  const [low, high] = d3.extent(estimates, estimate => estimate.mean);
+  const log = low > 0 && high > 100 * low;
+  // The bands may reach far beyond the means, so they widen the scale only so much.
+  const reach = Math.max(high - low, 1.5 * d3.min(estimates, estimate => scatterOf(estimate)[1] - estimate.mean));
+  const floor = Math.max(d3.min(estimates, estimate => scatterOf(estimate)[0]), log ? low / 3 : low - reach);
+  const y = resultScale([floor, Math.min(d3.max(estimates, estimate => scatterOf(estimate)[1]), high + reach)], log);
+  const scores = d3.extent(belief.slices.flatMap(slice => slice.points), point => point.score);
+  return [
+    heading("Along each parameter", `The predicted ${history.results[result]}${log ? ", on a log scale," : ""} as one parameter moves and the others stay as in trial ${belief.through}.` +
+      (scores[0] < scores[1] ? ` Beneath is the score of the policy ${belief.policy}: higher where it would rather look next.` : "")),
+    resultChooser(page),
+    key(["model", "━", "prediction"], ["band", "", "uncertainty (95%)"], ["noise", "", "with the noise of one measurement"],
+      belief.best && STAR_KEY, ["soft", "╵", "tried"], belief.feasible && ["mark", "▬", "probably infeasible"]),
+    el("div", {className: "grid small"}, belief.slices.map(slice => sliceChart(page, slice, y, scores))),
+  ];
+}
+
+function sliceChart({history, belief, choices: {result}}, slice, y, scores) {
+  const parameter = history.parameters[slice.parameter], {points} = slice, scored = scores[0] < scores[1];
+  const remark = [parameter.log && "log scale", slice.through !== belief.through && `through trial ${slice.through}, where it applies`];
+  return chart(parameter.name, remark.filter(Boolean).join("; "), width => {
+    const marginLeft = roomFor(y), axis = parameterAxis(parameter, width - marginLeft - RIGHT);
+    const x = point => axis.at(point.value), estimate = point => point.predicted[result], mean = point => estimate(point).mean;
+    const span = half => ({x1: point => x(point) - half, x2: point => x(point) + half});
+    const bar = span(Math.min(0.3 / points.length, 0.06));
+    const band = (y1, y2, style) => parameter.values ? Plot.rect(points, {...bar, y1, y2, ...style}) : Plot.areaY(points, {x, y1, y2, ...style});
+    const within = value => Math.min(Math.max(value, y.domain[0]), y.domain[1]);
+    const tried = d3.union(measured(history, 0).map(trial => Math.round(300 * axis.at(trial.params[slice.parameter])) / 300));
+    const predictions = {
+      height: scored ? 150 : 174, marginLeft, marginBottom: scored ? 2 : 26, y, x: {...axis.scale, axis: scored ? null : "bottom"},
+      marks: [
+        band(point => within(scatterOf(estimate(point))[0]), point => within(scatterOf(estimate(point))[1]), {fill: "none", stroke: SOFT, strokeWidth: 1, strokeDasharray: "3 3"}),
+        band(point => within(estimate(point).lower), point => within(estimate(point).upper), {fill: MODEL, fillOpacity: 0.28}),
+        parameter.values ? Plot.ruleY(points, {...bar, y: mean, stroke: MODEL, strokeWidth: 2}) : Plot.line(points, {x, y: mean, stroke: MODEL, strokeWidth: 2}),
+        Plot.ruleY(points.filter(point => point.feasible < 0.5), {...span(0.5 / points.length), y: y.domain[1], stroke: MARK, strokeWidth: 4, clip: "frame"}),
+        Plot.text([...tried].filter(place => place >= 0 && place <= 1), {x: place => place, text: () => "╵", frameAnchor: "bottom", dy: 5, fill: SOFT}),
+        star(slice.through === belief.best?.number ? [belief.best] : [], {x: best => axis.at(best.params[slice.parameter]), y: best => best.predicted[result].mean}),
+        Plot.tip(points, Plot.pointerX({x, y: mean, title: point => `${brief(point.value)}: ${central(estimate(point))} (${interval(estimate(point))})`})),
+      ],
+    };
+    return [predictions, scored && {
+      height: 62, marginLeft, marginTop: 6, marginBottom: 26, x: axis.scale, y: {domain: scores, axis: null},
+      marks: [
+        band(scores[0], point => point.score, {fill: SOFT, fillOpacity: 0.55}), Plot.ruleY([scores[0]], {stroke: SOFT}),
+        Plot.text(["score"], {frameAnchor: "left", textAnchor: "end", dx: -8, fill: SOFT}),
+      ],
+    }];
+  });
+}
+
+function optimumView({history, belief}) {
+  if (!belief?.optima) return [];
+  const histogram = index => {
+    const parameter = history.parameters[index], bins = parameter.values?.length ?? 24;
+    return chart(parameter.name, parameter.log && "log scale", width => {
+      const axis = parameterAxis(parameter, width - 2 * RIGHT), gap = parameter.values ? 0.15 : 0.04;
+      const places = belief.optima.map(params => axis.at(params[index])).filter(place => place != null);
+      const shares = d3.rollups(places, same => same.length / belief.optima.length, place => Math.min(Math.floor(place * bins), bins - 1));
+      return {
+        height: 110, marginLeft: RIGHT, marginTop: 18, marginBottom: 24, x: axis.scale, y: {axis: null, domain: [0, d3.max(shares, ([, share]) => share) ?? 1]},
+        marks: [
+          Plot.rect(shares, {x1: ([bin]) => (bin + gap) / bins, x2: ([bin]) => (bin + 1 - gap) / bins, y1: 0, y2: ([, share]) => share, fill: MODEL, title: ([, share]) => percent(share)}),
+          Plot.ruleY([0], {stroke: SOFT}),
+          star(belief.best ? [belief.best] : [], {x: best => axis.at(best.params[index]), frameAnchor: "top", dy: -9, r: 6}),
+        ],
+      };
+    });
+  };
+  return [
+    heading("Where the optimum probably lies", `The best point of each of ${belief.optima.length} functions that fit the results. One narrow peak is a settled question; a spread is an open one, or a parameter that does not matter.`),
+    key(belief.best && STAR_KEY),
+    el("div", {className: "grid tiny"}, belief.slices.map(slice => histogram(slice.parameter))),
+  ];
+}
+
+function trustView({history, belief}) {
+  if (!(belief?.checks?.length > 2)) return [];
+  const scatter = result => {
+    const x = check => check.results[result], estimate = check => check.predicted[result], y = check => estimate(check).mean;
+    const checks = belief.checks.filter(check => x(check) != null && check.predicted[result]);
+    if (checks.length === 0) return null;
+    const scale = resultScale(usualRange([...checks.map(x), ...checks.map(y)]));
+    const within = value => Math.max(value, scale.domain[0]);
+    const ends = check => scatterOf(estimate(check)), surprising = check => x(check) < ends(check)[0] || x(check) > ends(check)[1];
+    return chart(`predicted ${history.results[result]}`, scaleRemark(scale), () => ({
+      height: 340, marginLeft: roomFor(scale), y: scale, x: titled(scale, `measured ${history.results[result]}`),
+      marks: [
+        Plot.line(scale.domain, {x: end => end, y: end => end, stroke: SOFT, strokeDasharray: "4 3"}),
+        Plot.ruleX(checks, {x, y1: check => within(ends(check)[0]), y2: check => within(ends(check)[1]), stroke: MODEL, opacity: checks.length > 200 ? 0.08 : 0.3}),
+        Plot.dot(checks.filter(check => !surprising(check)), {x, y: check => within(y(check)), fill: MODEL, ...crowd(checks.length)}),
+        Plot.dot(checks.filter(surprising), {x, y: check => within(y(check)), symbol: "square", stroke: MARK, r: 3}),
+        tips(history, checks.map(check => history.trials[check.number]), {x, y: (_, i) => within(y(checks[i]))}),
+      ],
+    }));
+  };
+  return [
+    heading("Can the model be trusted?"),
+    el("div", {className: "grid"},
+      el("div", {}, paragraph(belief.trust.verdict, "verdict"), paragraph(belief.trust.reason),
+        paragraph("Each result is set against its prediction from all the others. A good model keeps to the diagonal.", "soft"),
+        key(["model", "●", "within its 95% interval"], ["mark", "□", "outside it"])),
+      d3.range(history.modeled).map(scatter)),
+  ];
+}

@@ -1,0 +1,45 @@
+// Page lays out the views of one study, and keeps the reader's choices as the study changes.
+
+const NARROWEST = 200;
+const VIEWS = {
+  header: headerView, answer: answerView, progress: progressView, front: tradeOffView, importance: importanceView,
+  slices: slicesView, contour: contourView, optimum: optimumView, trust: trustView, trials: tableView,
+};
+
+class Page {
+  history;
+  belief;
+  choices = {result: 0, sortBy: 0, descending: false, firstRow: 0};
+  parts = Object.fromEntries(Object.keys(VIEWS).map(id => [id, el(id === "header" ? "header" : "section", {id})]));
+
+  constructor(main) {
+    main.replaceChildren(...Object.values(this.parts));
+    addEventListener("beforeprint", () => this.choose({printing: true}, "trials"));
+    addEventListener("afterprint", () => this.choose({printing: false}, "trials"));
+    let width = main.clientWidth;
+    addEventListener("resize", () => {
+      if (this.history && width !== main.clientWidth) this.render();
+      width = main.clientWidth;
+    });
+  }
+
+  choose(choices, ...ids) {
+    Object.assign(this.choices, choices);
+    this.render(...ids);
+  }
+
+  // render draws some parts, or all. It passes over one whose menu may be open.
+  render(...ids) {
+    for (const id of ids.length ? ids : Object.keys(VIEWS)) {
+      const part = this.parts[id];
+      if (document.activeElement.tagName === "SELECT" && part.contains(document.activeElement)) continue;
+      // The part keeps its height until its charts are drawn, or the page would scroll.
+      part.style.minHeight = `${part.offsetHeight}px`;
+      const scrolled = part.querySelector(".scroll")?.scrollLeft;
+      part.replaceChildren(...VIEWS[id](this).flat(Infinity).filter(Boolean));
+      [...part.querySelectorAll("figure")].map(figure => [figure, Math.max(figure.clientWidth, NARROWEST)]).forEach(([figure, width]) => figure.draw(width));
+      part.querySelector(".scroll")?.scrollTo(scrolled, 0);
+      part.style.minHeight = "";
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package server
+
+import (
+	"context"
+
+	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/study"
+)
+
+// withModel calls use with a study's model once there is a core for it.
+func withModel[T any](ctx context.Context, s *Server, name string, use func(*study.Study) (T, error)) (result T, err error) {
+	e, err := s.catalog.find(ctx, name)
+	if err != nil {
+		return result, err
+	}
+	return fitted(ctx, s, func() (T, error) {
+		modeled, err := e.modeled(ctx, s.db)
+		if err != nil {
+			return result, err
+		}
+		return use(modeled)
+	})
+}
+
+func (s *Server) best(ctx context.Context, in *Named) (*answer[lode.Trial], error) {
+	best, err := withModel(ctx, s, in.Study, func(modeled *study.Study) (lode.Trial, error) { return modeled.Best(ctx) })
+	return &answer[lode.Trial]{best}, err
+}
+
+func (s *Server) front(ctx context.Context, in *Named) (*answer[[]lode.Trial], error) {
+	return list(withModel(ctx, s, in.Study, func(modeled *study.Study) ([]lode.Trial, error) { return modeled.Front(ctx) }))
+}
+
+func (s *Server) predict(ctx context.Context, in *struct {
+	Named
+	Body []lode.Params `nullable:"false" maxItems:"10000"`
+},
+) (*answer[[]lode.Prediction], error) {
+	return list(withModel(ctx, s, in.Study, func(modeled *study.Study) ([]lode.Prediction, error) {
+		predictions, err := modeled.Predict(ctx, in.Body)
+		return predictions, inBody(err, 1)
+	}))
+}

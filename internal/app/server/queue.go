@@ -1,0 +1,147 @@
+package server
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/study"
+)
+
+const (
+	mostInBatch = 1000
+	mostQueued  = 256
+)
+
+// queue holds the asks of one study that wait for a fit. Each result makes the model
+// stale, so asks that were answered one by one would pay for a fit each.
+type queue struct {
+	mutex   sync.Mutex
+	waiting []*queuedAsk
+	// served is set while a goroutine is answering.
+	served bool
+}
+
+type queuedAsk struct {
+	study.Request
+	same   []string
+	ctx    context.Context
+	answer chan askAnswer
+}
+
+type askAnswer struct {
+	trials []lode.Trial
+	err    error
+}
+
+// reserve queues an ask and waits for its trials. After a busy refusal none was reserved.
+func (s *Server) reserve(ctx context.Context, e *entry, request study.Request, same []string) ([]lode.Trial, error) {
+	ask := &queuedAsk{request, same, ctx, make(chan askAnswer, 1)}
+	if !e.asks.join(ask, func() { s.askers.Go(func() { s.serveQueue(e) }) }) {
+		return nil, s.fits.busy()
+	}
+	select {
+	case answer := <-ask.answer:
+		return answer.trials, answer.err
+	case <-time.After(s.patience.core):
+	case <-ctx.Done():
+	}
+	if e.asks.withdraw(ask) {
+		return nil, s.fits.busy()
+	}
+	answer := <-ask.answer
+	return answer.trials, answer.err
+}
+
+// serveQueue answers a study's asks until none is left. It takes each group only once it has a core, when the group is largest.
+func (s *Server) serveQueue(e *entry) {
+	for e.asks.stayIfNeeded() {
+		refused := s.fits.enter(context.Background(), s.patience.core)
+		group := e.asks.takeGroup()
+		answers, err := make([][]lode.Trial, len(group)), refused
+		if refused == nil {
+			if len(group) > 0 {
+				answers, err = s.askTogether(e, group)
+			}
+			s.fits.leave()
+		}
+		for i, ask := range group {
+			if err != nil {
+				ask.answer <- askAnswer{err: err}
+			} else {
+				ask.answer <- askAnswer{trials: answers[i]}
+			}
+		}
+	}
+}
+
+// askTogether gives up once every client of the group has gone.
+func (s *Server) askTogether(e *entry, group []*queuedAsk) ([][]lode.Trial, error) {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	var gone atomic.Int64
+	requests := make([]study.Request, len(group))
+	for i, ask := range group {
+		requests[i] = ask.Request
+		stop := context.AfterFunc(ask.ctx, func() {
+			if gone.Add(1) == int64(len(group)) {
+				cancel()
+			}
+		})
+		defer stop()
+	}
+	modeled, err := e.modeled(ctx, s.db)
+	if err != nil {
+		return nil, err
+	}
+	return modeled.AskTogether(ctx, requests, group[0].same)
+}
+
+// join reports whether there was room for an ask. It calls serve if nobody is answering.
+func (q *queue) join(ask *queuedAsk, serve func()) bool {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	if len(q.waiting) == mostQueued {
+		return false
+	}
+	if q.waiting = append(q.waiting, ask); !q.served {
+		q.served = true
+		serve()
+	}
+	return true
+}
+
+// withdraw reports whether an ask was still waiting.
+func (q *queue) withdraw(ask *queuedAsk) bool {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	before := len(q.waiting)
+	q.waiting = slices.DeleteFunc(q.waiting, func(other *queuedAsk) bool { return other == ask })
+	return len(q.waiting) < before
+}
+
+func (q *queue) stayIfNeeded() bool {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	q.served = len(q.waiting) > 0
+	return q.served
+}
+
+// takeGroup removes the first asks that fit in one batch. One that holds parameters equal is a batch of its own.
+func (q *queue) takeGroup() []*queuedAsk {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	size, trials := 0, 0
+	for _, ask := range q.waiting {
+		if trials += ask.Count; size > 0 && (trials > mostInBatch || len(ask.same) > 0 || len(q.waiting[0].same) > 0) {
+			break
+		}
+		size++
+	}
+	group := slices.Clone(q.waiting[:size])
+	q.waiting = slices.Delete(q.waiting, 0, size)
+	return group
+}

@@ -1,0 +1,161 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/store"
+	"github.com/lode/lode/internal/app/study"
+	"github.com/lode/lode/internal/app/studyfile"
+)
+
+// runningKeys are those of a study file that are for `lode run`.
+var runningKeys = []string{"command", "env", "setup", "cleanup", "results", "prune", "stop", "confirm"}
+
+// Named is the part of a request that names its study. huma sees it only if it is exported.
+type Named struct {
+	Study string `path:"study" doc:"The study's name"`
+}
+
+// summary leaves out the study file's text, whose command and env may hold secrets.
+type summary struct {
+	Name       string             `json:"name"`
+	Objectives []string           `json:"objectives"`
+	Parameters []string           `json:"parameters"`
+	Trials     map[lode.State]int `json:"trials" doc:"How many trials are in each state"`
+}
+
+func (s *Server) summarize(ctx context.Context, stored store.Study) (described summary, err error) {
+	described.Name = stored.Name
+	for _, objective := range stored.Objectives {
+		described.Objectives = append(described.Objectives, objective.Name)
+	}
+	described.Parameters = parameterNames(stored.Space)
+	described.Trials, err = s.db.Census(ctx, stored.ID)
+	return described, err
+}
+
+func parameterNames(space lode.Space) []string {
+	names := make([]string, len(space))
+	for i, parameter := range space {
+		names[i] = parameter.Name
+	}
+	return names
+}
+
+// page is a part of a list.
+type page[T any] struct {
+	Link string `header:"Link" doc:"With rel=\"next\", the next page; absent on the last"`
+	Body []T
+}
+
+func nextLink(query url.Values) string { return fmt.Sprintf(`<?%s>; rel="next"`, query.Encode()) }
+
+func (s *Server) listStudies(ctx context.Context, in *struct {
+	After string `query:"after" doc:"Start after the study of this name"`
+	Limit int    `query:"limit" default:"100" minimum:"1" maximum:"1000"`
+},
+) (*page[summary], error) {
+	studies, err := s.db.List(ctx, in.After, in.Limit+1)
+	if err != nil {
+		return nil, err
+	}
+	out := &page[summary]{Body: make([]summary, min(len(studies), in.Limit))}
+	for i := range out.Body {
+		if out.Body[i], err = s.summarize(ctx, studies[i]); err != nil {
+			return nil, err
+		}
+	}
+	if len(studies) > in.Limit {
+		out.Link = nextLink(url.Values{"after": {studies[in.Limit-1].Name}, "limit": {fmt.Sprint(in.Limit)}})
+	}
+	return out, nil
+}
+
+func (s *Server) getStudy(ctx context.Context, in *Named) (*answer[summary], error) {
+	e, err := s.catalog.find(ctx, in.Study)
+	if err != nil {
+		return nil, err
+	}
+	stored := e.stored
+	stored.Space, stored.Objectives = e.file.Space, e.file.Options.Objectives
+	described, err := s.summarize(ctx, stored)
+	return &answer[summary]{described}, err
+}
+
+// definition is a study file in JSON. It is kept as text, since the order of its parameters counts.
+type definition struct {
+	name, text string
+	keys       map[string]json.RawMessage
+}
+
+func (d *definition) UnmarshalJSON(data []byte) error {
+	var compact bytes.Buffer
+	err := errors.Join(json.Compact(&compact, data), json.Unmarshal(data, &d.keys), json.Unmarshal(d.keys["name"], &d.name))
+	d.text = compact.String()
+	return err
+}
+
+// Schema leaves the checking of all but the name to the reader of study files.
+func (definition) Schema(huma.Registry) *huma.Schema {
+	objectives := &huma.Schema{Description: "A result's name, or a list of them"}
+	return &huma.Schema{
+		Type: huma.TypeObject, Required: []string{"name"}, AdditionalProperties: true,
+		Description: "A study file, without candidates and the keys that are for `lode run`",
+		Properties: map[string]*huma.Schema{
+			"name":     {Type: huma.TypeString, MinLength: new(1), MaxLength: new(200)},
+			"minimize": objectives, "maximize": objectives,
+			"parameters": {Type: huma.TypeObject, AdditionalProperties: true, Description: `By name, such as {"rate": {"min": 0, "max": 1}}`},
+		},
+	}
+}
+
+func (d definition) parse() (studyfile.Study, error) {
+	if _, named := d.keys["candidates"]; named {
+		return studyfile.Study{}, refusal(http.StatusUnprocessableEntity, "body.candidates", "the server reads no file; list each parameter's values instead")
+	}
+	for _, key := range runningKeys {
+		if _, named := d.keys[key]; named {
+			return studyfile.Study{}, refusal(http.StatusUnprocessableEntity, "body."+key, "this key is for `lode run`, and the server runs no command")
+		}
+	}
+	if d.name == "." || d.name == ".." || d.name == "/" {
+		return studyfile.Study{}, refusal(http.StatusUnprocessableEntity, "body.name", "this name cannot stand in a path")
+	}
+	file, err := studyfile.Parse(d.name, d.text, nil)
+	return file, inBody(err, 0)
+}
+
+func (s *Server) createStudy(ctx context.Context, in *struct{ Body definition }) (*answer[summary], error) {
+	s.catalog.creating.Lock()
+	defer s.catalog.creating.Unlock()
+	file, err := in.Body.parse()
+	if err != nil {
+		return nil, err
+	}
+	stored, err := s.db.Find(ctx, file.Name)
+	if errors.Is(err, store.ErrNotFound) {
+		_, err = study.Begin(ctx, s.db, study.DefinitionOf(file), study.Refuse)
+	} else if err == nil && !sameJSON(stored.Source, file.Source) {
+		err = refusal(http.StatusConflict, "body.name", fmt.Sprintf("there is already a study named %q, with another definition", file.Name))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.getStudy(ctx, &Named{file.Name})
+}
+
+// sameJSON disregards the order of keys, which some clients do not keep.
+func sameJSON(a, b string) bool {
+	var first, second any
+	return json.Unmarshal([]byte(a), &first) == nil && json.Unmarshal([]byte(b), &second) == nil && reflect.DeepEqual(first, second)
+}
