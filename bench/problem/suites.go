@@ -70,7 +70,7 @@ func Suites() map[string][]Problem {
 		"surrogates": {
 			Box{F: hartmann3, Dimensions: 3, High: 1, Minimum: hartmann3Minimum}.Problem("few_trials", 12),
 			unevenNoise(),
-			Box{F: rippled, Dimensions: 3, Low: -1, High: 1, Shift: 0.3}.Problem("ripples", 40),
+			Box{F: rippled, Dimensions: 3, Low: -1, High: 1, Shift: 0.3, Rotate: true}.Problem("ripples", 40),
 		},
 		"wide": {Hartmann6(100).Problem("hartmann6_in_100", 200)},
 	}

@@ -6,6 +6,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"flag"
@@ -40,6 +41,7 @@ func main() {
 	suites := flag.String("suites", "standard", "any of standard, further, held-out, surrogates and wide, with commas")
 	only := flag.String("only", "", "names of problems, with commas")
 	seeds, first := flag.Int("seeds", 40, "runs of each problem"), flag.Int("first", 0, "the first seed")
+	budget := flag.Int("budget", 0, "trials in a run, in place of each problem's own")
 	plotPath := flag.String("plot", "", "a PNG file for regret against trials")
 	flag.Func("with", `lode.Options as JSON, such as {"Model": {"Warp": "none"}}; also "Unplanned": true and "Batch": 5`, func(text string) error {
 		decoder := json.NewDecoder(strings.NewReader(text))
@@ -67,6 +69,9 @@ func main() {
 	problems = slices.DeleteFunc(problems, func(p problem.Problem) bool {
 		return *only != "" && !slices.Contains(strings.Split(*only, ","), p.Name)
 	})
+	for i := range problems {
+		problems[i].Budget = cmp.Or(*budget, problems[i].Budget)
+	}
 	outcomes, err := measure(context.Background(), e, problems, *first, *seeds)
 	if err == nil && *plotPath != "" {
 		err = savePlot(*plotPath, outcomes)

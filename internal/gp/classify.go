@@ -11,6 +11,12 @@ import (
 // edgeWidth is how sharply success gives way to failure, as a share of the latent function's signal.
 const edgeWidth = 0.003
 
+const (
+	regionLength   = 3.0  // times a result's prior length scales: a failing region has a simple shape
+	firstAccidents = 0.1  // the rate of failures anywhere that the fit starts from
+	leastAccidents = 0.05 // a prior count of such failures, which keeps that rate above 0
+)
+
 // Classify returns the posterior of a smooth function f that is positive where trials can succeed:
 //
 //	P(success | f) = (1 - ε) Φ(f/edgeWidth)

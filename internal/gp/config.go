@@ -87,5 +87,5 @@ func (c Config) Unitless(alike bool) Config {
 
 // DefaultShapes returns the kernels to weigh when nothing is known of the objective.
 func DefaultShapes() []Shape {
-	return []Shape{{Smoothness: Matern52}, {Smoothness: RBF}, {Smoothness: Matern52, Additive: true}, {Smoothness: RBF, Additive: true}, {Smoothness: Matern32}}
+	return []Shape{{Smoothness: Matern52}, {Smoothness: RBF}, {Smoothness: Matern52, Additive: true}}
 }

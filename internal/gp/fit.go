@@ -72,10 +72,7 @@ func (t *task) explore(ctx context.Context, cores int) []fit {
 	fits := []fit{small.start(form{Shape: first}, highNoise), small.start(form{Shape: first, bends: t.mayBend}, lowNoise)}
 	small.climbAll(ctx, fits, false, cores)
 	fits = fits[:1]
-	for i, shape := range t.rivals() {
-		if int(shapeMask)>>i&1 == 0 {
-			continue
-		}
+	for _, shape := range t.rivals() {
 		rival := small.start(form{Shape: shape, bends: fits[0].bends}, 1)
 		for j := range 1 + len(t.data.Categorical) {
 			rival.kernel[j] += fits[0].kernel[j] - small.start(fits[0].form, 1).kernel[j]
@@ -117,7 +114,7 @@ func (t *task) settle(ctx context.Context, fits []fit, cores int) []fit {
 
 // weighty drops those of the ranked fits that would add cost to every score and little to the belief.
 func weighty(fits []fit) []fit {
-	least := fits[0].logDensity + temperature*math.Log(leastWeight)
+	least := fits[0].logDensity + math.Log(leastWeight)
 	return slices.DeleteFunc(fits, func(f fit) bool { return f.logDensity < least })
 }
 
@@ -173,9 +170,6 @@ func (f form) cost() (cost float64) {
 	if f.Additive {
 		cost += additiveCost
 	}
-	if f.Smoothness == RBF {
-		cost += rbfCost
-	}
 	return cost
 }
 
@@ -183,7 +177,7 @@ func (f form) cost() (cost float64) {
 func (t *task) model(fits []fit, cores int) (*Model, error) {
 	members := make([]Member, len(fits))
 	parallel.For(cores, len(fits), func(_, i int) {
-		members[i] = Member{t.evidence(fits[i].form).posterior(fits[i].theta()), math.Exp((fits[i].logDensity - fits[0].logDensity) / temperature)}
+		members[i] = Member{t.evidence(fits[i].form).posterior(fits[i].theta()), math.Exp(fits[i].logDensity - fits[0].logDensity)}
 	})
 	members = slices.DeleteFunc(members, func(m Member) bool { return m.Posterior == nil || math.IsNaN(m.Weight) })
 	if len(members) == 0 {

@@ -37,7 +37,7 @@ func atShare(fits []fit, share float64) fit {
 	sums := make([]float64, len(fits))
 	total := 0.0
 	for i, f := range fits {
-		total += math.Exp((f.logDensity - fits[0].logDensity) / temperature)
+		total += math.Exp(f.logDensity - fits[0].logDensity)
 		sums[i] = total
 	}
 	i, _ := slices.BinarySearch(sums, share*total)

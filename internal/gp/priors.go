@@ -135,7 +135,7 @@ func (t *task) signalPrior(variance float64) hyperprior {
 		return t.config.Signal.logPrior(t.warp.Unit())
 	}
 	unit := -math.Log(variance) / 2
-	return normalPrior(unit+signalCentre, signalSpread, unit-4, unit+5)
+	return normalPrior(unit+logSignalCentre, signalSpread, unit-4, unit+5)
 }
 
 // lengthscalePrior grows with √d, as the distance between random points does.
@@ -172,9 +172,9 @@ func (t *task) noisePrior() hyperprior {
 
 // warpPriors are those of log Low and log High.
 func (t *task) warpPriors() []hyperprior {
-	low, high := normalPrior(lowCentre, lowSpread, -5, 6), normalPrior(highCentre, highSpread, -14, 6)
+	low, high := normalPrior(logLowCentre, lowSpread, -5, 6), normalPrior(logHighCentre, highSpread, -14, 6)
 	if t.config.Gentle {
-		low.low, high.low = gentlest, gentlest
+		low.low, high.low = logGentlest, logGentlest
 	}
 	return []hyperprior{low, high}
 }

@@ -1,36 +1,30 @@
 package gp
 
-// The default priors and settings, in standardised units and coordinates.
-var (
-	lengthCentre   = 0.3 // times √d
-	lengthOwn      = 1.1
-	lengthShared   = 1.0
-	longSpread     = 1.6
-	categoryLength = 2.0
-	signalCentre   = 0.3
-	signalSpread   = 1.3
-	noiseCentre    = 0.01
-	noiseSpread    = 2.5
-	meanCentre     = 0.0
-	meanSpread     = 1.0
-	bendingCost    = 1.0
-	lowCentre      = 1.5
-	lowSpread      = 4.0
-	highCentre     = -1.5
-	highSpread     = 5.0
-	temperature    = 1.0
-	additiveCost   = 2.0
-	rbfCost        = 0.0
-	rbfLength      = 0.75
-	additiveLength = 0.5
-	leastWeight    = 0.1
-	shapeMask      = 3.0
-	latentCentre   = 0.15
-	latentSpread   = 0.7
-	varyingSpread  = 1.5
-	varyingLength  = 0.5
-	regionLength   = 3.0
-	firstAccidents = 0.1
-	leastAccidents = 0.05
-	gentlest       = -0.7
+// The default priors, in standardised units and coordinates. A centre is a median. But for the mean,
+// a prior is normal in the logarithm, and its spread is the standard deviation of that.
+const (
+	// A length scale's centre is lengthCentre·√d. It has an offset of its own and one that all share.
+	lengthCentre, lengthOwn, lengthShared = 0.3, 1.1, 1.0
+	longSpread                            = 1.6  // how much wider that prior is on the long side
+	categoryLength                        = 2.0  // times the centre: categories are more alike than the ends of a range
+	rbfLength                             = 0.75 // times the centre, for about the reach of a Matérn kernel
+	additiveLength                        = 0.5  // of the joint part's length scales
+
+	logSignalCentre, signalSpread = 0.3, 1.3
+	noiseCentre, noiseSpread      = 0.01, 2.5
+	meanCentre, meanSpread        = 0.0, 1.0
+
+	// The warp's priors are wide, and lean towards a heavy tail of bad results.
+	logLowCentre, lowSpread   = 1.5, 4.0
+	logHighCentre, highSpread = -1.5, 5.0
+	logGentlest               = -0.7 // the least Low and High of a gentle warp
+
+	latentCentre, latentSpread   = 0.15, 0.7 // the deviation of a latent input, in length scales
+	varyingSpread, varyingLength = 1.5, 0.5  // of the process that the logarithm of varying noise follows
 )
+
+// The log evidence by which a form must beat the plainest, for its extra hyperparameters.
+const bendingCost, additiveCost = 1.0, 2.0
+
+// leastWeight is the share of the weightiest member's weight below which a member is dropped.
+const leastWeight = 0.1

@@ -85,17 +85,18 @@ func linearWarp(y []float64, fallback float64) Warp {
 }
 
 // tamedWarp is linearWarp, but for wild values: those past a jump far longer than the range of all better
-// results, if they are at most that share of the distinct ones. The jump then counts only as long as that range,
-// and all the wild ones together as half of it. A crash reported as 1e30 would otherwise flatten every other result.
+// results, if they are at most that share of the distinct ones. Past that range the line goes on half as far again, so that a
+// prediction just below it stays sane, and then makes the jump in a short step. A crash reported as 1e30 would
+// otherwise flatten every other result.
 func tamedWarp(y []float64, share float64) Warp {
 	const wild = 1000 // times the range of the better results
 	sorted := slices.Compact(slices.Sorted(slices.Values(y)))
 	best := sorted[len(sorted)-1]
 	for i := min(int(share*float64(len(sorted))), len(sorted)-3); i > 0; i-- {
 		if tame := best/2 - sorted[i]/2; tame > 0 && sorted[i]/2-sorted[i-1]/2 > wild*tame {
-			w := Warp{results: []float64{sorted[i-1], sorted[i], best}, tamed: []float64{0, 0.5, 1}}
+			w := Warp{results: []float64{sorted[i-1], sorted[i] - tame, sorted[i], best}, tamed: []float64{0, 0.1, 0.4, 1}}
 			if i > 1 {
-				w = Warp{results: append(sorted[:1:1], w.results...), tamed: []float64{0, 0.2, 0.6, 1}}
+				w = Warp{results: append(sorted[:1:1], w.results...), tamed: []float64{0, 0.05, 0.1, 0.4, 1}}
 			}
 			w.standardize(y)
 			return w

@@ -10,7 +10,7 @@ import (
 // DefaultInitial returns the size of the first design. It is small, because the model's
 // own uncertainty explores better than blind filling does. A budget of 0 is unknown.
 func DefaultInitial(s space.Space, budget int) int {
-	fewest, most := int(fewestN), 12
+	const fewest, most = 8, 12
 	size := min(max(s.Free()+2, fewest), most)
 	if budget > 0 {
 		size = min(size, max(budget/3, 3))

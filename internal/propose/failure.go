@@ -12,6 +12,9 @@ import (
 // mostClassified is how many failed trials, and how many complete ones, tell where trials fail.
 const mostClassified = 160
 
+// wariness is the power to which the probability of success is raised.
+const wariness = 3
+
 // latelyFailed returns the failed points that the search steers away from. It repeats none of the others either.
 func (p *Proposer) latelyFailed() [][]float64 { return p.Failed[max(len(p.Failed)-mostClassified, 0):] }
 

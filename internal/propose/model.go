@@ -72,7 +72,7 @@ func (p *Proposer) suggestion(b *beliefs, by policy.Policy, found search.Found) 
 // effort returns how many candidates to screen and how many to climb from. Each costs O(n²).
 func effort(observations int) (candidates, climbs int) {
 	if observations <= 150 {
-		return int(candidatesN), int(candidatesN / 192)
+		return 1152, 6
 	}
 	return 768, 4
 }

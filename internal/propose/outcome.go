@@ -95,7 +95,7 @@ func (m *modelled) believed() []float64 {
 // and stays with its point. Only close neighbours can tell the two apart: each of the best points that
 // disagrees with one speaks for noise. Noise that the user states is all noise.
 func (m *modelled) realShare() float64 {
-	const best = 10
+	const best, mostReal = 10, 0.6
 	if m.stated {
 		return 0
 	}
@@ -106,12 +106,12 @@ func (m *modelled) realShare() float64 {
 		covariances[i] = math.Inf(-1)
 		j := slices.Index(covariances, slices.Max(covariances))
 		// They are close if, before any data, their true values would differ by less than the noise.
-		if j >= 0 && 2*(post.Kernel.Variance(post.X.List[i])-covariances[j]) < closeBy*post.N[i] {
+		if j >= 0 && post.Kernel.Variance(post.X.List[i])-covariances[j] < post.N[i] {
 			gap := post.N[i]*post.Alpha[i] - post.N[j]*post.Alpha[j] // between their residuals
 			disagreement += min(gap*gap/(post.N[i]+post.N[j]), 2)
 		}
 	}
-	return ownShare / (1 + disagreement)
+	return mostReal / (1 + disagreement)
 }
 
 // bounds returns the limits in the model's units.

@@ -12,8 +12,9 @@ import (
 // Unless it is given, it lies some way below the front: far while that has few points, so that its ends
 // are found, and a tenth of its span in the end. A front too narrow for that takes its span from all the results.
 func (b *beliefs) reference() (reference, spans []float64) {
+	const leastRoom, youngRoom = 0.1, 3 // in spans
 	front := pick(b.merits, b.front())
-	room := max(referenceRoom, youngRoom/float64(len(front)+2))
+	room := max(leastRoom, youngRoom/float64(len(front)+2))
 	front = worthwhile(front)
 	for j, objective := range b.objectives() {
 		ours, all := sortedColumn(front, j), sortedColumn(b.merits, j)
@@ -30,6 +31,7 @@ func (b *beliefs) reference() (reference, spans []float64) {
 // worthwhile returns the front without the points that give up much in one objective
 // for next to nothing in the others, which would stretch its span (Ikeda 2001).
 func worthwhile(front [][]float64) [][]float64 {
+	const tradeShare = 0.1 // how much of every objective is blended into each
 	blended := make([][]float64, len(front))
 	for j := range front[0] {
 		column := sortedColumn(front, j)
