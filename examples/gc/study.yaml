@@ -1,4 +1,4 @@
-# Tunes Go's garbage collector and a cache for the program in this folder.
+# Tunes Go's garbage collector and a cache for the program in this folder: lode run examples/gc/study.yaml
 # Collecting less often saves time and takes memory, and the cost is their product.
 minimize: mb_seconds
 
@@ -11,6 +11,7 @@ parameters:
 env: {GOGC: "{gogc}", GOMEMLIMIT: "{limit_mb}MiB"}
 command: [go, run, ., "-cache={cache}", "-presize={presize}"]
 
-# Go's default GOGC and the program's own defaults, for comparison.
-start: [{gogc: 100, limit_mb: 256, cache: 1000, presize: false}]
+# Go's defaults, in effect with no limit, and the program's own. Fresh runs measure the gain on them.
+baseline: {gogc: 100, limit_mb: 65536, cache: 1000, presize: false}
+confirm: 10
 budget: 30

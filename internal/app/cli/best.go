@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -88,7 +89,7 @@ func bestRows(file studyfile.Study, best lode.Trial) [][]string {
 	rows := [][]string{{fmt.Sprintf("%s (trial %d):", title, best.Number)}}
 	for _, name := range parameterNames(file.Space) {
 		if value, active := best.Params[name]; active {
-			rows = append(rows, []string{"  " + name, value.String()})
+			rows = append(rows, []string{"  " + name, cmp.Or(value.String(), `""`)})
 		}
 	}
 	for i, name := range resultNames(file) {

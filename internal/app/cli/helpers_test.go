@@ -26,6 +26,13 @@ func check(t testing.TB, err error) {
 	}
 }
 
+// skipIfShort skips a test of many processes, each of which is slow to start under the race detector.
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts many processes")
+	}
+}
+
 // enterStudy moves to a new folder that holds planeStudy as study.yaml.
 func enterStudy(t testing.TB) {
 	t.Helper()

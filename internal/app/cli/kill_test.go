@@ -68,6 +68,7 @@ func (k *killer) checkGrowth(before, after []lode.Trial, count int, survived boo
 }
 
 func TestKills(t *testing.T) {
+	skipIfShort(t)
 	scenes := []struct {
 		name  string
 		round func(k *killer, round int)

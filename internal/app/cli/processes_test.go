@@ -29,6 +29,7 @@ func askAndTell() error {
 }
 
 func TestManyClientsShareANewFile(t *testing.T) {
+	skipIfShort(t)
 	const clients, trialsEach = 24, 3
 	enterStudy(t)
 	var group sync.WaitGroup
@@ -55,10 +56,14 @@ func TestManyClientsShareANewFile(t *testing.T) {
 }
 
 func TestExamplesFindTheBestCanAndMayBeRunAgain(t *testing.T) {
+	skipIfShort(t)
 	for script, tool := range map[string]string{"tune.sh": "jq", "tune.py": "python3"} {
 		t.Run(script, func(t *testing.T) {
 			if _, err := exec.LookPath(tool); err != nil {
-				t.Skip(err)
+				if os.Getenv("CI") == "true" {
+					t.Fatalf("this example needs %s: %v", tool, err)
+				}
+				t.Skipf("this example needs %s: %v", tool, err)
 			}
 			example := os.DirFS(must(filepath.Abs("../../../examples/ask-tell")))
 			enterStudy(t)
@@ -75,6 +80,20 @@ func TestExamplesFindTheBestCanAndMayBeRunAgain(t *testing.T) {
 			// 2πr² + 2000/r is least at r = (500/π)^⅓ = 5.42, where it is 553.6.
 			if count := len(listed(t)); count != 20 || best.Results["metal_cm2"] > 556 {
 				t.Errorf("the best of %d trials is %+v", count, best)
+			}
+		})
+	}
+}
+
+func TestGoExamplesRunAsTheyAre(t *testing.T) {
+	skipIfShort(t)
+	for name, want := range map[string]string{"gc": "Best settings", "compress": "Trade-offs", "train": "Best settings"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			source := filepath.Join("../../../examples", name, "study.yaml")
+			output := succeed(t, "run", source, "--budget", "3", "--seed", "1", "--db", filepath.Join(t.TempDir(), "study.db"))
+			if !strings.Contains(string(output), want) {
+				t.Errorf("it printed %s", output)
 			}
 		})
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,8 +25,12 @@ func TestMain(m *testing.M) {
 }
 
 func TestScripts(t *testing.T) {
+	scripts := must(filepath.Glob("testdata/*.txtar"))
+	if testing.Short() { // those in which lode's own goroutines meet
+		scripts = []string{"testdata/descendants.txtar", "testdata/resume.txtar"}
+	}
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
+		Files: scripts,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			env.Values[signaled{}] = &signaled{}
@@ -51,9 +56,9 @@ func status(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// fields returns the JSON at a dotted path in each object that a file holds, alone or in an array.
+// fields returns the JSON at a dotted path in each object that a file holds, alone or in arrays.
 func fields(ts *testscript.TestScript, file, path string) []string {
-	text := ts.ReadFile(file)
+	text := strings.ReplaceAll(ts.ReadFile(file), "]\n[", ",")
 	if strings.HasPrefix(text, "{") {
 		text = "[" + text + "]"
 	}

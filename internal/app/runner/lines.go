@@ -2,6 +2,7 @@ package runner
 
 import (
 	"bytes"
+	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -94,22 +95,30 @@ func (r *lineReader) endLine() {
 // tail keeps the end of what is written to it.
 type tail struct {
 	kept    []byte
-	dropped bool
+	written int
 }
 
 func (t *tail) Write(data []byte) (int, error) {
-	t.kept = append(t.kept, data...)
+	t.kept, t.written = append(t.kept, data...), t.written+len(data)
 	if extra := len(t.kept) - longestKept; extra > 0 {
-		t.kept, t.dropped = append(t.kept[:0], t.kept[extra:]...), true
+		t.kept = append(t.kept[:0], t.kept[extra:]...)
 	}
 	return len(data), nil
+}
+
+// summary is like String, but gives only the size of what is not text, such as a compressor's output.
+func (t *tail) summary() string {
+	if bytes.IndexByte(t.kept, 0) >= 0 {
+		return fmt.Sprintf("(%d bytes of binary output)", t.written)
+	}
+	return t.String()
 }
 
 // String returns valid UTF-8 with no escape sequence or NUL, fit to be stored and shown.
 func (t *tail) String() string {
 	text := strings.ReplaceAll(string(withoutEscapes(t.kept)), "\x00", "")
 	text = strings.ToValidUTF8(strings.TrimRight(text, " \t\r\n"), string(utf8.RuneError))
-	if t.dropped {
+	if t.written > len(t.kept) {
 		return "…" + text
 	}
 	return text

@@ -125,7 +125,7 @@ func (c Command) stage(ctx context.Context, args []string, timeout time.Duration
 	if err != nil {
 		return Outcome{Failure: "cannot start: " + err.Error(), Lost: isTransient(err)}, nil, nil
 	}
-	outcome := Outcome{Output: output.String(), ErrorOutput: errorOutput.String()}
+	outcome := Outcome{Output: output.summary(), ErrorOutput: errorOutput.String()}
 	switch {
 	case end.interrupted:
 		return outcome, nil, ctx.Err()

@@ -23,6 +23,7 @@ func TestSetupAndCleanupSurroundEveryAttempt(t *testing.T) {
 		want                         Outcome
 	}{
 		{"echo loss=9", "echo loss=1", "true", "s2 r c", Outcome{Output: "loss=1"}},
+		{"true", `printf 'a\0b'; exit 1`, "true", "s2 r c", Outcome{Failure: "exit status 1", Output: "(3 bytes of binary output)"}},
 		{"true", "exit 1", "true", "s2 r c", Outcome{Failure: "exit status 1"}},
 		{"echo no >&2; exit 2", "true", "true", "s2 c", Outcome{Failure: "setup: exit status 2", Lost: true, ErrorOutput: "no"}},
 		{"true", "echo loss=1", "echo busy >&2; exit 3", "s2 r c", Outcome{Output: "loss=1", CleanupFailure: `exit status 3: "busy"`}},

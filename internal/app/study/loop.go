@@ -122,10 +122,11 @@ func (r *run) gather(ctx, starting context.Context) (leases []store.Lease, elsew
 }
 
 func (r *run) start(ctx context.Context, leases []store.Lease) {
-	var hopeless func(runner.Interim) bool
-	if r.study.history.pruneStep != "" {
-		known, err := withHistory(ctx, r.study, func(h *history) (courses, error) { return h.courses(), nil })
-		hopeless = known.hopeless
+	var known courses
+	prunes := r.study.history.pruneStep != ""
+	if prunes {
+		var err error
+		known, err = withHistory(ctx, r.study, func(h *history) (courses, error) { return h.courses(), nil })
 		r.fail(err)
 	}
 	if r.Timed {
@@ -137,8 +138,8 @@ func (r *run) start(ctx context.Context, leases []store.Lease) {
 		}
 		r.lastNote = lease.Trial.Note
 		attempt := runner.Attempt{Trial: lease.Trial.Number, Slot: slices.Index(r.busy, false), Params: lease.Trial.Params}
-		if !isConfirmation(lease.Trial) && lease.Trial.Policy != baselinePolicy {
-			attempt.Hopeless = hopeless
+		if prunes && !isConfirmation(lease.Trial) && lease.Trial.Policy != baselinePolicy {
+			attempt.Hopeless = known.judge()
 		}
 		r.busy[attempt.Slot] = true
 		go func() { r.endings <- r.study.attempt(ctx, lease, attempt, r.Evaluate) }()

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"math"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/runner"
+	"github.com/lode/lode/internal/app/store"
+	"github.com/lode/lode/internal/app/study"
+	"github.com/lode/lode/internal/app/studyfile"
+)
+
+var seeds = flag.Int("seeds", 0, "compare the epochs that searches need with and without pruning, over this many seeds")
+
+type silence struct{}
+
+func (silence) Advanced(study.Progress)            {}
+func (silence) Finished(lode.Trial, string)        {}
+func (silence) Confirmed(lode.Trial, bool, string) {}
+func (silence) Notice(string)                      {}
+
+// course holds, for each epoch that a search has spent, the best final loss that it then knew.
+type course []float64
+
+// evaluate trains in this process, as the command would.
+func (c *course) evaluate(_ context.Context, attempt runner.Attempt) (outcome runner.Outcome, _ error) {
+	p, best := attempt.Params, c.after(len(*c))
+	var report runner.Interim
+	for epoch, loss := range train(settings{p["rate"].Float(), p["momentum"].Float(), p["decay"].Float(), p["scale"].Float(), int(p["hidden"].Float())}) {
+		report = runner.Interim{Step: float64(epoch), Value: loss}
+		*c, outcome.Curve = append(*c, best), append(outcome.Curve, report)
+		if outcome.Pruned = attempt.Hopeless != nil && attempt.Hopeless(report); outcome.Pruned {
+			return outcome, nil
+		}
+	}
+	(*c)[len(*c)-1], outcome.Results = min(best, report.Value), lode.Results{"loss": report.Value}
+	return outcome, nil
+}
+
+func (c course) after(spent int) float64 {
+	if spent == 0 {
+		return math.Inf(1)
+	}
+	return c[min(spent, len(c))-1]
+}
+
+// search runs the study of this folder, with or without its key "prune".
+func search(t *testing.T, seed int64, pruning bool, budget int) (c course) {
+	file, err := studyfile.Load("study.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	definition := study.Definition{Name: file.Name, Space: file.Space, Options: file.Options, Seed: &seed}
+	if pruning {
+		definition.PruneStep = file.PruneStep
+	}
+	db, err := store.Open(t.Context(), filepath.Join(t.TempDir(), "study.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := study.Begin(t.Context(), db, definition, study.Refuse)
+	if err == nil {
+		_, err = s.Run(t.Context(), study.RunOptions{Budget: budget, Workers: 1, Evaluate: c.evaluate, Observer: silence{}})
+	}
+	if err := errors.Join(err, db.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func TestPruningSkipsMostEpochsAndStillLearns(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains 30 networks")
+	}
+	const trials = 30
+	// Guessing has the loss ln 2 = 0.69.
+	if c := search(t, 1, true, trials); len(c) > trials*epochs/2 || c.after(len(c)) > 0.35 {
+		t.Errorf("%d epochs reached a loss of %v", len(c), c.after(len(c)))
+	}
+}
+
+// median returns the median course.
+func median(courses []course) (middle course) {
+	for spent := range len(slices.MaxFunc(courses, func(a, b course) int { return len(a) - len(b) })) {
+		losses := make([]float64, len(courses))
+		for i, c := range courses {
+			losses[i] = c.after(spent + 1)
+		}
+		slices.Sort(losses)
+		middle = append(middle, (losses[len(losses)/2]+losses[(len(losses)-1)/2])/2)
+	}
+	return middle
+}
+
+func TestPruningReachesTheSameLossInHalfTheEpochs(t *testing.T) {
+	if *seeds == 0 {
+		t.Skip("give -seeds")
+	}
+	const trials = 60
+	var whole, pruned []course
+	for seed := range int64(*seeds) {
+		whole, pruned = append(whole, search(t, seed, false, trials)), append(pruned, search(t, seed, true, 2*trials))
+	}
+	without, with := median(whole), median(pruned)
+	for _, budget := range []int{trials / 3, 2 * trials / 3, trials} {
+		target := without.after(budget * epochs)
+		reaches := func(loss float64) bool { return loss <= target }
+		slow, fast := slices.IndexFunc(without, reaches)+1, slices.IndexFunc(with, reaches)+1
+		t.Logf("the median loss of %d whole trials, %.4f, takes %d epochs, and %d with pruning", budget, target, slow, fast)
+		if budget == trials && (fast == 0 || 2*fast > slow) {
+			t.Error("that is more than half")
+		}
+	}
+}
