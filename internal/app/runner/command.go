@@ -74,13 +74,17 @@ func (c Command) Check(space lode.Space) error {
 	return nil
 }
 
-// Find checks that the programs exist. One whose name depends on the trial passes unchecked.
+// Find checks that the programs exist. One whose name depends on the trial passes
+// unchecked, and so does a path that Setup may yet build.
 func (c Command) Find() error {
 	if len(c.Args) == 0 {
 		return invalid(`there is no command to run; give one in the study file or after "--"`, "command")
 	}
 	for _, program := range c.programs() {
 		if len(program.args) == 0 || braced().MatchString(program.args[0]) {
+			continue
+		}
+		if len(c.Setup) > 0 && program.key != "setup" && !isBare(program.args[0]) {
 			continue
 		}
 		if _, err := program.runner.locate(program.args[0]); err != nil {
@@ -105,9 +109,11 @@ func invalid(reason string, path ...string) error {
 	return &lode.InputError{Path: path, Reason: reason}
 }
 
+func isBare(program string) bool { return filepath.Base(program) == program }
+
 // locate returns the absolute path of a program: from PATH for a bare name, otherwise from Dir.
 func (c Command) locate(program string) (string, error) {
-	bare := filepath.Base(program) == program
+	bare := isBare(program)
 	path := program
 	if !bare && !filepath.IsAbs(program) {
 		dir, err := filepath.Abs(c.Dir)

@@ -84,6 +84,12 @@ func TestFind(t *testing.T) {
 	if err := (Command{}).Find(); !errors.Is(err, lode.ErrInvalid) {
 		t.Errorf("no command gave %v", err)
 	}
+	if err := (Command{Setup: []string{"./job"}, Args: []string{"./built"}, Cleanup: []string{"./built"}, Dir: dir}).Find(); err != nil {
+		t.Errorf("a program that the setup may build gave %v", err)
+	}
+	if err := (Command{Setup: []string{"./absent"}, Args: []string{"sh"}, Dir: dir}).Find(); !errors.Is(err, lode.ErrInvalid) {
+		t.Errorf("an absent setup gave %v", err)
+	}
 	if got := run(t, Command{Args: []string{"./absent"}, Dir: dir}, Attempt{}); !strings.Contains(got.Failure, "cannot run") || got.Lost {
 		t.Errorf("running an absent program gave %+v", got)
 	}

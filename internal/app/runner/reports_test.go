@@ -102,6 +102,20 @@ func TestBareNumberNeedsOneObjective(t *testing.T) {
 	}
 }
 
+func TestBareNumberIsTheOneResultThatLodeCannotMeasure(t *testing.T) {
+	for _, command := range []Command{
+		{Objectives: []string{"wall_seconds", "bytes"}},
+		{Objectives: []string{"wall_seconds"}, Required: []string{"bytes"}},
+		{Objectives: []string{"bytes"}, Required: []string{"wall_seconds"}},
+	} {
+		reports := newReports(command, nil)
+		reports.noteLastLine([]byte("7"))
+		if got, failure := reports.results(lode.Results{"wall_seconds": 1}); !maps.Equal(got, lode.Results{"wall_seconds": 1, "bytes": 7}) {
+			t.Errorf("%+v gave %v %q", command, got, failure)
+		}
+	}
+}
+
 func TestMeasurementsYieldToReportsButNotToBareNumbers(t *testing.T) {
 	measured := lode.Results{"wall_seconds": 1, "cpu_seconds": 2}
 	got, _ := readOutput("cpu_seconds=5\n1234\n", 9, measured, "wall_seconds")

@@ -55,7 +55,7 @@ func (r *reports) needed(name string, measured lode.Results) (value float64, fai
 			return value, ""
 		}
 		text = string(r.lastLine)
-		if _, err := strconv.ParseFloat(text, 64); err != nil || !slices.Equal(r.objectives, []string{name}) {
+		if _, err := strconv.ParseFloat(text, 64); err != nil || !slices.Equal(r.claimants(measured), []string{name}) {
 			return 0, r.missing(name)
 		}
 	}
@@ -70,6 +70,18 @@ func (r *reports) needed(name string, measured lode.Results) (value float64, fai
 		return 0, fmt.Sprintf("%s was reported as the text %s; print the number without quotes", name, excerpt(text))
 	}
 	return 0, fmt.Sprintf("%s was reported as %s, which is not a finite number", name, excerpt(text))
+}
+
+// claimants returns the results that a bare number could be: the objectives that lode does
+// not measure itself or, with none, the other such results that the study names.
+func (r *reports) claimants(measured lode.Results) []string {
+	unmeasured := func(names []string) []string {
+		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { _, found := measured[name]; return found })
+	}
+	if objectives := unmeasured(r.objectives); len(objectives) > 0 {
+		return objectives
+	}
+	return unmeasured(r.required)
 }
 
 // missing says what the command printed instead of an objective.
