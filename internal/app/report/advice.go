@@ -52,7 +52,11 @@ func (a *analysis) adviseByDraws() *judgement {
 	}
 	likely, most := quantile(gaps, 0.5), quantile(gaps, 0.9)
 	lead := fmt.Sprintf("These settings beat typical ones by %s.", rough(a.lead()))
-	if a.isWorthwhile(likely) {
+	// Telling a gain of a fifth of the noise from chance takes some 400 measurements a side.
+	if noise := a.anchor.Predicted[a.modeled[0]].NoiseSD; a.isWorthwhile(likely) && likely < noise/5 {
+		return &judgement{"Only if they are cheap.", fmt.Sprintf("By the model, the best possible %s is about %s better still, but one measurement varies by %s, so finding it would take very many. %s",
+			a.modeled[0], rough(likely), rough(noise), lead)}
+	} else if a.isWorthwhile(likely) {
 		return &judgement{"Yes.", fmt.Sprintf("By the model, the best possible %s is about %s better still, and perhaps %s. %s", a.modeled[0], rough(likely), rough(most), lead)}
 	}
 	return &judgement{"Only for a small gain.", fmt.Sprintf("By the model, the best possible %s is unlikely to be more than %s better. %s", a.modeled[0], rough(most), lead)}
@@ -102,7 +106,7 @@ func (a *analysis) adviseByFront() *judgement {
 	if fresh == 0 {
 		return &judgement{"Probably not.", fmt.Sprintf("None of the last %d results is on the front.", count)}
 	}
-	return &judgement{"Yes, to fill in the front.", fmt.Sprintf("It gained %d of the last %d results.", fresh, count)}
+	return &judgement{"Yes, to fill in the front.", fmt.Sprintf("The front holds %d of the last %d results.", fresh, count)}
 }
 
 // rough writes two significant digits.

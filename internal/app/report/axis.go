@@ -72,7 +72,6 @@ func tidy(x, step float64) float64 {
 }
 
 func levelsAxis(p lode.Parameter) axis {
-	byNumber := func(a, b lode.Value) int { return cmp.Compare(a.Float(), b.Float()) }
 	levels := slices.SortedFunc(slices.Values(p.Values), byNumber)
 	if len(levels) <= mostListed {
 		return axis{Values: levels}
@@ -130,3 +129,22 @@ func (a axis) grid(count int) []lode.Value {
 	}
 	return grid
 }
+
+// stops returns the listed values, or the allowed ones nearest to a grid of count. Those
+// include own if it is in range, as a narrow peak may lie between the others.
+func (a axis) stops(count int, own lode.Value) []lode.Value {
+	if a.Values != nil {
+		return a.Values
+	}
+	stops := a.grid(count)
+	for k, value := range stops {
+		stops[k] = lode.Number(a.snap(value.Float()))
+	}
+	if own.IsNumber() && own.Float() >= a.Min && own.Float() <= a.Max {
+		stops = append(stops, own)
+	}
+	slices.SortFunc(stops, byNumber)
+	return slices.Compact(stops)
+}
+
+func byNumber(a, b lode.Value) int { return cmp.Compare(a.Float(), b.Float()) }

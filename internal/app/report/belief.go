@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/study"
 )
 
 // Belief is what the model makes of a study. Parameters and results go by their places in the [History].
@@ -46,6 +46,8 @@ type analysis struct {
 	complete, front []lode.Trial
 	// scoring has the study's policy. plain has none to pay for at each of its many predictions.
 	scoring, plain *lode.Optimizer
+	// overview is for the views that span the space.
+	overview *lode.Optimizer
 	// anchor is the recommendation or, with none, the trial nearest to being one.
 	anchor lode.Trial
 	// typical is the median prediction of the first objective over the space.
@@ -79,20 +81,17 @@ func (a *analysis) recommend(ctx context.Context) (err error) {
 	if a.scoring, err = a.Optimizer(); err != nil {
 		return err
 	}
-	unscored := a.Snapshot
-	unscored.Options.Policy = lode.Policy{Name: "random"}
-	if a.plain, err = unscored.Optimizer(); err != nil {
+	if a.plain, err = a.unscored().Optimizer(); err != nil {
 		return err
 	}
 	if a.fit, err = a.plain.Fit(ctx); err != nil {
 		return err
 	}
 	a.modeled, a.Notes = a.plain.ResultNames(), a.fit.Notes
-	if a.fit.Modeled < a.fit.Results {
-		a.Notes = append(a.Notes, fmt.Sprintf("The model holds the %d of %d results that matter most to the search, and is less sure far from those.",
-			a.fit.Modeled, a.fit.Results))
-	}
 	a.complete = slices.DeleteFunc(slices.Clone(a.Searched), func(trial lode.Trial) bool { return !a.isModeled(trial) })
+	if err := a.survey(); err != nil {
+		return err
+	}
 	a.anchor, err = a.plain.Best(ctx)
 	infeasible := errors.Is(err, lode.ErrInfeasible)
 	if err != nil && !infeasible {
@@ -114,6 +113,12 @@ func (a *analysis) recommend(ctx context.Context) (err error) {
 		}
 	}
 	return err
+}
+
+func (a *analysis) unscored() study.Snapshot {
+	snapshot := a.Snapshot
+	snapshot.Options.Policy = lode.Policy{Name: "random"}
+	return snapshot
 }
 
 // isModeled reports whether a trial has a result, and a point at which the model can predict.
@@ -158,36 +163,4 @@ func (a *analysis) rowOf(trial lode.Trial) row {
 		Number: trial.Number, Params: inOrder(trial.Params, a.names), Results: inOrder(trial.Results, a.modeled),
 		Predicted: inOrder(trial.Predicted, a.modeled), Feasible: trial.Feasible,
 	}
-}
-
-// predict gives a middling value to each parameter that a point lacks, as a change to the point may have made it active.
-func (a *analysis) predict(ctx context.Context, optimizer *lode.Optimizer, points []lode.Params) ([]lode.Prediction, error) {
-	middle := make(lode.Params, len(a.axes))
-	for _, axis := range a.axes {
-		middle[axis.Name] = axis.at(0.5)
-	}
-	whole := make([]lode.Params, len(points))
-	for i, point := range points {
-		whole[i] = make(lode.Params, len(middle))
-		for name, value := range middle {
-			if own, given := point[name]; given {
-				value = own
-			}
-			whole[i][name] = value
-		}
-	}
-	return optimizer.Predict(ctx, whole...)
-}
-
-// affordable returns how many predictions one view may make. Each costs n² + 50nd for n results and d parameters.
-func (a *analysis) affordable() int {
-	const work, fewest, most = 5e9, 2000, 25_000
-	n := float64(a.fit.Modeled)
-	return min(max(int(work/(n*n+50*n*float64(len(a.axes)))/float64(len(a.modeled))), fewest), most)
-}
-
-func with(point lode.Params, name string, value lode.Value) lode.Params {
-	changed := maps.Clone(point)
-	changed[name] = value
-	return changed
 }

@@ -33,7 +33,7 @@ func (a *analysis) weighParameters(ctx context.Context) error {
 			points[i][axis.Name] = axis.at((float64(stratum) + 0.5) / float64(count))
 		}
 	}
-	before, err := a.plain.Predict(ctx, points...)
+	before, err := a.overview.Predict(ctx, points...)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (a *analysis) weighParameters(ctx context.Context) error {
 		for i, point := range points {
 			moved[i] = with(point, axis.Name, points[(i+1)%count][axis.Name])
 		}
-		after, err := a.plain.Predict(ctx, moved...)
+		after, err := a.overview.Predict(ctx, moved...)
 		if err != nil {
 			return err
 		}

@@ -34,6 +34,7 @@ type History struct {
 	Parameters  []axis      `json:"parameters"`
 	Objectives  []objective `json:"objectives"`
 	Constraints []string    `json:"constraints,omitempty"`
+	Limits      []limit     `json:"limits,omitempty"`
 	// Results starts with the objectives. The first Modeled of them have a model.
 	Results []string `json:"results"`
 	Modeled int      `json:"modeled"`
@@ -84,7 +85,8 @@ func Describe(subject Subject) (History, error) {
 		}
 	}
 	history.time(subject)
-	return history, nil
+	history.Limits, err = limitsOf(history.Constraints, modeled)
+	return history, err
 }
 
 func (s Subject) modeledResults() ([]string, error) {

@@ -32,6 +32,8 @@ type contour struct {
 	Through    int             `json:"through"`
 	Grids      [2][]lode.Value `json:"grids"`
 	Surfaces   []surface       `json:"surfaces"`
+	// Infeasible lists the places in a surface that probably break a measured constraint.
+	Infeasible []int `json:"infeasible,omitempty"`
 }
 
 // surface holds values, along the first grid and then the second, as shares of the way
@@ -46,26 +48,26 @@ func (a *analysis) slice(ctx context.Context) error {
 	const resolution = 61
 	for _, k := range a.weightiest(mostSliced) {
 		axis, through := a.axes[k], a.activating(k)
-		values := axis.grid(resolution)
-		if own := through.Params[axis.Name]; axis.Values == nil && own.Float() > axis.Min && own.Float() < axis.Max {
-			values = append(values, own) // A narrow peak may lie between the others.
-			slices.SortFunc(values, func(x, y lode.Value) int { return cmp.Compare(x.Float(), y.Float()) })
-		}
+		values := axis.stops(resolution, through.Params[axis.Name])
 		points := make([]lode.Params, len(values))
 		for i, value := range values {
 			points[i] = with(through.Params, axis.Name, value)
 		}
-		predictions, err := a.predict(ctx, a.scoring, points)
+		scored, err := a.predict(ctx, a.scoring, points)
+		if err != nil {
+			return err
+		}
+		predictions, err := a.predict(ctx, a.overview, points)
 		if err != nil {
 			return err
 		}
 		along := slice{Parameter: k, Through: through.Number}
 		for i, prediction := range predictions {
-			point := slicePoint{Value: values[i], Score: prediction.Score, Feasible: prediction.Feasible}
+			point := slicePoint{Value: values[i], Score: scored[i].Score, Feasible: prediction.Feasible}
 			for _, name := range a.modeled {
 				point.Predicted = append(point.Predicted, prediction.Predicted[name])
 			}
-			along.Points, a.Policy = append(along.Points, point), prediction.Policy
+			along.Points, a.Policy = append(along.Points, point), scored[i].Policy
 		}
 		a.Slices = append(a.Slices, along)
 	}
@@ -91,7 +93,7 @@ func (a *analysis) activating(parameters ...int) lode.Trial {
 }
 
 func (a *analysis) contour(ctx context.Context) error {
-	const coarsest, finest = 9, 41
+	const coarsest, finest = 15, 41
 	paired := a.weightiest(mostPaired)
 	pairs := max(len(paired)*(len(paired)-1)/2, 1)
 	resolution := min(max(int(math.Sqrt(float64(a.affordable()/pairs))), coarsest), finest)
@@ -106,12 +108,17 @@ func (a *analysis) contour(ctx context.Context) error {
 					points = append(points, with(line, across.Name, x))
 				}
 			}
-			predictions, err := a.predict(ctx, a.plain, points)
+			predictions, err := a.predict(ctx, a.overview, points)
 			if err != nil {
 				return err
 			}
 			for _, name := range a.modeled {
 				over.Surfaces = append(over.Surfaces, surfaceOf(meansOf(predictions, name)))
+			}
+			for place, prediction := range predictions {
+				if prediction.Feasible != nil && *prediction.Feasible < 0.5 {
+					over.Infeasible = append(over.Infeasible, place)
+				}
 			}
 			a.Contours = append(a.Contours, over)
 		}

@@ -3,9 +3,9 @@
 function headerView({history, belief}) {
   const aim = ({name, maximize, match}) => match != null ? `bring ${name} to ${match}` : `${maximize ? "maximise" : "minimise"} ${name}`;
   const limits = history.constraints?.length ? `, with ${history.constraints.join(" and ")}` : "";
-  const counts = d3.rollups(history.trials, trials => trials.length, trial => trial.state);
-  const states = counts.map(([state, count]) => counts.length > 1 ? `${count.toLocaleString("en")} ${state}` : state).join(", ");
-  const census = history.trials.length ? ` ${counted(history.trials.length, "trial")}: ${states}.` : "";
+  const counts = d3.rollups(history.trials, trials => trials.length, trial => isConfirmation(trial) ? "to confirm the gain" : trial.state);
+  const total = counted(history.trials.length, "trial"), states = counts.map(([state, count]) => `${count.toLocaleString("en")} ${state}`).join(", ");
+  const census = counts.length > 1 ? ` ${total}: ${states}.` : counts.map(([state, count]) => ` ${total}, ${count > 1 ? "all " : ""}${state}.`).join("");
   return [
     el("h1", {}, history.name),
     paragraph(`To ${history.objectives.map(aim).join(" and ")}${limits}.${census}`, "soft"),
@@ -16,13 +16,14 @@ function headerView({history, belief}) {
 function answerView({history, belief}) {
   if (!belief) return [heading("Recommended settings"), paragraph("Fitting the model…", "soft")];
   if (!belief.best) return [heading(belief.absence.verdict), paragraph(belief.absence.reason), failureReasons(history)];
-  const {best, gain} = belief;
+  const {best, gain} = belief, {name, maximize, match} = history.objectives[0];
+  const direction = match != null ? `nearer to ${match}` : `${maximize ? "higher" : "lower"} ${name}`;
   const settings = history.parameters.flatMap(({name}, i) => best.params[i] == null ? [] :
     el("tr", {}, el("th", {scope: "row"}, name), el("td", {}, setting(best.params[i]))));
   const expectations = best.predicted.map((estimate, i) => [
     el("h3", {}, `Predicted ${history.results[i]}`),
     el("p", {}, el("span", {className: i < history.objectives.length ? "figure" : "verdict"}, central(estimate)),
-      best.results[i] != null && el("span", {className: "soft"}, ` measured ${resolved(best.results[i], estimate.upper - estimate.lower)}`),
+      best.results[i] != null && el("span", {className: "soft"}, ` (measured ${resolved(best.results[i], estimate.upper - estimate.lower)})`),
       el("br", {}), el("span", {className: "soft"}, `95% interval ${interval(estimate)}`)),
   ]);
   return [
@@ -32,9 +33,9 @@ function answerView({history, belief}) {
       el("div", {}, expectations,
         best.feasible != null && paragraph(`${percent(best.feasible)} likely to meet the measured constraints.`),
         gain && [
-          el("h3", {}, `${gain.measured ? "Measured" : "Predicted"} gain in ${history.results[0]} on the baseline`),
-          paragraph(central(gain), "figure"),
-          paragraph(`95% interval ${interval(gain)}${gain.lower > 0 ? "" : ", so it may be no better"}`, "soft"),
+          el("h3", {}, `${gain.measured ? "Measured" : "Predicted"} gain on the baseline`),
+          el("p", {}, el("span", {className: "figure"}, central(gain)), el("span", {className: "soft"}, " " + direction, el("br", {}),
+            `95% interval ${interval(gain)}${gain.lower > 0 ? "" : ", so it may be no better"}`)),
         ]),
       el("div", {}, judgement("Are more trials worthwhile?", belief.advice), judgement("Can the model be trusted?", belief.trust))),
   ];

@@ -73,7 +73,7 @@ const titled = (scale, label) => ({...scale, label, labelAnchor: "center", label
 const crowd = count => count > 1000 ? {r: 1.3, opacity: 0.4} : count > 200 ? {r: 2, opacity: 0.55} : {r: 3, opacity: 0.75};
 
 const star = (data, channels) => Plot.dot(data, {symbol: "star", r: 7, fill: MARK, stroke: CARD, strokeWidth: 1, ...channels});
-const STAR_KEY = ["mark", "★", "recommended"];
+const STAR_KEY = ["mark", "★", "recommended"], FAILURE_KEY = ["mark", "×", "failed"];
 
 function describeTrial(history, trial) {
   const lines = (names, values) => names.flatMap((name, i) => values[i] == null ? [] : `${name}: ${brief(values[i])}`).slice(0, 10);
@@ -82,6 +82,8 @@ function describeTrial(history, trial) {
 
 const tips = (history, trials, channels) => Plot.tip(trials, Plot.pointer({...channels, title: trial => describeTrial(history, trial)}));
 // The runs that confirm a recommendation are no part of the search, so no chart shows them.
-const hasResult = (trial, result) => trial.state === "complete" && trial.results[result] != null && !trial.policy?.startsWith("confirm");
+const isConfirmation = trial => trial.policy?.startsWith("confirm-");
+const hasResult = (trial, result) => trial.state === "complete" && trial.results[result] != null && !isConfirmation(trial);
+const failures = history => history.trials.filter(trial => trial.state === "failed" && !isConfirmation(trial));
 const measured = (history, result) => history.trials.filter(trial => hasResult(trial, result));
 const isFeasible = (belief, trial) => (belief?.feasible?.[trial.number] ?? 1) >= 0.5;

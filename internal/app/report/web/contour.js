@@ -10,8 +10,11 @@ function contourView(page) {
   const {low, high, shares} = contour.surfaces[choices.result];
   // The stored grid runs along its first parameter, then its second.
   const turned = contour.parameters[0] !== a, [xs, ys] = turned ? [...contour.grids].reverse() : contour.grids;
-  const cells = d3.cross(d3.range(ys.length), d3.range(xs.length), (j, i) =>
-    ({i, j, value: low + (high - low) * shares[turned ? i * ys.length + j : j * xs.length + i]}));
+  const infeasible = new Set(contour.infeasible);
+  const cells = d3.cross(d3.range(ys.length), d3.range(xs.length), (j, i) => {
+    const place = turned ? i * ys.length + j : j * xs.length + i;
+    return {i, j, value: low + (high - low) * shares[place], infeasible: infeasible.has(place)};
+  });
   const bands = bandsOf(cells.map(cell => cell.value), history.objectives[choices.result]);
   return [
     heading("Two parameters together", `The predicted ${history.results[choices.result]}, with the other parameters as in trial ${contour.through}.`),
@@ -19,7 +22,8 @@ function contourView(page) {
     el("div", {className: "controls"},
       chooser("Across", options, a, index => page.choose({pair: [index, index === b ? a : b]})),
       chooser("Up", options, b, index => page.choose({pair: [index === a ? b : a, index]}))),
-    key(["soft", "●", `tried, at any value of the others${dotStride(history) > 1 ? ` (one in ${dotStride(history)})` : ""}`], belief.best && STAR_KEY),
+    key(["soft", "○", `tried, at any value of the others${dotStride(history) > 1 ? ` (one in ${dotStride(history)})` : ""}`], belief.best && STAR_KEY,
+      failures(history).length > 0 && FAILURE_KEY, infeasible.size > 0 && ["soft", "╱╱", "probably infeasible"]),
     chart(history.parameters[b].name, history.parameters[b].log && "log scale", width =>
       [surfacePlot(page, [a, b], [xs, ys], cells, bands, width), bandsLegend(bands, width, history.results[choices.result])]),
   ];
@@ -47,25 +51,27 @@ function surfacePlot({history, belief}, [a, b], [xs, ys], cells, bands, width) {
   const place = {x: trial => xAxis.at(trial.params[a]), y: trial => yAxis.at(trial.params[b])};
   // A listed value fills its own cell. A range has its two ends at the centres of the outer cells.
   const edge = (parameter, grid, k) => parameter.values ? k / grid.length : (k - 0.5) / (grid.length - 1);
+  const corners = {x1: ({i}) => edge(across, xs, i), x2: ({i}) => edge(across, xs, i + 1), y1: ({j}) => edge(up, ys, j), y2: ({j}) => edge(up, ys, j + 1), clip: "frame"};
+  const hatch = (stroke, strokeWidth) => Plot.link(cells.filter(cell => cell.infeasible), {...corners, stroke, strokeWidth, strokeOpacity: 0.6});
   const surface = across.values || up.values
-    ? Plot.rect(cells, {
-      x1: ({i}) => edge(across, xs, i), x2: ({i}) => edge(across, xs, i + 1), y1: ({j}) => edge(up, ys, j), y2: ({j}) => edge(up, ys, j + 1),
-      fill: cell => bands.color(cell.value), shapeRendering: "crispEdges", clip: "frame",
-    })
+    ? Plot.rect(cells, {...corners, fill: cell => bands.color(cell.value), shapeRendering: "crispEdges"})
     : Plot.contour(cells.map(cell => cell.value), {
       width: xs.length, height: ys.length, thresholds: [bands.low, ...bands.thresholds], fill: level => bands.color(level.value), value: Plot.identity,
       x1: edge(across, xs, 0), x2: edge(across, xs, xs.length), y1: edge(up, ys, 0), y2: edge(up, ys, ys.length),
       stroke: "#fff", strokeOpacity: 0.35, strokeWidth: 0.6, clip: "frame",
     });
-  const trials = measured(history, 0).filter((trial, i) => i % dotStride(history) === 0 && [place.x(trial), place.y(trial)].every(at => at >= 0 && at <= 1));
+  const [trials, failed] = [measured(history, 0), failures(history)].map(all =>
+    all.filter((trial, i) => i % dotStride(history) === 0 && [place.x(trial), place.y(trial)].every(at => at >= 0 && at <= 1)));
+  const cross = (stroke, strokeWidth) => Plot.dot(failed, {...place, symbol: "times", r: 3.5, stroke, strokeWidth});
   return {
     width, height, marginLeft: roomFor(yAxis.scale), color: {type: "identity"},
     x: titled(xAxis.scale, across.name + (across.log ? " (log scale)" : "")), y: yAxis.scale,
     marks: [
-      surface,
+      surface, hatch("#fff", 1.6), hatch("#000", 0.6),
       Plot.dot(trials, {...place, fill: "#fff", stroke: "#000", strokeWidth: 0.6, ...crowd(trials.length)}),
+      cross("#fff", 3.5), cross(MARK, 1.5),
       star(belief.best ? [belief.best] : [], {...place, r: 9, stroke: "#fff"}),
-      tips(history, trials, place),
+      tips(history, [...trials, ...failed], place),
     ],
   };
 }

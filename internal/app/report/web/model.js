@@ -15,7 +15,7 @@ function importanceView(page) {
   const names = new Map(effects.map(({parameter}) => [parameter, history.parameters[parameter].name]));
   const y = effect => effect.parameter;
   return [
-    heading("Which parameters matter", `How far the predicted ${history.results[result]} moves, on average over the space, when one parameter alone is drawn afresh.`),
+    heading("Which parameters matter", `Each one's share of the total effect. In brackets is how far the predicted ${history.results[result]} moves, on average over the space, when that parameter alone is changed at random.`),
     resultChooser(page),
     chart("", effects.length < belief.effects.length && `The first ${effects.length} of ${belief.effects.length}`, width => {
       const letters = Math.min(d3.max(names.values(), name => name.length), Math.floor(width / 20));
@@ -50,10 +50,10 @@ function slicesView(page) {
   const scores = d3.extent(belief.slices.flatMap(slice => slice.points), point => point.score);
   return [
     heading("Along each parameter", `The predicted ${history.results[result]}${log ? ", on a log scale," : ""} as one parameter moves and the others stay as in trial ${belief.through}.` +
-      (scores[0] < scores[1] ? ` Beneath is the score of the policy ${belief.policy}: higher where it would rather look next.` : "")),
+      (scores[0] < scores[1] ? ` Beneath is the policy's score (${belief.policy}), which is higher where it would rather look next.` : "")),
     resultChooser(page),
     key(["model", "━", "prediction"], ["band", "", "uncertainty (95%)"], ["noise", "", "with the noise of one measurement"],
-      belief.best && STAR_KEY, ["soft", "╵", "tried"], belief.feasible && ["mark", "▬", "probably infeasible"]),
+      belief.best && STAR_KEY, ["soft", "╵", "tried"], failures(history).length > 0 && FAILURE_KEY, belief.feasible && ["mark", "▬", "probably infeasible"]),
     el("div", {className: "grid small"}, belief.slices.map(slice => sliceChart(page, slice, y, scores))),
   ];
 }
@@ -64,20 +64,24 @@ function sliceChart({history, belief, choices: {result}}, slice, y, scores) {
   return chart(parameter.name, remark.filter(Boolean).join("; "), width => {
     const marginLeft = roomFor(y), axis = parameterAxis(parameter, width - marginLeft - RIGHT);
     const x = point => axis.at(point.value), estimate = point => point.predicted[result], mean = point => estimate(point).mean;
-    const span = half => ({x1: point => x(point) - half, x2: point => x(point) + half});
-    const bar = span(Math.min(0.3 / points.length, 0.06));
+    const half = Math.min(0.3 / points.length, 0.06), bar = {x1: point => x(point) - half, x2: point => x(point) + half};
+    const infeasible = {stroke: MARK, strokeWidth: 3, dy: 2};
     const band = (y1, y2, style) => parameter.values ? Plot.rect(points, {...bar, y1, y2, ...style}) : Plot.areaY(points, {x, y1, y2, ...style});
     const within = value => Math.min(Math.max(value, y.domain[0]), y.domain[1]);
-    const tried = d3.union(measured(history, 0).map(trial => Math.round(300 * axis.at(trial.params[slice.parameter])) / 300));
+    const places = (trials, count) =>
+      [...d3.union(trials.map(trial => Math.round(count * axis.at(trial.params[slice.parameter])) / count))].filter(place => place >= 0 && place <= 1);
     const predictions = {
       height: scored ? 150 : 174, marginLeft, marginBottom: scored ? 2 : 26, y, x: {...axis.scale, axis: scored ? null : "bottom"},
       marks: [
         band(point => within(scatterOf(estimate(point))[0]), point => within(scatterOf(estimate(point))[1]), {fill: "none", stroke: SOFT, strokeWidth: 1, strokeDasharray: "3 3"}),
         band(point => within(estimate(point).lower), point => within(estimate(point).upper), {fill: MODEL, fillOpacity: 0.28}),
         parameter.values ? Plot.ruleY(points, {...bar, y: mean, stroke: MODEL, strokeWidth: 2}) : Plot.line(points, {x, y: mean, stroke: MODEL, strokeWidth: 2}),
-        Plot.ruleY(points.filter(point => point.feasible < 0.5), {...span(0.5 / points.length), y: y.domain[1], stroke: MARK, strokeWidth: 4, clip: "frame"}),
-        Plot.text([...tried].filter(place => place >= 0 && place <= 1), {x: place => place, text: () => "╵", frameAnchor: "bottom", dy: 5, fill: SOFT}),
-        star(slice.through === belief.best?.number ? [belief.best] : [], {x: best => axis.at(best.params[slice.parameter]), y: best => best.predicted[result].mean}),
+        parameter.values
+          ? Plot.ruleY(points.filter(point => point.feasible < 0.5), {...bar, y: y.domain[1], ...infeasible})
+          : Plot.line(points, {x, y: point => point.feasible < 0.5 ? y.domain[1] : NaN, ...infeasible}),
+        Plot.text(places(measured(history, 0), 300), {x: place => place, text: () => "╵", frameAnchor: "bottom", dy: 5, fill: SOFT}),
+        Plot.dot(places(failures(history), 60), {x: place => place, frameAnchor: "top", dy: -5, symbol: "times", r: 2.5, stroke: MARK, strokeWidth: 1}),
+        star(points.filter(point => slice.through === belief.best?.number && point.value === belief.best.params[slice.parameter]), {x, y: mean}),
         Plot.tip(points, Plot.pointerX({x, y: mean, title: point => `${brief(point.value)}: ${central(estimate(point))} (${interval(estimate(point))})`})),
       ],
     };
@@ -95,7 +99,9 @@ function optimumView({history, belief}) {
   if (!belief?.optima) return [];
   const histogram = index => {
     const parameter = history.parameters[index], bins = parameter.values?.length ?? 24;
-    return chart(parameter.name, parameter.log && "log scale", width => {
+    const applies = d3.mean(belief.optima, params => +(params[index] != null));
+    const remark = [parameter.log && "log scale", applies < 1 && `applies at ${applies > 0 ? percent(applies) : "none"} of them`];
+    return chart(parameter.name, remark.filter(Boolean).join("; "), width => {
       const axis = parameterAxis(parameter, width - 2 * RIGHT), gap = parameter.values ? 0.15 : 0.04;
       const places = belief.optima.map(params => axis.at(params[index])).filter(place => place != null);
       const shares = d3.rollups(places, same => same.length / belief.optima.length, place => Math.min(Math.floor(place * bins), bins - 1));

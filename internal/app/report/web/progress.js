@@ -3,15 +3,15 @@
 function progressView(page) {
   const {history, belief} = page;
   if (measured(history, 0).length === 0) return [];
-  const hasState = state => history.trials.some(trial => trial.state === state);
-  const timed = history.trials.filter(trial => trial.seconds != null), longest = d3.max(timed, trial => trial.seconds);
+  const searched = history.trials.filter(trial => !isConfirmation(trial)), hasState = state => searched.some(trial => trial.state === state);
+  const timed = searched.filter(trial => trial.seconds != null), longest = d3.max(timed, trial => trial.seconds);
   const [unit, seconds] = [["days", 86400], ["hours", 3600], ["minutes", 60]].find(([, size]) => longest > 3 * size) ?? ["seconds", 1];
   return [
     heading("Progress"),
     key(["soft", "●", "result"], ["model", "━", "best so far"], belief?.best && STAR_KEY,
-      belief?.feasible && ["soft", "○", "probably infeasible"], hasState("failed") && ["mark", "×", "failed"], hasState("pruned") && ["soft", "+", "pruned"]),
+      belief?.feasible && ["soft", "○", "probably infeasible"], hasState("failed") && FAILURE_KEY, hasState("pruned") && ["soft", "+", "pruned"]),
     history.objectives.map((_, result) => el("div", {className: "grid"},
-      progressChart(page, result, history.trials, trial => trial.number, "trial"),
+      progressChart(page, result, searched, trial => trial.number, "trial"),
       timed.length > 1 && longest > 0 &&
         progressChart(page, result, d3.sort(timed, trial => trial.seconds), trial => trial.seconds / seconds, `${unit} ${history.clock}`))),
   ];
@@ -29,7 +29,7 @@ function progressChart({history, belief}, result, trials, x, label) {
   const scale = resultScale(d3.extent([...usualRange(measured(history, result).map(y)), leader && y(leader), match]));
   const beyond = trial => y(trial) < scale.domain[0] || y(trial) > scale.domain[1];
   const ended = (state, symbol, stroke) =>
-    Plot.dot(trials.filter(trial => trial.state === state), {x, frameAnchor: "top", dy: -10, symbol, r: 3.5, stroke});
+    Plot.dot(trials.filter(trial => trial.state === state), {x, frameAnchor: "top", dy: -10, symbol, r: trials.length > 1000 ? 2 : 3.5, strokeWidth: trials.length > 1000 ? 0.7 : 1.5, stroke});
   const remark = [scaleRemark(scale), complete.some(beyond) && "▲ is off the scale"].filter(Boolean).join("; ");
   const last = d3.max(trials, x);
   return chart(name, remark, width => ({
@@ -56,11 +56,11 @@ function tradeOffView(page) {
   const complete = measured(history, 0), feasible = complete.filter(trial => isFeasible(belief, trial));
   return [
     heading(objectives > 1 ? "Pareto front" : belief.feasible ? "Feasibility" : "Cost", [
-      belief.front && `The front has ${counted(belief.front.length, "trial")}, which the model believes no other to beat on every objective.`,
+      belief.front && `The front has ${counted(belief.front.length, "trial")}: by the model, doing better in one objective means doing worse in another.`,
       belief.feasible && `${feasible.length} of ${counted(complete.length, "result")} probably meet the measured constraints.`,
     ].filter(Boolean).join(" ")),
     key(["soft", "●", "result"], belief.feasible && ["soft", "○", "probably infeasible"],
-      belief.front && ["model", "◆", "front, as predicted, with 95% intervals"], belief.best && STAR_KEY),
+      history.limits && ["mark", "╌", "limit"], belief.front && ["model", "◆", "front, as predicted, with 95% intervals"], belief.best && STAR_KEY),
     el("div", {className: "grid"}, pairs.map(([a, b]) => tradeOffChart(page, a, b))),
   ];
 }
@@ -70,13 +70,15 @@ function tradeOffChart({history, belief}, a, b) {
   if (trials.length === 0) return null;
   const read = {x: trial => trial.results[a], y: trial => trial.results[b]};
   const predicted = {x: trial => trial.predicted[a].mean, y: trial => trial.predicted[b].mean};
-  const scaleOf = axis => resultScale(d3.extent([...usualRange(trials.map(read[axis])), ...front.map(predicted[axis])]));
-  const x = scaleOf("x"), y = scaleOf("y");
+  const limitsOf = result => history.limits?.filter(limit => limit.result === result).map(limit => limit.value) ?? [];
+  const scaleOf = (axis, result) => resultScale(d3.extent([...usualRange(trials.map(read[axis])), ...front.map(predicted[axis]), ...limitsOf(result)]));
+  const x = scaleOf("x", a), y = scaleOf("y", b), limit = {stroke: MARK, strokeDasharray: "5 3"};
   const better = i => i >= history.objectives.length || history.objectives[i].match != null ? "" : history.objectives[i].maximize ? "higher is better" : "lower is better";
   const remark = (i, scale) => [better(i), scaleRemark(scale)].filter(Boolean).join(", ");
   return chart(history.results[b], remark(b, y), () => ({
     height: 320, marginLeft: roomFor(y), y, x: titled(x, history.results[a] + (remark(a, x) && ` (${remark(a, x)})`)),
     marks: [
+      Plot.ruleX(limitsOf(a), limit), Plot.ruleY(limitsOf(b), limit),
       Plot.dot(trials.filter(trial => isFeasible(belief, trial)), {...read, fill: SOFT, ...crowd(trials.length)}),
       Plot.dot(trials.filter(trial => !isFeasible(belief, trial)), {...read, stroke: SOFT, strokeWidth: 1, ...crowd(trials.length)}),
       Plot.ruleX(front, {x: predicted.x, y1: trial => trial.predicted[b].lower, y2: trial => trial.predicted[b].upper, stroke: MODEL, opacity: 0.5}),

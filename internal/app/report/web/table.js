@@ -14,9 +14,9 @@ function tableView(page) {
     belief?.feasible && {name: "feasible", value: trial => belief.feasible[trial.number], format: percent},
     ...results.slice(0, history.modeled),
     ...history.parameters.map(({name}, i) => ({name, value: trial => trial.params[i]})),
-    ...results.slice(history.modeled),
-    {name: "policy", value: trial => trial.policy},
     {name: "reason", value: trial => trial.reason, className: "prose"},
+    {name: "policy", value: trial => trial.policy},
+    ...results.slice(history.modeled),
   ].filter(column => column && history.trials.some(trial => column.value(trial) != null));
   for (const column of columns) {
     column.className ??= history.trials.some(trial => typeof column.value(trial) === "number") ? "number" : "";
