@@ -82,14 +82,14 @@ func pooledLogPrior(priors []hyperprior, theta, gradient []float64) float64 {
 		return off, 1
 	}
 	var count, sum, squares float64
+	own := 1.0 // the variance of an own offset, which is the same for all
 	for j, prior := range priors {
 		if prior.pooled {
 			off, _ := offset(j)
-			count, sum, squares = count+1, sum+off, squares+off*off
+			count, sum, squares, own = count+1, sum+off, squares+off*off, prior.spread*prior.spread
 		}
 	}
-	own := lengthOwn * lengthOwn
-	shared := sum / (count + own/(lengthShared*lengthShared)) // its most probable value
+	shared := sum / (count + lengthOwn*lengthOwn/(lengthShared*lengthShared)) // its most probable value
 	for j, prior := range priors {
 		if prior.pooled && gradient != nil {
 			off, slope := offset(j)
@@ -135,6 +135,9 @@ func (t *task) signalPrior(variance float64) hyperprior {
 		return t.config.Signal.logPrior(t.warp.Unit())
 	}
 	unit := -math.Log(variance) / 2
+	if t.narrowed() {
+		return normalPrior(unit, sampledSignalSpread, unit-4, unit+5)
+	}
 	return normalPrior(unit+logSignalCentre, signalSpread, unit-4, unit+5)
 }
 
@@ -151,9 +154,15 @@ func (t *task) lengthscalePrior(k int, shape Shape) hyperprior {
 		length *= rbfLength
 	}
 	prior := normalPrior(math.Log(length), lengthOwn, -5, 6)
-	prior.pooled = true
+	if prior.pooled = true; t.narrowed() {
+		prior.spread = sampledLengthOwn
+	}
 	return prior
 }
+
+// narrowed reports whether the default priors are the narrow ones. Wide tails do not move a
+// mode, but they rule an average of expected improvements, which then only explores.
+func (t *task) narrowed() bool { return t.config.Sample && !t.config.Modulated }
 
 func (t *task) noisePrior() hyperprior {
 	switch {

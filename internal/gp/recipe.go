@@ -14,6 +14,9 @@ const (
 	noiseCentre, noiseSpread      = 0.01, 2.5
 	meanCentre, meanSpread        = 0.0, 1.0
 
+	// For sampled hyperparameters the priors are narrower, and the signal's centre is 1.
+	sampledSignalSpread, sampledLengthOwn = 0.4, 0.6
+
 	// The warp's priors are wide, and lean towards a heavy tail of bad results.
 	logLowCentre, lowSpread   = 1.5, 4.0
 	logHighCentre, highSpread = -1.5, 5.0
