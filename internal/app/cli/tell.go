@@ -62,6 +62,11 @@ func (t *telling) run(ctx context.Context, args []string) error {
 		if err != nil {
 			return err
 		}
+		for _, name := range file.Measures.Others {
+			if _, given := trial.Results[name]; !given && trial.State == lode.Complete {
+				t.out.notice(fmt.Sprintf("warning: no %s=NUMBER was given, although a constraint or `cost` names that result", name))
+			}
+		}
 		if t.out.json {
 			return writeJSON(t.out, trial)
 		}

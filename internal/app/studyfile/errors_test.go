@@ -100,6 +100,7 @@ var mistakes = [][2]string{
 	{minimal + "\tx: {values: [1]}", "4: this line is indented with a tab"},
 	{"```yaml\n" + minimal + "```", "1: this line is a Markdown fence"},
 	{"// my study\n" + minimal, "1: a comment starts with #"},
+	{"// my study\n{\"minimize\":\"y\"}", "1: a comment starts with #"},
 	{"name:\u00a0a\n" + minimal, "1: this line has a non-breaking space"},
 	{minimal + "name: *absent", "4: not valid YAML, here or in the block that starts here: unknown anchor"},
 	{minimal + "name: caf\xe9", "4: this line is not plain text"},

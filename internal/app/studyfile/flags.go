@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/spell"
@@ -32,7 +33,13 @@ func (s Study) Narrowed(conditions []string) (Study, error) {
 	s.Options.Start, s.Options.Constraints = nil, slices.Concat(s.Options.Constraints, conditions)
 	err := s.check()
 	if input, ok := errors.AsType[*lode.InputError](err); ok {
-		return Study{}, refuse(input.Reason, "--where")
+		flag := "--where"
+		for i, condition := range conditions {
+			if slices.Equal(input.Path, []string{"constraints", strconv.Itoa(given + i)}) {
+				flag += " " + strconv.Quote(condition)
+			}
+		}
+		return Study{}, refuse(input.Reason, flag)
 	} else if err != nil {
 		return Study{}, err
 	}

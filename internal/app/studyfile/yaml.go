@@ -30,6 +30,8 @@ func parseYAML(text []byte) (*yaml.Node, *problem) {
 		return nil, problemAt(1, "the study file is empty; it needs an objective and parameters")
 	case len(documents) > 1:
 		return nil, problemAt(documents[1].Line, `a second document starts here, after "---"; a file holds one study`)
+	case documents[0].Kind == yaml.ScalarNode && strayMarkup(documents[0].Value) != "": // It has swallowed what follows.
+		return nil, problemAt(documents[0].Line, "%s", strayMarkup(documents[0].Value))
 	}
 	return documents[0], nil
 }
