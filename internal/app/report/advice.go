@@ -64,7 +64,8 @@ func (a *analysis) adviseByDraws() *judgement {
 
 // recent returns how many results count as the latest, and the number of the first of them.
 func (a *analysis) recent() (count, first int) {
-	count = max(len(a.complete)/4, 1)
+	const fewest = 5
+	count = min(max(len(a.complete)/4, fewest), len(a.complete))
 	return count, a.complete[len(a.complete)-count].Number
 }
 

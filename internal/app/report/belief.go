@@ -19,6 +19,8 @@ type Belief struct {
 	Advice  *judgement `json:"advice,omitempty"`
 	Trust   *judgement `json:"trust,omitempty"`
 	Notes   []string   `json:"notes,omitempty"`
+	// Untested says that no two results differ, so the model has only its prior to show.
+	Untested bool `json:"untested,omitempty"`
 
 	Front []row `json:"front,omitempty"`
 	// Feasible holds, by number, each complete trial's chance of meeting the measured constraints.
@@ -66,7 +68,7 @@ func Analyze(ctx context.Context, subject Subject) (Belief, error) {
 		return Belief{}, err
 	}
 	steps := []func(context.Context) error{a.check, a.weighParameters, a.slice, a.contour, a.drawOptima, a.compare, a.advise}
-	if a.fit.Skill == nil { // Until two results differ, the model has only its prior to show.
+	if a.Untested = a.fit.Skill == nil; a.Untested {
 		steps = []func(context.Context) error{a.check, a.compare, a.advise}
 	}
 	for _, step := range steps {
@@ -151,9 +153,10 @@ func (a *analysis) judgeFeasibility(ctx context.Context, infeasible bool) error 
 		}
 	}
 	if infeasible {
-		a.Absence = &judgement{"No trial is feasible yet", fmt.Sprintf(
-			"None probably meets the measured constraints; the likeliest is trial %d, at %s. Further suggestions seek one that does.",
-			a.anchor.Number, percent(max(highest, 0)))}
+		a.Absence = &judgement{"No trial is feasible yet", "None is likely to meet the measured constraints. Further suggestions seek one that does."}
+		if highest >= 0.01 {
+			a.Absence.Reason += fmt.Sprintf(" The likeliest so far is trial %d, at %s.", a.anchor.Number, percent(highest))
+		}
 	}
 	return nil
 }

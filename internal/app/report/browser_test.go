@@ -46,6 +46,7 @@ func TestPagesInABrowser(t *testing.T) {
 	browser.Await("#answer", failure.Reason)
 	open(plain, measure(t, square, 1, bowl), "progress")
 	browser.Await("#answer", "Too early to say")
+	browser.Await("#answer", "Measured loss")
 
 	trials := append(measure(t, square, 30, bowl), failure)
 	open(plain, trials, "progress", "importance", "slices", "contour", "optimum", "trust")
@@ -63,6 +64,7 @@ func TestPagesInABrowser(t *testing.T) {
 	browser.Click("#contour .controls + .controls label:last-child option:last-child")
 	browser.Click("#slices option:nth-child(2)")
 	browser.Await("#slices p", "The predicted r"+markup)
+	browser.Await("#slices .letters", "A a"+markup)
 	browser.Await("h1", "n"+markup)
 	browser.Await("#trials", "a"+markup)
 	if injected, errors := browser.Eval(`document.querySelectorAll(".injected").length`), browser.Errors(); injected != "0" || len(errors) > 0 {

@@ -38,6 +38,10 @@ func (a *analysis) weighParameters(ctx context.Context) error {
 		return err
 	}
 	a.typical = quantile(meansOf(before, a.modeled[0]), 0.5)
+	tame := make([]func(lode.Prediction) float64, len(a.modeled))
+	for r := range tame {
+		tame[r] = a.tamer(r, before)
+	}
 	for k, axis := range a.axes {
 		if !axis.varies() {
 			continue
@@ -51,15 +55,32 @@ func (a *analysis) weighParameters(ctx context.Context) error {
 			return err
 		}
 		change := make([]float64, len(a.modeled))
-		for r, name := range a.modeled {
+		for r, mean := range tame {
 			for i := range after {
-				change[r] += math.Abs(after[i].Predicted[name].Mean-before[i].Predicted[name].Mean) / float64(count)
+				change[r] += math.Abs(mean(after[i])-mean(before[i])) / float64(count)
 			}
 		}
 		a.Effects = append(a.Effects, effect{k, change})
 	}
 	slices.SortStableFunc(a.Effects, func(x, y effect) int { return cmp.Compare(y.Change[0], x.Change[0]) })
 	return nil
+}
+
+// tamer returns a function that gives the mean of the r-th modelled result. If the predictions over the
+// space have a wild tail, which would hide every other effect, it draws that in, unless the tail is good.
+func (a *analysis) tamer(r int, overSpace []lode.Prediction) func(lode.Prediction) float64 {
+	const wild = 1000 // times the range of the middle 80%
+	means := meansOf(overSpace, a.modeled[r])
+	low, high := quantile(means, 0.1), quantile(means, 0.9)
+	spread, floor, ceiling := high-low, math.Inf(-1), math.Inf(1)
+	directed := r < len(a.Options.Objectives) && a.Options.Objectives[r].Match == nil
+	if slices.Max(means)-high > wild*spread && spread > 0 && (!directed || !a.Options.Objectives[r].Maximize) {
+		ceiling = high + spread
+	}
+	if low-slices.Min(means) > wild*spread && spread > 0 && (!directed || a.Options.Objectives[r].Maximize) {
+		floor = low - spread
+	}
+	return func(p lode.Prediction) float64 { return min(max(p.Predicted[a.modeled[r]].Mean, floor), ceiling) }
 }
 
 // weightiest returns the places of up to count parameters, those that matter most first.

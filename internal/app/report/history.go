@@ -35,6 +35,8 @@ type History struct {
 	Objectives  []objective `json:"objectives"`
 	Constraints []string    `json:"constraints,omitempty"`
 	Limits      []limit     `json:"limits,omitempty"`
+	// Restricted says that some constraint is on parameters.
+	Restricted bool `json:"restricted,omitempty"`
 	// Results starts with the objectives. The first Modeled of them have a model.
 	Results []string `json:"results"`
 	Modeled int      `json:"modeled"`
@@ -85,7 +87,7 @@ func Describe(subject Subject) (History, error) {
 		}
 	}
 	history.time(subject)
-	history.Limits, err = limitsOf(history.Constraints, modeled)
+	err = history.readConstraints()
 	return history, err
 }
 

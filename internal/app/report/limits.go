@@ -13,27 +13,29 @@ type limit struct {
 	Value  float64 `json:"value"`
 }
 
-// limitsOf reads the bounds that a study's constraints set on some results.
-func limitsOf(constraints, results []string) (limits []limit, err error) {
-	for _, text := range constraints {
+// readConstraints sets Limits and Restricted.
+func (h *History) readConstraints() error {
+	results := h.Results[:h.Modeled]
+	for _, text := range h.Constraints {
 		syntax, err := expr.Parse(text)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		result := slices.Index(results, syntax.Mentions()[0].Text)
 		if result < 0 {
+			h.Restricted = true
 			continue
 		}
 		clause, err := syntax.Compile(expr.Scope{Names: results[result : result+1], Categories: [][]string{nil}})
 		if err != nil {
-			return nil, err
+			return err
 		}
 		low, high, _ := clause.Interval()
 		for _, bound := range []float64{low, high} {
 			if !math.IsInf(bound, 0) {
-				limits = append(limits, limit{result, bound})
+				h.Limits = append(h.Limits, limit{result, bound})
 			}
 		}
 	}
-	return limits, nil
+	return nil
 }

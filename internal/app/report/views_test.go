@@ -46,14 +46,22 @@ func TestEffectsInALongStudy(t *testing.T) {
 	}
 }
 
+func TestAWildResultDoesNotRuleTheEffects(t *testing.T) {
+	trials := measure(t, square, 40, func(p lode.Params) lode.Results { return lode.Results{"loss": 9*p["x"].Float() + p["y"].Float()} })
+	trials[3].Results["loss"] = 1e30
+	if first := analyze(t, square, lessLoss, trials).Effects[0]; first.Parameter != 0 || first.Change[0] < 2 || first.Change[0] > 6 {
+		t.Errorf("the largest effect is %v, want about 3, of x", first)
+	}
+}
+
 func TestLimitsAndInfeasibleGround(t *testing.T) {
 	options := lessLoss
 	options.Constraints = []string{"x + y <= 5", "15 >= `memory (GB)`", "loss >= -3"}
 	subject := subjectOf(t, study.Definition{Space: square, Options: options}, measure(t, square, 24, func(p lode.Params) lode.Results {
 		return lode.Results{"loss": -p["x"].Float(), "memory (GB)": 10 + 10*p["x"].Float()}
 	}))
-	if got, want := must(Describe(subject)).Limits, []limit{{1, 15}, {0, -3}}; !slices.Equal(got, want) {
-		t.Errorf("limits %v, want %v", got, want)
+	if got, want := must(Describe(subject)), []limit{{1, 15}, {0, -3}}; !slices.Equal(got.Limits, want) || !got.Restricted {
+		t.Errorf("limits %v, want %v; restricted: %v", got.Limits, want, got.Restricted)
 	}
 	over := must(Analyze(t.Context(), subject)).Contours[0]
 	for place := range over.Surfaces[0].Shares {

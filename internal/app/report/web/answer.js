@@ -20,7 +20,9 @@ function answerView({history, belief}) {
   const direction = match != null ? `nearer to ${match}` : `${maximize ? "higher" : "lower"} ${name}`;
   const settings = history.parameters.flatMap(({name}, i) => best.params[i] == null ? [] :
     el("tr", {}, el("th", {scope: "row"}, name), el("td", {}, setting(best.params[i]))));
-  const expectations = best.predicted.map((estimate, i) => [
+  // Until two results differ, the model has no scale for an interval.
+  const readings = history.objectives.map(({name}, i) => [el("h3", {}, `Measured ${name}`), paragraph(brief(best.results[i]), "figure")]);
+  const expectations = belief.untested ? readings : best.predicted.map((estimate, i) => [
     el("h3", {}, `Predicted ${history.results[i]}`),
     el("p", {}, el("span", {className: i < history.objectives.length ? "figure" : "verdict"}, central(estimate)),
       best.results[i] != null && el("span", {className: "soft"}, ` (measured ${resolved(best.results[i], estimate.upper - estimate.lower)})`),

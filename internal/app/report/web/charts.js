@@ -3,11 +3,11 @@
 const MODEL = "var(--model)", MARK = "var(--mark)", SOFT = "var(--soft)", CARD = "var(--card)";
 const LEFT = 52, RIGHT = 14;
 
-// chart returns a figure that is drawn once it has a width. options returns those of one plot, or of several to stack.
+// chart returns a figure that is drawn once it has a width. options returns those of one plot, or several plots' and elements to stack.
 function chart(title, remark, options) {
   const caption = el("figcaption", {}, title, remark && el("small", {}, " " + remark));
   const figure = el("figure", {}, caption);
-  figure.draw = width => figure.replaceChildren(caption, ...[options(width)].flat().filter(Boolean).map(plot => Plot.plot({
+  figure.draw = width => figure.replaceChildren(caption, ...[options(width)].flat().filter(Boolean).map(plot => plot instanceof Node ? plot : Plot.plot({
     width, height: 220, marginLeft: LEFT, marginRight: RIGHT, marginTop: 10, marginBottom: 36,
     style: {fontSize: "11px"}, ariaLabel: title, ...plot,
   })));
@@ -15,24 +15,29 @@ function chart(title, remark, options) {
 }
 
 // parameterAxis places a parameter's values from 0 to 1, so that every kind is drawn alike.
+// Categories whose names do not fit go by letters, which its legend explains.
 function parameterAxis(parameter, width) {
-  let at, ticks, label;
+  let at, ticks, label, legend;
   if (parameter.values) {
     const places = new Map(parameter.values.map((value, i) => [value, (i + 0.5) / parameter.values.length]));
-    const letters = width / 6.5, longest = d3.max(parameter.values, value => brief(value).length);
-    const stride = Math.ceil(parameter.values.length * Math.min(longest + 1, 7) / letters);
+    const crowding = () => parameter.values.length * (1 + d3.max(parameter.values, value => label(value).length)) * 6.5 / width;
+    label = brief;
+    if (crowding() > 1 && parameter.values.some(value => typeof value !== "number")) {
+      label = value => String.fromCharCode(65 + parameter.values.indexOf(value));
+      legend = el("div", {className: "key letters"}, parameter.values.map(value => el("span", {}, el("b", {}, label(value)), " " + shortened(brief(value), 200))));
+    }
+    const stride = legend ? 1 : Math.ceil(crowding());
     at = value => places.get(value);
     ticks = parameter.values.filter((_, i) => i % stride === 0);
-    label = value => shortened(brief(value), Math.max(6, Math.floor(letters / ticks.length)));
   } else {
     const count = Math.max(2, Math.floor(width / 60));
     at = (parameter.log ? d3.scaleLog() : d3.scaleLinear()).domain([parameter.min, parameter.max]);
     ticks = parameter.log ? logTicks(parameter.min, parameter.max, count) : at.ticks(count);
-    label = value => number(value, 12);
+    label = value => number(value, 15);
   }
   const labels = new Map(ticks.map(value => [at(value), label(value)]));
   return {
-    at: value => value == null ? undefined : at(value),
+    legend, at: value => value == null ? undefined : at(value),
     scale: {domain: [0, 1], ticks: [...labels.keys()], tickFormat: place => labels.get(place), label: null},
   };
 }
@@ -61,7 +66,7 @@ function resultScale([low, high], log = low > 0 && high > 100 * low) {
   const domain = log ? [low / margin, high * margin] : [low - margin, high + margin];
   return {
     type: log ? "log" : "linear", domain, clamp: true, grid: true, label: null,
-    ticks: log ? logTicks(...domain, 5) : d3.ticks(...domain, 5), tickFormat: value => number(value, 12),
+    ticks: log ? logTicks(...domain, 5) : d3.ticks(...domain, 5), tickFormat: value => number(value, 15),
   };
 }
 

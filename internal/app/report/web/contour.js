@@ -17,15 +17,17 @@ function contourView(page) {
   });
   const bands = bandsOf(cells.map(cell => cell.value), history.objectives[choices.result]);
   return [
-    heading("Two parameters together", `The predicted ${history.results[choices.result]}, with the other parameters as in trial ${contour.through}.`),
+    heading("Two parameters together", `The predicted ${history.results[choices.result]}, with the other parameters as in trial ${contour.through}.${unconstrained(history)}`),
     resultChooser(page),
     el("div", {className: "controls"},
       chooser("Across", options, a, index => page.choose({pair: [index, index === b ? a : b]})),
       chooser("Up", options, b, index => page.choose({pair: [index === a ? b : a, index]}))),
     key(["soft", "○", `tried, at any value of the others${dotStride(history) > 1 ? ` (one in ${dotStride(history)})` : ""}`], belief.best && STAR_KEY,
       failures(history).length > 0 && FAILURE_KEY, infeasible.size > 0 && ["soft", "╱╱", "probably infeasible"]),
-    chart(history.parameters[b].name, history.parameters[b].log && "log scale", width =>
-      [surfacePlot(page, [a, b], [xs, ys], cells, bands, width), bandsLegend(bands, width, history.results[choices.result])]),
+    chart(history.parameters[b].name, history.parameters[b].log && "log scale", width => {
+      const [plot, legends] = surfacePlot(page, [a, b], [xs, ys], cells, bands, width);
+      return [plot, bandsLegend(bands, width, history.results[choices.result]), ...legends];
+    }),
   ];
 }
 
@@ -38,7 +40,7 @@ function bandsOf(values, objective) {
   const [low, high] = d3.extent(values), cuts = d3.range(1, 9).map(k => d3.quantile(values, below(k / 9)));
   const rounded = cuts.map((cut, k) => {
     const gap = Math.min(cut - (cuts[k - 1] ?? low), (cuts[k + 1] ?? high) - cut), unit = 10 ** Math.floor(Math.log10(gap));
-    return gap > 0 ? +(Math.round(cut / unit) * unit).toPrecision(12) : cut;
+    return gap > 0 ? +(Math.round(cut / unit) * unit).toPrecision(15) : cut;
   });
   const thresholds = d3.sort(d3.union(rounded)).filter(cut => cut > low && cut < high);
   const shade = k => d3.interpolateCividis(thresholds.length ? (objective?.maximize ? k : thresholds.length - k) / thresholds.length : 0.5);
@@ -47,7 +49,7 @@ function bandsOf(values, objective) {
 
 function surfacePlot({history, belief}, [a, b], [xs, ys], cells, bands, width) {
   const height = Math.min(400, width), across = history.parameters[a], up = history.parameters[b];
-  const xAxis = parameterAxis(across, width - 90), yAxis = parameterAxis(up, up.values ? 6.5 * 12 * up.values.length : height);
+  const xAxis = parameterAxis(across, width - 90), yAxis = parameterAxis(up, up.values ? Math.min(width / 4, 140) * up.values.length : height);
   const place = {x: trial => xAxis.at(trial.params[a]), y: trial => yAxis.at(trial.params[b])};
   // A listed value fills its own cell. A range has its two ends at the centres of the outer cells.
   const edge = (parameter, grid, k) => parameter.values ? k / grid.length : (k - 0.5) / (grid.length - 1);
@@ -63,7 +65,7 @@ function surfacePlot({history, belief}, [a, b], [xs, ys], cells, bands, width) {
   const [trials, failed] = [measured(history, 0), failures(history)].map(all =>
     all.filter((trial, i) => i % dotStride(history) === 0 && [place.x(trial), place.y(trial)].every(at => at >= 0 && at <= 1)));
   const cross = (stroke, strokeWidth) => Plot.dot(failed, {...place, symbol: "times", r: 3.5, stroke, strokeWidth});
-  return {
+  const plot = {
     width, height, marginLeft: roomFor(yAxis.scale), color: {type: "identity"},
     x: titled(xAxis.scale, across.name + (across.log ? " (log scale)" : "")), y: yAxis.scale,
     marks: [
@@ -74,13 +76,16 @@ function surfacePlot({history, belief}, [a, b], [xs, ys], cells, bands, width) {
       tips(history, [...trials, ...failed], place),
     ],
   };
+  xAxis.legend?.prepend(`${across.name}:`);
+  yAxis.legend?.prepend(`${up.name}:`);
+  return [plot, [xAxis.legend, yAxis.legend]];
 }
 
 function bandsLegend({low, thresholds, color}, width, name) {
-  const stride = Math.ceil(thresholds.length * (2 + d3.max(thresholds, cut => number(cut, 12).length)) * 6.5 / (width - LEFT - RIGHT));
+  const stride = Math.ceil(thresholds.length * (2 + d3.max(thresholds, cut => number(cut, 15).length)) * 6.5 / (width - LEFT - RIGHT));
   return {
     width, height: 56, color: {type: "identity"},
-    x: titled({domain: [0, thresholds.length + 1], ticks: d3.range(1, thresholds.length + 1, stride || 1), tickFormat: k => number(thresholds[k - 1], 12)}, `predicted ${name}`),
+    x: titled({domain: [0, thresholds.length + 1], ticks: d3.range(1, thresholds.length + 1, stride || 1), tickFormat: k => number(thresholds[k - 1], 15)}, `predicted ${name}`),
     marks: [Plot.rect([low, ...thresholds], {x1: (_, k) => k, x2: (_, k) => k + 1, fill: color})],
   };
 }

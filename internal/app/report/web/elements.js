@@ -22,7 +22,7 @@ function number(x, digits = 4, trim = "~") {
 // resolved writes x down to the second digit of spread.
 function resolved(x, spread) {
   const digits = Math.floor(Math.log10(Math.abs(x))) - Math.floor(Math.log10(spread)) + 2;
-  return Number.isFinite(digits) && digits <= 12 ? number(x, Math.max(digits, 2), "") : number(x, 12);
+  return Number.isFinite(digits) && digits <= 15 ? number(x, Math.max(digits, 2), "") : number(x, 15);
 }
 
 const setting = value => value === "" ? '""' : String(value ?? "");

@@ -6,6 +6,8 @@ function resultChooser(page) {
   return options.length > 1 && el("div", {className: "controls"}, chooser("Result", options, choices.result, result => page.choose({result})));
 }
 
+const unconstrained = history => history.restricted ? " It also covers points that the constraints on parameters rule out." : "";
+
 function importanceView(page) {
   const {history, belief, choices: {result}} = page;
   if (!(belief?.effects?.length > 1)) return [];
@@ -42,14 +44,14 @@ function slicesView(page) {
   if (!belief?.slices) return [];
   const estimates = belief.slices.flatMap(slice => slice.points.map(point => point.predicted[result]));
   const [low, high] = d3.extent(estimates, estimate => estimate.mean);
-  const log = low > 0 && high > 100 * low;
+  const log = low > 0 && high > 100 * low && measured(history, result).every(trial => trial.results[result] > 0);
   // The bands may reach far beyond the means, so they widen the scale only so much.
   const reach = Math.max(high - low, 1.5 * d3.min(estimates, estimate => scatterOf(estimate)[1] - estimate.mean));
   const floor = Math.max(d3.min(estimates, estimate => scatterOf(estimate)[0]), log ? low / 3 : low - reach);
   const y = resultScale([floor, Math.min(d3.max(estimates, estimate => scatterOf(estimate)[1]), high + reach)], log);
   const scores = d3.extent(belief.slices.flatMap(slice => slice.points), point => point.score);
   return [
-    heading("Along each parameter", `The predicted ${history.results[result]}${log ? ", on a log scale," : ""} as one parameter moves and the others stay as in trial ${belief.through}.` +
+    heading("Along each parameter", `The predicted ${history.results[result]}${log ? ", on a log scale," : ""} as one parameter moves and the others stay as in trial ${belief.through}.${unconstrained(history)}` +
       (scores[0] < scores[1] ? ` Beneath is the policy's score (${belief.policy}), which is higher where it would rather look next.` : "")),
     resultChooser(page),
     key(["model", "━", "prediction"], ["band", "", "uncertainty (95%)"], ["noise", "", "with the noise of one measurement"],
@@ -71,7 +73,7 @@ function sliceChart({history, belief, choices: {result}}, slice, y, scores) {
     const places = (trials, count) =>
       [...d3.union(trials.map(trial => Math.round(count * axis.at(trial.params[slice.parameter])) / count))].filter(place => place >= 0 && place <= 1);
     const predictions = {
-      height: scored ? 150 : 174, marginLeft, marginBottom: scored ? 2 : 26, y, x: {...axis.scale, axis: scored ? null : "bottom"},
+      height: Math.min(Math.max(0.42 * width, 150), 260) + (scored ? 0 : 24), marginLeft, marginBottom: scored ? 2 : 26, y, x: {...axis.scale, axis: scored ? null : "bottom"},
       marks: [
         band(point => within(scatterOf(estimate(point))[0]), point => within(scatterOf(estimate(point))[1]), {fill: "none", stroke: SOFT, strokeWidth: 1, strokeDasharray: "3 3"}),
         band(point => within(estimate(point).lower), point => within(estimate(point).upper), {fill: MODEL, fillOpacity: 0.28}),
@@ -91,7 +93,7 @@ function sliceChart({history, belief, choices: {result}}, slice, y, scores) {
         band(scores[0], point => point.score, {fill: SOFT, fillOpacity: 0.55}), Plot.ruleY([scores[0]], {stroke: SOFT}),
         Plot.text(["score"], {frameAnchor: "left", textAnchor: "end", dx: -8, fill: SOFT}),
       ],
-    }];
+    }, axis.legend];
   });
 }
 
@@ -105,14 +107,14 @@ function optimumView({history, belief}) {
       const axis = parameterAxis(parameter, width - 2 * RIGHT), gap = parameter.values ? 0.15 : 0.04;
       const places = belief.optima.map(params => axis.at(params[index])).filter(place => place != null);
       const shares = d3.rollups(places, same => same.length / belief.optima.length, place => Math.min(Math.floor(place * bins), bins - 1));
-      return {
+      return [{
         height: 110, marginLeft: RIGHT, marginTop: 18, marginBottom: 24, x: axis.scale, y: {axis: null, domain: [0, d3.max(shares, ([, share]) => share) ?? 1]},
         marks: [
           Plot.rect(shares, {x1: ([bin]) => (bin + gap) / bins, x2: ([bin]) => (bin + 1 - gap) / bins, y1: 0, y2: ([, share]) => share, fill: MODEL, title: ([, share]) => percent(share)}),
           Plot.ruleY([0], {stroke: SOFT}),
           star(belief.best ? [belief.best] : [], {x: best => axis.at(best.params[index]), frameAnchor: "top", dy: -9, r: 6}),
         ],
-      };
+      }, axis.legend];
     });
   };
   return [
