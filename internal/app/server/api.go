@@ -29,6 +29,7 @@ func list[T any](items []T, err error) (*answer[[]T], error) {
 
 func (s *Server) addAPI(mux *http.ServeMux) {
 	api := humago.New(mux, newAPIConfig())
+	s.schemas = api.OpenAPI().Components.Schemas
 	get := func(id, path, summary string) huma.Operation {
 		return huma.Operation{OperationID: id, Method: http.MethodGet, Path: path, Summary: summary}
 	}
@@ -38,6 +39,7 @@ func (s *Server) addAPI(mux *http.ServeMux) {
 	upload := func(id, path, summary string) huma.Operation {
 		operation := post(id, path, summary)
 		operation.MaxBodyBytes, operation.Middlewares = largestUpload, huma.Middlewares{s.admitUpload}
+		operation.SkipValidateBody = true // The body is of the type items, which checks itself.
 		return operation
 	}
 	route(s, api, get("health", healthPath, "Check that the server can read its database"), s.health)

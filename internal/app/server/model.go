@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"net/http"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/study"
@@ -33,11 +34,21 @@ func (s *Server) front(ctx context.Context, in *Named) (*answer[[]lode.Trial], e
 
 func (s *Server) predict(ctx context.Context, in *struct {
 	Named
-	Body []lode.Params `nullable:"false" maxItems:"10000"`
+	Body items[lode.Params] `maxItems:"10000"`
 },
 ) (*answer[[]lode.Prediction], error) {
+	const most = 10_000
+	var points []lode.Params
+	if err := in.Body.each(s.schemas, func(_ string, point lode.Params) error {
+		if points = append(points, point); len(points) > most {
+			return refusal(http.StatusUnprocessableEntity, "body", "holds more than the limit of 10,000 points")
+		}
+		return nil
+	}); err != nil {
+		return nil, err
+	}
 	return list(withModel(ctx, s, in.Study, func(modeled *study.Study) ([]lode.Prediction, error) {
-		predictions, err := modeled.Predict(ctx, in.Body)
+		predictions, err := modeled.Predict(ctx, points)
 		return predictions, inBody(err, 1)
 	}))
 }

@@ -13,6 +13,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"github.com/lode/lode/internal/app/store"
 )
 
@@ -48,6 +50,7 @@ type Server struct {
 	patience patience
 	db       *store.Store
 	catalog  *catalog
+	schemas  huma.Registry
 	// fits admits work on a model, and uploads the large bodies, which take many times their size to decode.
 	fits, uploads *gate
 	// askers counts the goroutines that answer queued asks.

@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/store"
 	"github.com/lode/lode/internal/app/study"
@@ -64,6 +62,8 @@ func (t tellRequest) report() (study.Report, error) {
 		return study.Report{}, refusal(http.StatusUnprocessableEntity, "body.results", "a canceled trial has none")
 	case outcome.State == lode.Complete && outcome.Reason != "":
 		return study.Report{}, refusal(http.StatusUnprocessableEntity, "body.reason", `a complete trial has none; for a failure, set "state" to "failed"`)
+	case outcome.State == lode.Complete && len(t.Results) == 0:
+		return study.Report{}, refusal(http.StatusUnprocessableEntity, "body.results", `a complete trial needs its results; otherwise set "state" to "failed" or "canceled"`)
 	}
 	return study.Report{Number: t.Number, Outcome: outcome, Correct: t.Correct}, nil
 }
@@ -93,51 +93,6 @@ func (s *Server) tell(ctx context.Context, in *struct {
 		return nil, refusal(http.StatusConflict, "body.correct", fmt.Sprintf("trial %d %s; set this to true to replace that", report.Number, standing))
 	}
 	return nil, refusal(http.StatusUnprocessableEntity, "body.results", input.Reason)
-}
-
-// importedTrial is a trial as lode gives it, of which only the point is needed.
-type importedTrial lode.Trial
-
-func (importedTrial) TransformSchema(_ huma.Registry, schema *huma.Schema) *huma.Schema {
-	schema.Required = []string{"params"}
-	return schema
-}
-
-func (s *Server) importTrials(ctx context.Context, in *struct {
-	Named
-	Body []importedTrial `nullable:"false"`
-},
-) (*answer[study.Imported], error) {
-	e, err := s.catalog.find(ctx, in.Study)
-	if err != nil {
-		return nil, err
-	}
-	rows := make([]lode.Trial, len(in.Body))
-	for i, row := range in.Body {
-		lacks := func(objective lode.Objective) bool {
-			_, measured := row.Results[objective.Name]
-			return !measured
-		}
-		switch missing := slices.IndexFunc(e.file.Options.Objectives, lacks); {
-		case row.State == lode.Running, row.State == "" && len(row.Results) == 0:
-			row.State = lode.Pending
-		case row.State == "" && missing >= 0:
-			return nil, refusal(http.StatusUnprocessableEntity, fmt.Sprintf("body[%d].results", i),
-				fmt.Sprintf("has no result named %q, and the trial has no state", e.file.Options.Objectives[missing].Name))
-		case row.State == "":
-			row.State = lode.Complete
-		}
-		rows[i] = lode.Trial(row)
-	}
-	if err := study.CheckRows(study.DefinitionOf(e.file), rows); err != nil {
-		return nil, inBody(err, 0)
-	}
-	modeled, err := e.modeled(ctx, s.db)
-	if err != nil {
-		return nil, err
-	}
-	imported, err := modeled.Import(ctx, rows)
-	return &answer[study.Imported]{imported}, err
 }
 
 func (s *Server) listTrials(ctx context.Context, in *struct {
