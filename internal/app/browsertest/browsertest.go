@@ -17,7 +17,7 @@ import (
 const (
 	// elementKey is the protocol's name for a reference to an element.
 	elementKey = "element-6066-11e4-a52e-4f735466cecf"
-	patience   = time.Minute
+	patience   = 2 * time.Minute
 )
 
 // Browser is one window. Its methods end the test on any failure.

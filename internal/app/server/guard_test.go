@@ -62,7 +62,7 @@ func (f *fixture) raw(start string) string {
 }
 
 func TestLargeAndSlowRequests(t *testing.T) {
-	f := start(t, func(s *Server) { s.patience.header, s.patience.body = 300*time.Millisecond, 300*time.Millisecond })
+	f := start(t, func(s *Server) { s.patience.body = 300 * time.Millisecond })
 	const head = "POST /v1/studies/bowl/%s HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n"
 	for request, want := range map[string]string{
 		fmt.Sprintf(head, "import", largestUpload+1): "HTTP/1.1 413",
@@ -72,6 +72,7 @@ func TestLargeAndSlowRequests(t *testing.T) {
 			t.Errorf("%q got %q", request, got)
 		}
 	}
+	f = start(t, func(s *Server) { s.patience.header = 300 * time.Millisecond })
 	if got := f.raw("GET / HTTP/1.1\r\n"); strings.Contains(got, "200 OK") {
 		t.Errorf("half a header got %q", got)
 	}

@@ -13,9 +13,10 @@ function headerView({history, belief}) {
   ];
 }
 
-function answerView({history, belief}) {
+function answerView({history, belief, behind}) {
   if (!belief) return [heading("Recommended settings"), paragraph("Fitting the model…", "soft")];
-  if (!belief.best) return [heading(belief.absence.verdict), paragraph(belief.absence.reason), failureReasons(history)];
+  const updating = behind && el("small", {className: "soft"}, " updating…");
+  if (!belief.best) return [heading([belief.absence.verdict, updating]), paragraph(belief.absence.reason), failureReasons(history)];
   const {best, gain} = belief, {name, maximize, match} = history.objectives[0];
   const direction = match != null ? `nearer to ${match}` : `${maximize ? "higher" : "lower"} ${name}`;
   const settings = history.parameters.flatMap(({name}, i) => best.params[i] == null ? [] :
@@ -29,7 +30,7 @@ function answerView({history, belief}) {
       el("br", {}), el("span", {className: "soft"}, `95% interval ${interval(estimate)}`)),
   ]);
   return [
-    heading("Recommended settings", history.objectives.length > 1 && "Of the trials on the Pareto front, this one balances the objectives."),
+    heading(["Recommended settings", updating], history.objectives.length > 1 && "Of the trials on the Pareto front, this one balances the objectives."),
     el("div", {className: "grid"},
       el("div", {}, el("h3", {}, `Trial ${best.number}`), el("table", {className: "settings"}, settings)),
       el("div", {}, expectations,

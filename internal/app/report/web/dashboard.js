@@ -82,7 +82,7 @@ function showStudy(name) {
     connection.textContent = "";
     if (!answer) return;
     if (page.history && answer.version.split(".")[0] !== version.split(".")[0]) return location.reload(); // The study was edited.
-    [version, page.history] = [answer.version, answer.history];
+    [version, page.history, page.behind] = [answer.version, answer.history, true];
     if (!desk.element.isConnected) page.parts.answer.after(desk.element);
     desk.update(page.history);
     page.render("header", "answer", "progress", "trials");
@@ -94,7 +94,7 @@ function showStudy(name) {
       if (believed === version) return;
       const answer = await request(`dashboard/${path}/belief`);
       await updateHistory();
-      [believed, page.belief] = [answer.version, answer.belief];
+      [believed, page.belief, page.behind] = [answer.version, answer.belief, answer.version !== version];
       page.render();
     }, 500);
   });

@@ -9,6 +9,8 @@ const VIEWS = {
 class Page {
   history;
   belief;
+  // behind says that the history has changed since the belief.
+  behind = false;
   choices = {result: 0, sortBy: 0, descending: false, firstRow: 0};
   parts = Object.fromEntries(Object.keys(VIEWS).map(id => [id, el(id === "header" ? "header" : "section", {id})]));
 
