@@ -29,7 +29,7 @@ func tuned(behavior string, args []string) int {
 		x := must(strconv.ParseFloat(args[0], 64))
 		for epoch := 1.0; epoch <= 4; epoch++ {
 			fmt.Printf("epoch=%v y=%.4g\n", epoch, 1/epoch+(x-0.3)*(x-0.3))
-			eventually(func() bool { return x <= 0.8 })
+			eventually(func() bool { return x <= 0.8 || epoch < 2 })
 		}
 	case "trade": // X [EXTRA]: a rises and b falls with X
 		x := must(strconv.ParseFloat(args[0], 64))

@@ -11,12 +11,9 @@ import (
 )
 
 const (
-	// fewestPeers is how many complete trials must have gone on from a step before any is pruned
-	// there, and how many of them, the nearest in value, tell how a trial might go on.
-	fewestPeers = 3
-	// leadingShare of the complete trials, the best at a step, are the company in which a trial is safe.
-	leadingShare = 0.1
-	// warmUpShare of a trial's reports say too little to judge it by.
+	// nearestPeers is how many complete trials, the nearest in value at a step, tell how a trial might go on.
+	nearestPeers = 3
+	// warmUpShare of a trial's reports, and the first alone, say too little to judge it by.
 	warmUpShare = 0.07
 )
 
@@ -27,41 +24,50 @@ type courses struct {
 	objective lode.Objective
 	standings [][]runner.Interim
 	finals    []float64
-	// best is the lowest loss of a feasible trial, and +Inf without one.
-	best float64
+	// best is the best final value of a feasible trial, if there is one.
+	best *float64
 }
 
-// peer is where a complete trial stood at some step, and its final value.
-type peer struct{ standing, final float64 }
+// peer is a complete trial as it was after some of its reports.
+type peer struct {
+	standings []runner.Interim
+	made      int
+	final     float64
+}
 
-// onward returns where a trial would end if it went on as the peer did: by the same ratio
-// if that is a fall towards 0, which a loss cannot pass, and otherwise by the same amount.
-func (p peer) onward(standing float64) float64 {
-	if 0 < p.final && p.final < p.standing && standing > 0 {
-		return standing * p.final / p.standing
+func (p peer) standing() float64 { return p.standings[p.made-1].Value }
+
+// onward returns a value after some times the change from one value to another: by the same
+// ratio if that is a fall towards 0, which a loss cannot pass, and otherwise by the same amount.
+func onward(value, from, to, times float64) float64 {
+	if 0 < to && to < from && value > 0 {
+		return value * math.Pow(to/from, times)
 	}
-	return standing + p.final - p.standing
+	return value + times*(to-from)
+}
+
+// reportsBy counts the reports up to a step.
+func reportsBy(curve []runner.Interim, step float64) int {
+	return sort.Search(len(curve), func(i int) bool { return curve[i].Step > step })
 }
 
 func (h *history) courses() courses {
-	c := courses{objective: h.objective(), best: math.Inf(1)}
-	if h.progress.Best != nil {
-		c.best = loss(c.objective, *h.progress.Best)
-	}
+	c := courses{objective: h.objective(), best: h.progress.Best}
 	for _, trial := range h.trials {
 		if curve := h.curves[trial.Number]; len(curve) > 0 && h.isMeasured(trial) && !isConfirmation(trial) {
-			c.standings, c.finals = append(c.standings, c.bestSoFar(curve)), append(c.finals, trial.Results[c.objective.Name])
+			c.standings, c.finals = append(c.standings, c.bestSoFar(nil, curve...)), append(c.finals, trial.Results[c.objective.Name])
 		}
 	}
 	return c
 }
 
-func (c courses) bestSoFar(curve []runner.Interim) []runner.Interim {
-	standings := slices.Clone(curve)
-	for i := 1; i < len(standings); i++ {
-		if loss(c.objective, standings[i-1].Value) < loss(c.objective, standings[i].Value) {
-			standings[i].Value = standings[i-1].Value
+// bestSoFar appends to a trial's standings those after further reports.
+func (c courses) bestSoFar(standings []runner.Interim, reports ...runner.Interim) []runner.Interim {
+	for _, report := range reports {
+		if last := len(standings) - 1; last >= 0 && loss(c.objective, standings[last].Value) < loss(c.objective, report.Value) {
+			report.Value = standings[last].Value
 		}
+		standings = append(standings, report)
 	}
 	return standings
 }
@@ -69,48 +75,73 @@ func (c courses) bestSoFar(curve []runner.Interim) []runner.Interim {
 // peers returns the trials that had warmed up by a step and went on from it, the nearest in standing first.
 func (c courses) peers(at runner.Interim) (peers []peer) {
 	for i, standings := range c.standings {
-		made := sort.Search(len(standings), func(j int) bool { return standings[j].Step > at.Step })
-		if float64(made) >= warmUpShare*float64(len(standings)) && made < len(standings) {
-			peers = append(peers, peer{standings[made-1].Value, c.finals[i]})
+		if made := reportsBy(standings, at.Step); float64(made) >= max(2, warmUpShare*float64(len(standings))) && made < len(standings) {
+			peers = append(peers, peer{standings, made, c.finals[i]})
 		}
 	}
 	slices.SortStableFunc(peers, func(a, b peer) int {
-		return cmp.Compare(math.Abs(a.standing-at.Value), math.Abs(b.standing-at.Value))
+		return cmp.Compare(math.Abs(a.standing()-at.Value), math.Abs(b.standing()-at.Value))
 	})
 	return peers
 }
 
+// atOwnPace returns where a trial would end if each doubling of its work brought as much as
+// the last did, which is a power law. A peer says how much work is left.
+func atOwnPace(standings []runner.Interim, p peer) float64 {
+	now, half := standings[len(standings)-1].Value, p.made/2
+	then := reportsBy(standings, p.standings[half-1].Step)
+	if then == 0 {
+		return now
+	}
+	made := float64(p.made)
+	return onward(now, standings[then-1].Value, now, math.Log(float64(len(p.standings))/made)/math.Log(made/float64(half)))
+}
+
 // judge returns the [runner.Attempt.Hopeless] of one attempt.
 func (c courses) judge() func(runner.Interim) bool {
-	var standing []runner.Interim
+	var standings []runner.Interim
 	return func(report runner.Interim) bool {
-		standing = c.bestSoFar(append(standing, report))[len(standing):]
-		return c.hopeless(standing[0])
+		standings = c.bestSoFar(standings, report)
+		return c.hopeless(standings)
 	}
 }
 
-// hopeless reports whether a trial trails the leaders at its step, and would not become the best
-// by going on as any of its nearest peers did. So a slow start is spared once one has paid off.
-func (c courses) hopeless(at runner.Interim) bool {
-	peers, ahead := c.peers(at), 0
-	for _, p := range peers {
-		if loss(c.objective, p.standing) < loss(c.objective, at.Value) {
-			ahead++
+// hopeless reports whether a trial would miss the best however it went on: at its own pace, as
+// one of its nearest peers did, or as the best did. Its own pace spares a slow start that is like none before.
+func (c courses) hopeless(standings []runner.Interim) bool {
+	at := standings[len(standings)-1]
+	peers := c.peers(at)
+	if len(peers) == 0 || c.best == nil {
+		return false
+	}
+	wins := func(final float64) bool {
+		target := c.objective.Match
+		return loss(c.objective, final) <= loss(c.objective, *c.best) || target != nil && (at.Value < *target) != (final < *target)
+	}
+	for i, p := range peers {
+		if (i < nearestPeers || p.final == *c.best) && wins(onward(at.Value, p.standing(), p.final, 1)) {
+			return false
 		}
 	}
-	return len(peers) >= fewestPeers && float64(ahead) > leadingShare*float64(len(peers)) &&
-		!slices.ContainsFunc(peers[:fewestPeers], func(p peer) bool { return loss(c.objective, p.onward(at.Value)) <= c.best })
+	return !wins(at.Value) && !wins(atOwnPace(standings, peers[0]))
 }
 
-// estimate returns the mean final value of a trial that had gone on as each of its nearest peers
-// did. A guess must not outshine the measured best, so one that would is not made.
-func (c courses) estimate(at runner.Interim) (final float64, known bool) {
+// estimate returns a trial's final value: halfway between where its own pace leads, and the mean of where
+// those of its nearest peers do. A guess must not outshine the measured best, so it stops there.
+func (c courses) estimate(standings []runner.Interim) (final float64, known bool) {
+	at := standings[len(standings)-1]
 	peers := c.peers(at)
-	peers = peers[:min(len(peers), fewestPeers)]
-	for _, p := range peers {
-		final += p.onward(at.Value) / float64(len(peers))
+	if len(peers) == 0 {
+		return 0, false
 	}
-	return final, len(peers) > 0 && (loss(c.objective, final) > c.best || math.IsInf(c.best, 1))
+	peers, final = peers[:min(len(peers), nearestPeers)], atOwnPace(standings, peers[0])/2
+	for _, p := range peers {
+		final += onward(at.Value, p.standing(), p.final, 1) / float64(2*len(peers))
+	}
+	if c.best != nil && loss(c.objective, final) < loss(c.objective, *c.best) {
+		return *c.best, true
+	}
+	return final, true
 }
 
 // forEngine returns a pruned trial with an estimate in place of its results, which goes nowhere
@@ -118,7 +149,7 @@ func (c courses) estimate(at runner.Interim) (final float64, known bool) {
 func (c courses) forEngine(trial lode.Trial, curve []runner.Interim) lode.Trial {
 	trial.State, trial.Results = lode.Failed, nil
 	if len(curve) > 0 {
-		if final, known := c.estimate(c.bestSoFar(curve)[len(curve)-1]); known {
+		if final, known := c.estimate(c.bestSoFar(nil, curve...)); known {
 			trial.State, trial.Results = lode.Pruned, lode.Results{c.objective.Name: final}
 		}
 	}

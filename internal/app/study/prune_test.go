@@ -4,68 +4,87 @@ import (
 	"context"
 	"math"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/runner"
 )
 
-// coursesOf makes trials of two steps each, from their first and final values.
-func coursesOf(maximize bool, values ...[2]float64) courses {
-	c := courses{objective: lode.Objective{Name: "y", Maximize: maximize}, best: math.Inf(1)}
-	for _, v := range values {
-		c.standings, c.finals = append(c.standings, []runner.Interim{{Step: 1, Value: v[0]}, {Step: 9, Value: v[1]}}), append(c.finals, v[1])
-		c.best = min(c.best, loss(c.objective, v[1]))
+// curveOf numbers reports from step 1.
+func curveOf(values ...float64) (curve []runner.Interim) {
+	for i, value := range values {
+		curve = append(curve, runner.Interim{Step: float64(i + 1), Value: value})
+	}
+	return curve
+}
+
+func coursesOf(objective lode.Objective, curves ...[]float64) courses {
+	objective.Name = "y"
+	c := courses{objective: objective}
+	for _, values := range curves {
+		final := values[len(values)-1]
+		c.standings, c.finals = append(c.standings, c.bestSoFar(nil, curveOf(values...)...)), append(c.finals, final)
+		if c.best == nil || loss(objective, final) < loss(objective, *c.best) {
+			c.best = &final
+		}
 	}
 	return c
 }
 
-func TestWhatIsHopeless(t *testing.T) {
-	steady := [][2]float64{{2, 1}, {3, 2}, {4, 3}}
+func TestWhenATrialIsHopeless(t *testing.T) {
+	least, most, five := lode.Objective{}, lode.Objective{Maximize: true}, lode.Objective{Match: new(5.0)}
+	steady, idle := []float64{3, 2, 1.5, 1}, []float64{9, 9, 9, 9}
 	for name, test := range map[string]struct {
 		courses
-		step, value float64
-		want        bool
+		reports []float64
+		want    int // the step, or 0 for never
 	}{
-		"behind":                      {coursesOf(false, steady...), 1, 5, true},
-		"behind, between their steps": {coursesOf(false, steady...), 4, 5, true},
-		"ahead":                       {coursesOf(false, steady...), 1, 1.5, false},
-		"ahead, as maximised":         {coursesOf(true, steady...), 1, 5, false},
-		"behind, as maximised":        {coursesOf(true, steady...), 1, 1.5, true},
-		"too few peers":               {coursesOf(false, steady[:2]...), 1, 5, false},
-		"before any had reported":     {coursesOf(false, steady...), 0, 5, false},
-		"at the end":                  {coursesOf(false, steady...), 9, 5, false},
-		"a slow start has paid off":   {coursesOf(false, append(steady, [2]float64{6, 0.5})...), 1, 5, false},
+		"behind, but not at its first report": {coursesOf(least, steady), []float64{5, 4, 3, 2}, 2},
+		"ahead":                               {coursesOf(least, steady), []float64{2, 1.9, 1.4, 1.3}, 0},
+		"behind, but catching up":             {coursesOf(least, steady), []float64{20, 4, 1.6, 1.5}, 0},
+		"catching up, and then no more":       {coursesOf(least, steady), []float64{20, 4, 3.9, 3.8}, 3},
+		"a spike":                             {coursesOf(least, steady), []float64{1.4, 50, 50, 50}, 0},
+		"at its last report":                  {coursesOf(least, steady), []float64{2, 1, 1, 9}, 0},
+		"a late drop has been seen":           {coursesOf(least, steady, []float64{9, 9, 9, 1.1}), []float64{5, 5, 5, 5}, 0},
+		"as fast as the best, among the idle": {coursesOf(least, []float64{9, 9, 9, 1}, idle, idle, idle), []float64{8, 8, 8, 8}, 0},
+		"already below a best that rose":      {coursesOf(least, []float64{1, 1, 1, 3}), []float64{2, 2, 2, 2}, 0},
+		"none is complete":                    {coursesOf(least), []float64{5, 5, 5, 5}, 0},
+		"behind, as maximised":                {coursesOf(most, []float64{1, 2, 3, 4}), []float64{1, 1.5, 2, 2}, 2},
+		"catching up, as maximised":           {coursesOf(most, []float64{1, 2, 3, 4}), []float64{-2, 1.5, 2.9, 3}, 0},
+		"on course to pass a target":          {coursesOf(five, []float64{1, 3, 4, 4.9}), []float64{-9, 2, 3.9, 4}, 0},
+		"far from a target":                   {coursesOf(five, []float64{1, 3, 4, 4.9}), []float64{0, 0.1, 0.2, 0.3}, 2},
+		"in the warm-up of a long curve":      {coursesOf(least, slices.Repeat([]float64{1}, 50)), slices.Repeat([]float64{9}, 50), 4},
 	} {
-		if got := test.hopeless(runner.Interim{Step: test.step, Value: test.value}); got != test.want {
-			t.Errorf("%s: got %v", name, got)
+		if got := slices.IndexFunc(curveOf(test.reports...), test.judge()) + 1; got != test.want {
+			t.Errorf("%s: pruned at step %d", name, got)
 		}
 	}
 }
 
-func TestNeitherASpikeNorTheWarmUpIsJudged(t *testing.T) {
-	judge := coursesOf(false, [2]float64{2, 1}, [2]float64{3, 2}, [2]float64{4, 3}).judge()
-	if judge(runner.Interim{Step: 1, Value: 1.5}) || judge(runner.Interim{Step: 2, Value: 50}) {
-		t.Error("a spike was hopeless")
+func TestOwnPaceIsAPowerLaw(t *testing.T) {
+	var law []float64
+	for step := 1.0; step <= 50; step++ {
+		law = append(law, 3*math.Pow(step, -0.7))
 	}
-	long := make([]runner.Interim, 100)
-	for i := range long {
-		long[i] = runner.Interim{Step: float64(i + 1), Value: 1}
-	}
-	c := courses{standings: [][]runner.Interim{long, long, long}, finals: []float64{1, 1, 1}, best: 1}
-	if c.hopeless(runner.Interim{Step: 2, Value: 9}) || !c.hopeless(runner.Interim{Step: 10, Value: 9}) {
-		t.Error("the warm-up does not end between 2% and 10% of the steps")
+	for _, made := range []int{2, 5, 49} {
+		if got := atOwnPace(curveOf(law[:made]...), peer{standings: curveOf(law...), made: made}); math.Abs(got-law[49]) > 1e-12 {
+			t.Errorf("after %d reports, got %v, want %v", made, got, law[49])
+		}
 	}
 }
 
-func TestEstimateFollowsTheNearestPeers(t *testing.T) {
-	c := coursesOf(false, [2]float64{2, 0}, [2]float64{6, 3}, [2]float64{8, 6}, [2]float64{10, 11})
-	got := c.forEngine(lode.Trial{State: lode.Pruned, Results: lode.Results{"epoch": 1}}, []runner.Interim{{Step: 1, Value: 9}})
-	if got.State != lode.Pruned || len(got.Results) != 1 || math.Abs(got.Results["y"]-(4.5+6.75+10)/3) > 1e-12 {
+func TestEstimateFollowsItsOwnPaceAndTheNearestPeers(t *testing.T) {
+	c := coursesOf(lode.Objective{}, []float64{2, 2, 1, 1}, []float64{6, 6, 3, 3}, []float64{8, 8, 6, 6}, []float64{10, 10, 11, 11})
+	pruned := lode.Trial{State: lode.Pruned, Results: lode.Results{"y": 9}}
+	if got := c.forEngine(pruned, curveOf(18, 9)); got.State != lode.Pruned || math.Abs(got.Results["y"]-(4.5+(4.5+6.75+10)/3)/2) > 1e-12 {
 		t.Errorf("got %+v", got)
 	}
+	if got := c.forEngine(pruned, curveOf(9, 0.5)); got.State != lode.Pruned || got.Results["y"] != 1 {
+		t.Errorf("a guess that would be the best gave %+v", got)
+	}
 	// Another tool's pruned trial has its last report for a value.
-	if got := c.forEngine(lode.Trial{State: lode.Pruned, Results: lode.Results{"y": 9}}, nil); got.State != lode.Failed || got.Results != nil {
+	if got := c.forEngine(pruned, nil); got.State != lode.Failed || got.Results != nil {
 		t.Errorf("with no curve, got %+v", got)
 	}
 }
