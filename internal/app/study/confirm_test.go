@@ -87,9 +87,10 @@ func TestConfirmationResumesAndCountsFailures(t *testing.T) {
 	path := newPath(t)
 	ctx, interrupt := context.WithCancel(t.Context())
 	evaluate := func(running context.Context, attempt runner.Attempt) (runner.Outcome, error) {
-		if attempt.Trial == 3 {
+		switch attempt.Trial {
+		case 3:
 			return runner.Outcome{Failure: "broke"}, nil
-		} else if attempt.Trial == 6 {
+		case 6:
 			interrupt()
 		}
 		return runner.Outcome{Results: lode.Results{"y": attempt.Params["x"].Float()}}, running.Err()

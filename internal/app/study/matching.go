@@ -137,14 +137,15 @@ func content(trial lode.Trial) []string {
 
 // reading is an outcome's state and its values of the objectives.
 func (m *matching) reading(outcome store.Outcome) string {
-	reading := string(outcome.State)
+	var reading strings.Builder
+	reading.WriteString(string(outcome.State))
 	for _, name := range m.objectives {
-		reading += ","
+		reading.WriteByte(',')
 		if value, measured := outcome.Results[name]; measured {
-			reading += spelled(value)
+			reading.WriteString(spelled(value))
 		}
 	}
-	return reading
+	return reading.String()
 }
 
 // supplement accepts a row that contradicts no stored result, and adds those that it alone has.

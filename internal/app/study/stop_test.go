@@ -37,6 +37,9 @@ func TestEachRuleEndsTheSearchAndSaysWhy(t *testing.T) {
 }
 
 func TestSearchEndsWhenLittleGainIsLeft(t *testing.T) {
+	if testing.Short() {
+		t.Skip("draws many functions")
+	}
 	const least = 1e-3
 	for _, sign := range []float64{1, -1} {
 		plane := Definition{Name: "plane", Space: lode.Space{lode.Real("a", 0, 1), lode.Real("b", 0, 1)}, Seed: new(int64(1))}

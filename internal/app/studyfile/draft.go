@@ -81,11 +81,11 @@ func objectiveLines(objectives []lode.Objective) string {
 }
 
 func constraintLines(constraints []string) string {
-	lines := "constraints:"
+	lines := []string{"constraints:"}
 	for _, constraint := range constraints {
-		lines += "\n  - " + spellText(constraint)
+		lines = append(lines, "  - "+spellText(constraint))
 	}
-	return lines
+	return strings.Join(lines, "\n")
 }
 
 func parameterLines(p lode.Parameter) []string {

@@ -36,7 +36,7 @@ func (s Study) Narrowed(conditions []string) (Study, error) {
 		flag := "--where"
 		for i, condition := range conditions {
 			if slices.Equal(input.Path, []string{"constraints", strconv.Itoa(given + i)}) {
-				flag += " " + strconv.Quote(condition)
+				flag = "--where " + strconv.Quote(condition)
 			}
 		}
 		return Study{}, refuse(input.Reason, flag)
