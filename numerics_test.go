@@ -119,3 +119,22 @@ func TestThousandsOfResultsGetALocalModel(t *testing.T) {
 	assertWithin(t, "the best result", must(optimizer.Best(t.Context()))(t).Results["value"], least, 0)
 	assertWithin(t, "the suggestion's result", bowl(must(optimizer.Ask(t.Context()))(t).Params), 0, least/2)
 }
+
+func TestLocalModelDoesNotTakeLuckForPeaks(t *testing.T) {
+	rng, space := rand.New(rand.NewPCG(1, 1)), plane()
+	for _, idle := range []string{"a", "b", "c", "d", "e", "f"} {
+		space = append(space, lode.Real(idle, 0, 1))
+	}
+	trials := randomTrials(t, space, 4000, func(p lode.Params) float64 {
+		return math.Pow(max(p["x"].Float()-0.5, 0), 2)*10 + 0.05*rng.NormFloat64()
+	})
+	estimate := must(optimizerWith(t, space, lode.Options{}, trials...).Best(t.Context()))(t).Predicted["value"]
+	assertWithin(t, "the predicted best", estimate.Mean, 0, 0.07)
+	assertWithin(t, "the noise", estimate.NoiseSD, 0.05, 0.025)
+}
+
+func TestResultsMaySpanTwelveOrdersOfMagnitude(t *testing.T) {
+	trials := randomTrials(t, plane(), 20, func(p lode.Params) float64 { return math.Pow(10, 12*p["x"].Float()+p["y"].Float()) })
+	best := must(optimizerWith(t, plane(), lode.Options{}, trials...).Best(t.Context()))(t)
+	assertWithin(t, "the upper end of the best's interval, over its result", best.Predicted["value"].Upper/best.Results["value"], 1, 1)
+}

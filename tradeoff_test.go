@@ -218,3 +218,14 @@ func TestPolicyThatCannotServeIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestFrontListsAReplicatedPointOnce(t *testing.T) {
+	trials := observed(0.2, 1, 0.2, 1, 0.8, 2, 0.8, 2)
+	for _, trial := range trials {
+		trial.Results["other"] = -trial.Results["value"]
+	}
+	options := lode.Options{Objectives: []lode.Objective{{Name: "value"}, {Name: "other"}}}
+	if front := must(optimizerWith(t, line(), options, trials...).Front(t.Context()))(t); len(front) != 2 {
+		t.Errorf("the front is %v", front)
+	}
+}

@@ -55,6 +55,8 @@ type Config struct {
 	Warp bool
 	// Gentle keeps that warp from bending sharply, so that results past the best so far stay within reach.
 	Gentle bool
+	// Hopeful takes an optimistic view of categories that have seldom been tried.
+	Hopeful bool
 	// VaryingNoise learns noise that depends on the point.
 	VaryingNoise bool
 	// Sample marginalises the hyperparameters. Modulated does too, with a [Latent] kernel.

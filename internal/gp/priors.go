@@ -119,7 +119,11 @@ func (t *task) meanPrior() hyperprior {
 	case t.config.MeanAt != nil:
 		return pinned(0)
 	case known == nil:
-		return normalPrior(meanCentre, meanSpread, math.Inf(-1), math.Inf(1))
+		share := 0.0
+		if t.config.Hopeful {
+			share = min(max(2*t.categoricalShare()-0.5, 0), 1)
+		}
+		return normalPrior(categoryOptimism*share, meanSpread*math.Pow(categoryMeanSpread/meanSpread, share), math.Inf(-1), math.Inf(1))
 	}
 	low, high := warp.Apply(known.Low), warp.Apply(known.High)
 	prior := normalPrior((low+high)/2, (high-low)/4, low, high)
@@ -127,6 +131,23 @@ func (t *task) meanPrior() hyperprior {
 		prior.density = func(mean float64) float64 { return known.LogDensity(warp.Invert(mean)) }
 	}
 	return prior
+}
+
+// categoricalShare says how much of the space is categories, from 0 to 1. Each counts
+// for the logarithm of its number of values so far, and an ordered parameter as one of four values.
+func (t *task) categoricalShare() float64 {
+	var categories, all float64
+	for k, categorical := range t.data.Categorical {
+		row := t.x.Columns.Row(k)
+		switch {
+		case categorical:
+			size := math.Log(float64(len(slices.Compact(slices.Sorted(slices.Values(row))))))
+			categories, all = categories+size, all+size
+		case slices.Min(row) < slices.Max(row):
+			all += math.Log(4)
+		}
+	}
+	return categories / max(all, math.Log(2))
 }
 
 // signalPrior is for a kernel that has this variance before the signal scales it.
@@ -181,7 +202,7 @@ func (t *task) noisePrior() hyperprior {
 
 // warpPriors are those of log Low and log High.
 func (t *task) warpPriors() []hyperprior {
-	low, high := normalPrior(logLowCentre, lowSpread, -5, 6), normalPrior(logHighCentre, highSpread, -14, 6)
+	low, high := normalPrior(logLowCentre, lowSpread, -5, 6), normalPrior(logHighCentre, highSpread, -25, 6)
 	if t.config.Gentle {
 		low.low, high.low = logGentlest, logGentlest
 	}

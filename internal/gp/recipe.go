@@ -12,7 +12,10 @@ const (
 
 	logSignalCentre, signalSpread = 0.3, 1.3
 	noiseCentre, noiseSpread      = 0.01, 2.5
-	meanCentre, meanSpread        = 0.0, 1.0
+
+	// A hopeful model's prior mean moves from the results' average to an optimistic and firm one, as categories go from a quarter of the space to three.
+	// A category has no neighbours to vouch for it, so a low mean would let one poor trial rule it out.
+	meanSpread, categoryOptimism, categoryMeanSpread = 1.0, 1.0, 0.05
 
 	// For sampled hyperparameters the priors are narrower, and the signal's centre is 1.
 	sampledSignalSpread, sampledLengthOwn = 0.4, 0.6

@@ -68,6 +68,7 @@ func (p *Proposer) outcome(o int) (*Outcome, gp.Data) {
 // fit models one outcome, and says what was unusual.
 func (p *Proposer) fit(ctx context.Context, outcome *Outcome, data gp.Data, cores int) (m modelled, notes []string, err error) {
 	config := outcome.Model
+	config.Hopeful = outcome.Objective && outcome.Target == nil
 	m = modelled{Outcome: outcome, readings: averageReadings(data)}
 	if data = measured(data); len(data.Y) == 0 {
 		return m, nil, nil

@@ -32,7 +32,9 @@ func (p *Proposer) Front(ctx context.Context) (front []Choice, err error) {
 		return []Choice{p.choice(b, p.leader(b))}, nil
 	}
 	for _, i := range b.front() {
-		front = append(front, p.choice(b, i))
+		if !slices.ContainsFunc(front, func(c Choice) bool { return slices.Equal(p.Complete.X[c.Index], b.points[i]) }) {
+			front = append(front, p.choice(b, i))
+		}
 	}
 	return front, nil
 }

@@ -28,26 +28,42 @@ func (p *Proposer) relevant(ctx context.Context) []int {
 	if n <= most {
 		return upTo(n)
 	}
-	chosen, rng := make(map[int]bool, size), p.stream(forModel, n)
-	for _, i := range least(size/6, n, p.shortfall) {
-		chosen[i] = true
-	}
-	for _, i := range p.readFront(size/3, rng) {
-		chosen[i] = true
-	}
-	for target := len(chosen) + size/6; len(chosen) < target; {
-		chosen[rng.IntN(n)] = true
-	}
-	centre, lengths := p.survey(ctx, sortedKeys(chosen))
-	for i := n - size/8; i < n; i++ {
-		chosen[i] = true
-	}
-	for _, i := range least(size, n, func(i int) float64 { return p.Space.ScaledSquare(centre, p.Complete.X[i], lengths) }) {
-		if len(chosen) < size {
+	rng := p.stream(forModel, n)
+	best, random := least(size/6, n, p.shortfall), rng.Perm(n)[:size/6]
+	centre, lengths := p.survey(ctx, union(size, best, random))
+	nearest := least(size, n, func(i int) float64 { return p.Space.ScaledSquare(centre, p.Complete.X[i], lengths) })
+	best = p.beyondLuck(ctx, best, union(size, nearest[:size/8], random))
+	return union(size, best, p.readFront(size/3, rng), random, upTo(n)[n-size/8:], nearest)
+}
+
+// union returns, sorted, the first distinct indexes of the lists, up to that many.
+func union(most int, lists ...[]int) []int {
+	chosen := map[int]bool{}
+	for _, i := range slices.Concat(lists...) {
+		if len(chosen) < most {
 			chosen[i] = true
 		}
 	}
 	return sortedKeys(chosen)
+}
+
+// beyondLuck returns the first few of the best trials, and those of the rest that noise does not explain, by a model of
+// trials chosen without regard to their results. Lucky readings without their unlucky neighbours would pass for peaks.
+func (p *Proposer) beyondLuck(ctx context.Context, best, fair []int) []int {
+	const few, luck = 5, 4 // luck is in noise deviations: about the most among ten thousand readings
+	model, err := p.roughModel(ctx, fair)
+	if err != nil {
+		return best
+	}
+	return slices.Concat(best[:few], slices.DeleteFunc(slices.Clone(best[few:]), func(i int) bool {
+		at := model.At(p.Complete.X[i])
+		return math.Abs(model.Warp.Apply(p.Complete.Y[i])-at.Mean) < luck*math.Sqrt(at.Noise)
+	}))
+}
+
+// roughModel fits the plainest model to the given trials.
+func (p *Proposer) roughModel(ctx context.Context, trials []int) (*gp.Model, error) {
+	return gp.Fit(ctx, p.Complete.Pick(trials), gp.Config{Shapes: gp.DefaultShapes()[:1], Warp: p.Model.Warp}, p.Cores)
 }
 
 // eligible reports whether the i-th complete trial could be recommended, going by its readings.
@@ -87,10 +103,10 @@ func (p *Proposer) readFront(most int, rng *rand.Rand) []int {
 	return front[:min(most, len(front))]
 }
 
-// survey returns the best of the given trials' points, and the length scales, by the plainest model.
+// survey returns the best of the given trials' points, and the length scales, by a rough model.
 func (p *Proposer) survey(ctx context.Context, trials []int) (centre, lengths []float64) {
 	data, shortfall := p.Complete.Pick(trials), func(g int) float64 { return p.shortfall(trials[g]) }
-	model, err := gp.Fit(ctx, data, gp.Config{Shapes: gp.DefaultShapes()[:1], Warp: p.Model.Warp}, p.Cores)
+	model, err := p.roughModel(ctx, trials)
 	if err != nil {
 		return data.X[least(1, len(trials), shortfall)[0]], p.domain.Scales
 	}
