@@ -87,7 +87,11 @@ func TestSearchReachesTheOptimumOnTheBoundary(t *testing.T) {
 // Each space has linear constraints and a product, drawn so that one of its random points meets them.
 func TestNoSuggestionBreaksAConstraint(t *testing.T) {
 	policies := []string{"auto", "random", "sobol", "thompson", "lipschitz", "auto", "ucb", "auto"}
-	for seed := range uint64(80) {
+	seeds := uint64(80)
+	if testing.Short() {
+		seeds = 8
+	}
+	for seed := range seeds {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		var space lode.Space
 		for k := range 2 + rng.IntN(5) {
