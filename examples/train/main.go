@@ -1,5 +1,5 @@
-// Command train is a program to tune. It teaches a small neural network to tell two
-// spirals apart, and prints its loss on unseen points after each epoch.
+// Command train is a program to tune. It teaches a small neural network the shape
+// of a surface, and prints its loss on unseen points after each epoch.
 package main
 
 import (
@@ -10,14 +10,16 @@ import (
 
 func main() {
 	var s settings
-	flag.Float64Var(&s.rate, "rate", 0.001, "the learning rate")
-	flag.Float64Var(&s.momentum, "momentum", 0.9, "how much of the mean gradient carries over to the next step, below 1")
-	flag.Float64Var(&s.decay, "decay", 0.001, "the weight decay")
-	flag.Float64Var(&s.scale, "scale", 1, "the spread of the first layer's initial weights")
-	flag.IntVar(&s.hidden, "hidden", 16, "the number of hidden units")
+	for l := range depth {
+		flag.Float64Var(&s.rates[l], fmt.Sprint("rate", l+1), 0.001, fmt.Sprint("the learning rate of layer ", l+1))
+		flag.Float64Var(&s.scales[l], fmt.Sprint("scale", l+1), 1, fmt.Sprint("the spread of the initial weights of layer ", l+1))
+	}
+	flag.Float64Var(&s.meanWindow, "mean-window", 10, "the steps over which the gradient is averaged")
+	flag.Float64Var(&s.squareWindow, "square-window", 1000, "the steps over which its square is averaged")
+	flag.IntVar(&s.batch, "batch", 32, "the number of examples in a step")
 	flag.Parse()
-	if s.hidden < 1 {
-		fmt.Fprintln(os.Stderr, "-hidden must be at least 1")
+	if s.batch < 1 || s.meanWindow < 1 || s.squareWindow < 1 {
+		fmt.Fprintln(os.Stderr, "-batch, -mean-window and -square-window must be at least 1")
 		os.Exit(2)
 	}
 	for epoch, loss := range train(s) {

@@ -8,87 +8,144 @@ import (
 )
 
 const (
-	epochs    = 50
-	examples  = 600
-	batchSize = 30
+	epochs   = 50
+	examples = 400
+	depth    = 3
 )
 
+// widths counts the inputs, and then the units of each layer.
+var widths = [depth + 1]int{2, 12, 12, 1}
+
 type settings struct {
-	rate, momentum, decay, scale float64
-	hidden                       int
+	rates, scales            [depth]float64 // of each layer
+	meanWindow, squareWindow float64
+	batch                    int
 }
 
-// example is a point of the plane, and its spiral: 0 or 1.
-type example struct{ x, y, label float64 }
+// example is a point of the square from -1 to 1, and the surface's height there.
+type example struct {
+	at     []float64
+	height float64
+}
 
-// spirals draws noisy points from two arms that wind one and a half times round each other.
-func spirals(random *rand.Rand) []example {
+// survey draws points of a ripple that spreads from the middle.
+func survey(random *rand.Rand) []example {
 	data := make([]example, examples)
 	for i := range data {
-		radius, label := math.Sqrt(random.Float64()), float64(i%2)
-		sin, cos := math.Sincos(math.Pi * (3*radius + label))
-		data[i] = example{radius*cos + 0.05*random.NormFloat64(), radius*sin + 0.05*random.NormFloat64(), label}
+		x, y := 2*random.Float64()-1, 2*random.Float64()-1
+		data[i] = example{[]float64{x, y}, math.Cos(2 * math.Pi * math.Hypot(x, y))}
 	}
 	return data
 }
 
-// unit is a hidden unit's weights: of x, y and 1 on the way in, and its own on the way out.
-type unit [4]float64
+// weights holds for each layer, unit after unit, the weight of each input and then the bias.
+type weights [depth][]float64
 
-// network has one hidden layer of softsign units, z/(1+|z|), and a logistic output.
-type network []unit
-
-// logit returns the log odds of label 1, and leaves each unit's output in hidden.
-func (n network) logit(e example, hidden []float64) (sum float64) {
-	for j, u := range n {
-		z := u[0]*e.x + u[1]*e.y + u[2]
-		hidden[j] = z / (1 + math.Abs(z))
-		sum += u[3] * hidden[j]
+func zeroWeights() (w weights) {
+	for l := range w {
+		w[l] = make([]float64, (widths[l]+1)*widths[l+1])
 	}
-	return sum
+	return w
 }
 
-// loss is the mean cross-entropy.
-func (n network) loss(data []example) (mean float64) {
-	hidden := make([]float64, len(n))
+// randomWeights draws each from a normal distribution, whose deviation is its layer's scale over √inputs.
+func randomWeights(random *rand.Rand, scales [depth]float64) weights {
+	w := zeroWeights()
+	for l, layer := range w {
+		for k := range layer {
+			layer[k] = scales[l] * random.NormFloat64() / math.Sqrt(float64(widths[l]))
+		}
+	}
+	return w
+}
+
+// network has hidden layers of softsign units, z/(1+|z|), and a linear output.
+type network struct {
+	weights
+	// For the example in hand, each layer's inputs, and the derivative of the loss by each.
+	values, pulls [depth + 1][]float64
+}
+
+func newNetwork(w weights) *network {
+	n := network{weights: w}
+	for l, width := range widths {
+		n.values[l], n.pulls[l] = make([]float64, width), make([]float64, width)
+	}
+	return &n
+}
+
+// miss returns the output less the true height.
+func (n *network) miss(e example) float64 {
+	copy(n.values[0], e.at)
+	for l, layer := range &n.weights {
+		inputs := n.values[l]
+		for j := range n.values[l+1] {
+			unit := layer[j*(len(inputs)+1):]
+			z := unit[len(inputs)]
+			for i, input := range inputs {
+				z += unit[i] * input
+			}
+			if l < depth-1 {
+				z /= 1 + math.Abs(z)
+			}
+			n.values[l+1][j] = z
+		}
+	}
+	return n.values[depth][0] - e.height
+}
+
+// loss is the mean squared error.
+func (n *network) loss(data []example) (mean float64) {
 	for _, e := range data {
-		margin := (2*e.label - 1) * n.logit(e, hidden)
-		mean += (max(-margin, 0) + math.Log1p(math.Exp(-math.Abs(margin)))) / float64(len(data))
+		miss := n.miss(e)
+		mean += miss * miss / float64(len(data))
 	}
 	return mean
 }
 
-// gradient returns that of loss, in the network's own shape.
-func (n network) gradient(batch []example) network {
-	gradient, hidden := make(network, len(n)), make([]float64, len(n))
+// addGradient adds that of loss to sum.
+func (n *network) addGradient(sum weights, batch []example) {
 	for _, e := range batch {
-		miss := (1/(1+math.Exp(-n.logit(e, hidden))) - e.label) / float64(len(batch))
-		for j, h := range hidden {
-			slope := 1 - math.Abs(h) // its square is the softsign's derivative
-			back, g := miss*n[j][3]*slope*slope, &gradient[j]
-			g[0], g[1], g[2], g[3] = g[0]+back*e.x, g[1]+back*e.y, g[2]+back, g[3]+miss*h
+		n.pulls[depth][0] = 2 * n.miss(e) / float64(len(batch))
+		for l := depth - 1; l >= 0; l-- {
+			inputs, back := n.values[l], n.pulls[l]
+			clear(back)
+			for j, pull := range n.pulls[l+1] {
+				if l < depth-1 {
+					slope := 1 - math.Abs(n.values[l+1][j]) // its square is the softsign's derivative
+					pull *= slope * slope
+				}
+				unit, gradient := n.weights[l][j*(len(inputs)+1):], sum[l][j*(len(inputs)+1):]
+				gradient[len(inputs)] += pull
+				for i, input := range inputs {
+					gradient[i] += pull * input
+					back[i] += pull * unit[i]
+				}
+			}
 		}
 	}
-	return gradient
 }
 
-// adam is the optimiser of Kingma and Ba (2015), with decoupled weight decay.
+// adam is the optimiser of Kingma and Ba (2015), with a rate for each layer. A window is 1/(1-β) steps.
 type adam struct {
 	settings
-	steps        int
-	mean, square network // running averages of the gradient
+	steps        float64
+	mean, square weights // running averages of the gradient
 }
 
-func (a *adam) step(n, gradient network) {
-	const squareMemory, epsilon = 0.999, 1e-8
+// step moves the weights, and clears the gradient.
+func (a *adam) step(w, gradient weights) {
+	const epsilon = 1e-8
 	a.steps++
-	meanShare, squareShare := 1-math.Pow(a.momentum, float64(a.steps)), 1-math.Pow(squareMemory, float64(a.steps))
-	for j := range n {
-		for k, g := range gradient[j] {
-			a.mean[j][k] += (1 - a.momentum) * (g - a.mean[j][k])
-			a.square[j][k] += (1 - squareMemory) * (g*g - a.square[j][k])
-			n[j][k] -= a.rate * (a.mean[j][k]/meanShare/(math.Sqrt(a.square[j][k]/squareShare)+epsilon) + a.decay*n[j][k])
+	meanShare, squareShare := 1-math.Pow(1-1/a.meanWindow, a.steps), 1-math.Pow(1-1/a.squareWindow, a.steps)
+	for l, rate := range a.rates {
+		mean, square := a.mean[l], a.square[l]
+		for k, g := range gradient[l] {
+			mean[k] += (g - mean[k]) / a.meanWindow
+			square[k] += (g*g - square[k]) / a.squareWindow
+			w[l][k] -= rate * mean[k] / (meanShare * (math.Sqrt(square[k]/squareShare) + epsilon))
 		}
+		clear(gradient[l])
 	}
 }
 
@@ -96,23 +153,23 @@ func (a *adam) step(n, gradient network) {
 func train(s settings) iter.Seq2[int, float64] {
 	return func(yield func(int, float64) bool) {
 		random := rand.New(rand.NewPCG(1, 2))
-		seen, unseen := spirals(random), spirals(random)
-		n, optimizer := make(network, s.hidden), adam{settings: s, mean: make(network, s.hidden), square: make(network, s.hidden)}
-		for j := range n {
-			n[j] = unit{s.scale * random.NormFloat64(), s.scale * random.NormFloat64(), s.scale * random.NormFloat64() / 2, 0}
-		}
+		seen, unseen := survey(random), survey(random)
+		n, gradient := newNetwork(randomWeights(random, s.scales)), zeroWeights()
+		optimizer := adam{settings: s, mean: zeroWeights(), square: zeroWeights()}
 		for epoch := range epochs {
 			random.Shuffle(len(seen), func(i, j int) { seen[i], seen[j] = seen[j], seen[i] })
-			average := make(network, s.hidden)
-			for batch := range slices.Chunk(seen, batchSize) {
-				optimizer.step(n, n.gradient(batch))
-				for j := range n {
-					for k, weight := range n[j] {
-						average[j][k] += weight * batchSize / examples
+			average := zeroWeights()
+			for batch := range slices.Chunk(seen, s.batch) {
+				n.addGradient(gradient, batch)
+				optimizer.step(n.weights, gradient)
+				share := float64(len(batch)) / examples
+				for l, layer := range n.weights {
+					for k, weight := range layer {
+						average[l][k] += share * weight
 					}
 				}
 			}
-			if !yield(epoch+1, average.loss(unseen)) {
+			if !yield(epoch+1, newNetwork(average).loss(unseen)) {
 				return
 			}
 		}

@@ -7,15 +7,17 @@ import (
 )
 
 func TestGradientAgreesWithFiniteDifferences(t *testing.T) {
-	const step = 1e-6
-	batch, n := spirals(rand.New(rand.NewPCG(3, 4)))[:9], network{{1, -2, 0.3, 0.7}, {-0.5, 3, -1, -2}}
-	for j, gradient := range n.gradient(batch) {
-		for k, got := range gradient {
+	const step = 1e-7
+	random := rand.New(rand.NewPCG(3, 4))
+	batch, n, gradient := survey(random)[:9], newNetwork(randomWeights(random, [depth]float64{1, 2, 1})), zeroWeights()
+	n.addGradient(gradient, batch)
+	for l, layer := range gradient {
+		for k, got := range layer {
 			before := n.loss(batch)
-			n[j][k] += step
+			n.weights[l][k] += step
 			want := (n.loss(batch) - before) / step
-			if n[j][k] -= step; math.Abs(got-want) > 1e-5 {
-				t.Errorf("weight %d of unit %d: %v, not %v", k, j, got, want)
+			if n.weights[l][k] -= step; math.Abs(got-want) > 1e-5 {
+				t.Errorf("weight %d of layer %d: %v, not %v", k, l, got, want)
 			}
 		}
 	}

@@ -32,7 +32,11 @@ type course []float64
 func (c *course) evaluate(_ context.Context, attempt runner.Attempt) (outcome runner.Outcome, _ error) {
 	p, best := attempt.Params, c.after(len(*c))
 	var report runner.Interim
-	for epoch, loss := range train(settings{p["rate"].Float(), p["momentum"].Float(), p["decay"].Float(), p["scale"].Float(), int(p["hidden"].Float())}) {
+	for epoch, loss := range train(settings{
+		rates:      [depth]float64{p["rate1"].Float(), p["rate2"].Float(), p["rate3"].Float()},
+		scales:     [depth]float64{p["scale1"].Float(), p["scale2"].Float(), p["scale3"].Float()},
+		meanWindow: p["mean_window"].Float(), squareWindow: p["square_window"].Float(), batch: p["batch"].Int(),
+	}) {
 		report = runner.Interim{Step: float64(epoch), Value: loss}
 		*c, outcome.Curve = append(*c, best), append(outcome.Curve, report)
 		if outcome.Pruned = attempt.Hopeless != nil && attempt.Hopeless(report); outcome.Pruned {
@@ -74,13 +78,13 @@ func search(t *testing.T, seed int64, pruning bool, budget int) (c course) {
 	return c
 }
 
-func TestPruningSkipsMostEpochsAndStillLearns(t *testing.T) {
+func TestPruningSkipsEpochsAndStillLearns(t *testing.T) {
 	if testing.Short() {
 		t.Skip("trains 30 networks")
 	}
 	const trials = 30
-	// Guessing has the loss ln 2 = 0.69.
-	if c := search(t, 1, true, trials); len(c) > trials*epochs/2 || c.after(len(c)) > 0.35 {
+	// The best constant has a loss of about 0.5.
+	if c := search(t, 1, true, trials); len(c) > trials*epochs*3/4 || c.after(len(c)) > 0.1 {
 		t.Errorf("%d epochs reached a loss of %v", len(c), c.after(len(c)))
 	}
 }
@@ -113,7 +117,7 @@ func TestPruningReachesAGoodLossInFewerEpochs(t *testing.T) {
 		reaches := func(loss float64) bool { return loss <= target }
 		slow, fast := slices.IndexFunc(without, reaches)+1, slices.IndexFunc(with, reaches)+1
 		t.Logf("the median loss of %d whole trials, %.4f, takes %d epochs, and %d with pruning (0: never)", budget, target, slow, fast)
-		if budget == trials/3 && (fast == 0 || fast >= slow) {
+		if budget < trials && (fast == 0 || fast >= slow) {
 			t.Error("pruning saves nothing")
 		}
 	}

@@ -3,12 +3,18 @@
 minimize: loss
 
 parameters:
-  rate: {min: 1e-4, max: 1, log: true}
-  momentum: {min: 0, max: 0.99}
-  decay: {min: 1e-5, max: 1, log: true}
-  scale: {min: 0.1, max: 30, log: true}
-  hidden: {min: 4, max: 64, log: true, type: int}
+  rate1: {min: 1e-4, max: 1, log: true}
+  rate2: {min: 1e-4, max: 1, log: true}
+  rate3: {min: 1e-4, max: 1, log: true}
+  scale1: {min: 0.1, max: 30, log: true}
+  scale2: {min: 0.1, max: 30, log: true}
+  scale3: {min: 0.1, max: 30, log: true}
+  mean_window: {min: 1, max: 300, log: true}
+  square_window: {min: 2, max: 10000, log: true}
+  batch: {min: 2, max: 200, log: true, type: int}
 
-command: [go, run, ., "-rate={rate}", "-momentum={momentum}", "-decay={decay}", "-scale={scale}", "-hidden={hidden}"]
+command: [go, run, ., "-rate1={rate1}", "-rate2={rate2}", "-rate3={rate3}",
+  "-scale1={scale1}", "-scale2={scale2}", "-scale3={scale3}",
+  "-mean-window={mean_window}", "-square-window={square_window}", "-batch={batch}"]
 prune: {step: epoch}
 budget: 60

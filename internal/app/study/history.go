@@ -82,7 +82,7 @@ func (h *history) inform(trial lode.Trial) bool {
 	case isLost(trial):
 		return false
 	case trial.State == lode.Pruned, trial.State == lode.Complete && h.progress.Pruned > 0:
-		return false // The estimates for pruned trials depend on every complete one.
+		return false // The estimates for pruned trials depend on every complete or pruned one.
 	case trial.Number == len(h.trials):
 		return h.optimizer.Add(trial) == nil
 	case !isOpen(h.trials[trial.Number]):
@@ -135,11 +135,12 @@ func (h *history) engineTrials() []lode.Trial {
 		return nil
 	}
 	courses, trials := h.courses(), slices.Clone(h.trials[:h.searched[len(h.searched)-1]+1])
+	estimates := courses.estimates()
 	for i, trial := range trials {
 		if isConfirmation(trial) || isLost(trial) {
 			trials[i].State = lode.Canceled
 		} else if trial.State == lode.Pruned {
-			trials[i] = courses.forEngine(trial, h.curves[i])
+			trials[i] = courses.withEstimate(trial, estimates)
 		}
 	}
 	return trials
