@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"math"
 	"os"
+	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -16,10 +17,10 @@ import (
 // savePlot writes a PNG file with a panel for each problem.
 func savePlot(path string, outcomes []outcome) error {
 	const mostColumns, width, height = 5, 6.5 * vg.Centimeter, 5.5 * vg.Centimeter
-	tiles := draw.Tiles{Cols: min(mostColumns, len(outcomes)), Rows: (len(outcomes) + mostColumns - 1) / mostColumns, PadX: 8, PadY: 8, PadRight: 8}
+	tiles := draw.Tiles{Cols: min(mostColumns, len(outcomes)), Rows: (len(outcomes) + mostColumns - 1) / mostColumns, PadX: 8, PadY: 8, PadTop: 4, PadRight: 8}
 	image := vgimg.New(width*vg.Length(tiles.Cols), height*vg.Length(tiles.Rows))
 	for i, o := range outcomes {
-		panel, err := o.panel(i%mostColumns == 0, i == 0)
+		panel, err := o.panel(i == 0)
 		if err != nil {
 			return err
 		}
@@ -33,13 +34,15 @@ func savePlot(path string, outcomes []outcome) error {
 }
 
 // panel shows the median, over seeds, of the least regret so far, as a share of that of random search at its end.
-func (o outcome) panel(labelled, withLegend bool) (*plot.Plot, error) {
+func (o outcome) panel(withLegend bool) (*plot.Plot, error) {
 	const lowest = 1e-3 // a finite problem reaches 0
 	p := plot.New()
 	p.Title.Text, p.X.Label.Text, p.Legend.Left = o.problem.Name, "trials", true
-	if labelled {
-		p.Y.Label.Text = "relative regret"
+	var ticks plot.ConstantTicks
+	for trials := 0; trials <= o.problem.Budget; trials += 10 * (1 + o.problem.Budget/60) {
+		ticks = append(ticks, plot.Tick{Value: float64(trials), Label: strconv.Itoa(trials)})
 	}
+	p.X.Tick.Marker = ticks
 	unit := medianAfter(o.random, o.problem.Budget)
 	for _, series := range []struct {
 		name  string
