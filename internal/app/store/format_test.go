@@ -25,7 +25,7 @@ var (
 		Objectives: []lode.Objective{{Name: "loss"}},
 		Origins:    map[string]Origin{"rate": {Was: []string{"lr"}}, "bias": {Past: new(lode.Bool(false))}},
 	}
-	fixtureTrace = Trace{Output{"loss=0.31", "é"}, []runner.Interim{{Step: 1, Value: 0.9}, {Step: 2, Value: 0.31}}, "loss", "epoch"}
+	fixtureTrace  = Trace{Output{"loss=0.31", "é"}, []runner.Interim{{Step: 1, Value: 0.9}, {Step: 2, Value: 0.31}}, "loss", "epoch"}
 	fixtureTrials = []lode.Trial{
 		{Number: 0, State: lode.Complete, Params: fixturePoint(1e-5, "adam"), Results: lode.Results{"loss": 0.31, "wall_seconds": 2}, Policy: "start"},
 		{Number: 1, State: lode.Failed, Params: fixturePoint(0.1, "=é'\""), Reason: "exit status 1", Policy: "sobol", Note: "a note"},
@@ -46,6 +46,7 @@ func fixturePoint(rate float64, solver string) lode.Params {
 // writeFixture leaves a database as a process would that was killed in trial 3.
 func writeFixture(t *testing.T, path string) {
 	ctx, s := t.Context(), mustOpen(t, path)
+	s.LeaseTime = 0
 	archived, err := s.FindOrCreate(ctx, Study{Name: fixtureStudy.Name})
 	check(t, err)
 	check(t, takeTurn(t, s, archived.ID).Commit(ctx, Change{Added: fixtureTrials[:1]}))
@@ -85,6 +86,10 @@ func checkFixture(t *testing.T, path string) {
 	if archived := allTrials(t, s, 1); !reflect.DeepEqual(archived, fixtureTrials[:1]) {
 		t.Errorf("the archived trials are %+v", archived)
 	}
+	checkBelongings(t, s, study)
+}
+
+func checkBelongings(t *testing.T, s *Store, study Study) {
 	asked, err := s.Requested(t.Context(), study.ID, "plate 1")
 	check(t, err)
 	superseded, err := s.Superseded(t.Context(), study.ID)
@@ -104,6 +109,11 @@ func checkFixture(t *testing.T, path string) {
 	}
 }
 
+func testAllThatIsWrittenReadsBack(t *testing.T, place string) {
+	writeFixture(t, place)
+	checkFixture(t, place)
+}
+
 func fixtureName(format int) string { return fmt.Sprintf("format%d.db", format) }
 
 func TestEveryFormatOpensWhole(t *testing.T) {
@@ -112,12 +122,8 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 	}
 	folder := t.TempDir()
 	check(t, os.CopyFS(folder, os.DirFS("testdata")))
-	writeFixture(t, filepath.Join(folder, "new.db"))
-	names := []string{"new.db"}
 	for format := range latestFormat {
-		names = append(names, fixtureName(format+1))
-	}
-	for _, name := range names {
+		name := fixtureName(format + 1)
 		t.Run(name, func(t *testing.T) { checkFixture(t, filepath.Join(folder, name)) })
 	}
 }

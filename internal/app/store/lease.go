@@ -30,8 +30,9 @@ func (s *Store) Claim(ctx context.Context, study int64) (claimed *Lease, elsewhe
 	if err != nil {
 		return nil, 0, err
 	}
-	err = s.write(ctx, func(tx transaction) error {
+	err = s.write(ctx, study, func(tx transaction) error {
 		var number int
+		claimed = nil
 		if number, elsewhere, err = tx.firstAbandoned(self, study); err != nil || number < 0 {
 			return err
 		}
@@ -59,7 +60,7 @@ func (tx transaction) firstAbandoned(self *presence, study int64) (first, elsewh
 		if err := rows.Scan(&number, &holder, &expires); err != nil {
 			return err
 		}
-		if expires > tx.now && !self.hasDied(holder) {
+		if tx.stands(expires) && !self.hasDied(holder) {
 			elsewhere++
 		} else if first < 0 || number < first {
 			first = number
@@ -82,7 +83,7 @@ func (s *Store) grant(tx transaction, to *presence, study, revision int64, numbe
 
 // Renew extends the lease.
 func (l Lease) Renew(ctx context.Context) error {
-	return l.store.write(ctx, func(tx transaction) error {
+	return l.store.write(ctx, l.study, func(tx transaction) error {
 		return fenced(tx.Exec("UPDATE trials SET lease_expires = $4"+held, l.study, l.Trial.Number, l.attempt, l.store.expiry(tx)))
 	})
 }
@@ -92,7 +93,7 @@ func (l Lease) Finish(ctx context.Context, outcome Outcome, trace Trace) error {
 	return l.end(ctx, trace, func(tx transaction, revision int64) error {
 		return fenced(tx.Exec(`UPDATE trials
 			SET revision = $4, state = $5, results = $6, reason = $7, finished_at = $8, holder = '', lease_expires = NULL`+held,
-			l.study, l.Trial.Number, l.attempt, revision, outcome.State, asJSON(&outcome.Results), outcome.Reason, tx.now))
+			l.study, l.Trial.Number, l.attempt, revision, outcome.State, asJSON(&outcome.Results), asText(&outcome.Reason), tx.now))
 	})
 }
 
@@ -100,7 +101,9 @@ func (l Lease) Finish(ctx context.Context, outcome Outcome, trace Trace) error {
 func (l Lease) Release(ctx context.Context) error { return l.giveBack(ctx, l.LostAttempts, Trace{}) }
 
 // Lose is like Release, and counts a lost attempt.
-func (l Lease) Lose(ctx context.Context, trace Trace) error { return l.giveBack(ctx, l.LostAttempts+1, trace) }
+func (l Lease) Lose(ctx context.Context, trace Trace) error {
+	return l.giveBack(ctx, l.LostAttempts+1, trace)
+}
 
 func (l Lease) giveBack(ctx context.Context, lostAttempts int, trace Trace) error {
 	return l.end(ctx, trace, func(tx transaction, revision int64) error {
@@ -110,7 +113,7 @@ func (l Lease) giveBack(ctx context.Context, lostAttempts int, trace Trace) erro
 }
 
 func (l Lease) end(ctx context.Context, trace Trace, update func(tx transaction, revision int64) error) error {
-	return l.store.write(ctx, func(tx transaction) error {
+	return l.store.write(ctx, l.study, func(tx transaction) error {
 		revision, err := tx.nextRevision(l.study)
 		if err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -18,10 +19,9 @@ import (
 )
 
 // twoStores opens one new database twice, as two processes would, with a study in it.
-func twoStores(t testing.TB) (first, second *Store, study int64) {
+func twoStores(t testing.TB, place string) (first, second *Store, study int64) {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "study.db")
-	first, second = mustOpen(t, path), mustOpen(t, path)
+	first, second = mustOpen(t, place), mustOpen(t, place)
 	created, err := first.FindOrCreate(t.Context(), Study{Name: "a"})
 	check(t, err)
 	return first, second, created.ID
@@ -73,9 +73,9 @@ func wantLost(t *testing.T, errs ...error) {
 	}
 }
 
-func TestStaleWorkerIsFencedOff(t *testing.T) {
+func testStaleWorkerIsFencedOff(t *testing.T, place string) {
 	ctx := t.Context()
-	paused, other, study := twoStores(t)
+	paused, other, study := twoStores(t, place)
 	paused.LeaseTime = 0
 	stale := start(t, paused, study, 0)
 	claimNothing(t, paused, study, 0)
@@ -93,8 +93,8 @@ func TestStaleWorkerIsFencedOff(t *testing.T) {
 	claimNothing(t, paused, study, 0)
 }
 
-func TestRenewalKeepsALease(t *testing.T) {
-	worker, other, study := twoStores(t)
+func testRenewalKeepsALease(t *testing.T, place string) {
+	worker, other, study := twoStores(t, place)
 	worker.LeaseTime = 0
 	lease := start(t, worker, study, 0)
 	worker.LeaseTime = time.Hour
@@ -102,9 +102,9 @@ func TestRenewalKeepsALease(t *testing.T) {
 	claimNothing(t, other, study, 1)
 }
 
-func TestOneProposerAtATime(t *testing.T) {
+func testOneProposerAtATime(t *testing.T, place string) {
 	ctx := t.Context()
-	first, second, study := twoStores(t)
+	first, second, study := twoStores(t, place)
 	turn := takeTurn(t, first, study)
 	for _, s := range []*Store{first, second} {
 		brief, cancel := context.WithTimeout(ctx, 20*time.Millisecond)
@@ -125,8 +125,8 @@ func TestOneProposerAtATime(t *testing.T) {
 	}
 }
 
-func TestChangesGivesOnlyWhatIsNew(t *testing.T) {
-	s, _, study := twoStores(t)
+func testChangesGivesOnlyWhatIsNew(t *testing.T, place string) {
+	s, _, study := twoStores(t, place)
 	first := start(t, s, study, 0)
 	start(t, s, study, 1)
 	_, revision, err := s.Changes(t.Context(), study, 0)
@@ -139,8 +139,8 @@ func TestChangesGivesOnlyWhatIsNew(t *testing.T) {
 	}
 }
 
-func TestArchivedStudyTakesNoNewTrial(t *testing.T) {
-	old, other, study := twoStores(t)
+func testArchivedStudyTakesNoNewTrial(t *testing.T, place string) {
+	old, other, study := twoStores(t, place)
 	_, err := other.Replace(t.Context(), Study{Name: "a"})
 	check(t, err)
 	if _, err := old.TakeTurn(t.Context(), study); err == nil || !strings.Contains(err.Error(), "archived") {
@@ -148,13 +148,14 @@ func TestArchivedStudyTakesNoNewTrial(t *testing.T) {
 	}
 }
 
-func TestValuesSurviveExactly(t *testing.T) {
-	s, _, study := twoStores(t)
+func testValuesSurviveExactly(t *testing.T, place string) {
+	s, _, study := twoStores(t, place)
 	number := 0
 	rapid.Check(t, func(r *rapid.T) {
 		x, text := rapid.Float64().Draw(r, "x"), rapid.String().Draw(r, "text")
+		note := rapid.SampledFrom([]string{"", quotedMark}).Draw(r, "mark") + string(rapid.SliceOf(rapid.Byte()).Draw(r, "bytes"))
 		want := lode.Trial{
-			Number: number, State: lode.Running, Score: &x, Note: text, Results: lode.Results{text: x},
+			Number: number, State: lode.Running, Score: &x, Reason: text, Note: note, Results: lode.Results{text: x},
 			Params: lode.Params{"x": lode.Number(x), "text": lode.Text(text), "digits": lode.Text("1"), "flag": lode.Bool(x > 0)},
 		}
 		number++
@@ -165,16 +166,16 @@ func TestValuesSurviveExactly(t *testing.T) {
 }
 
 // inChild runs the current test again in another process, on a database.
-func inChild(t *testing.T, path string) *exec.Cmd {
-	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
-	child.Env = append(os.Environ(), "LODE_TEST_DB="+path, "GORACE=atexit_sleep_ms=0")
+func inChild(t *testing.T, place string) *exec.Cmd {
+	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestBothStores$/^child$/^"+path.Base(t.Name())+"$")
+	child.Env = append(os.Environ(), "LODE_TEST_DB="+place, "GORACE=atexit_sleep_ms=0")
 	return child
 }
 
-func TestManyProcessesCreateAndFillOneFile(t *testing.T) {
+func testManyProcessesCreateAndFillOneDatabase(t *testing.T, place string) {
 	const processes, each = 24, 10
-	if path := os.Getenv("LODE_TEST_DB"); path != "" {
-		s := mustOpen(t, path)
+	if isChild {
+		s := mustOpen(t, place)
 		study, err := s.FindOrCreate(t.Context(), Study{Name: "a"})
 		check(t, err)
 		var (
@@ -195,12 +196,10 @@ func TestManyProcessesCreateAndFillOneFile(t *testing.T) {
 		}
 		return
 	}
-	folder := t.TempDir()
-	path := filepath.Join(folder, "study.db")
 	failures := make(chan error)
 	for range processes {
 		go func() {
-			output, err := inChild(t, path).CombinedOutput()
+			output, err := inChild(t, place).CombinedOutput()
 			if err != nil {
 				err = fmt.Errorf("%w: %s", err, output)
 			}
@@ -212,7 +211,7 @@ func TestManyProcessesCreateAndFillOneFile(t *testing.T) {
 			t.Error(err)
 		}
 	}
-	trials := allTrials(t, mustOpen(t, path), 1)
+	trials := allTrials(t, mustOpen(t, place), 1)
 	if len(trials) != processes*each {
 		t.Errorf("stored %d trials", len(trials))
 	}
@@ -223,9 +222,9 @@ func TestManyProcessesCreateAndFillOneFile(t *testing.T) {
 	}
 }
 
-func TestDeadProcessStallsNobody(t *testing.T) {
-	if path := os.Getenv("LODE_TEST_DB"); path != "" {
-		s := mustOpen(t, path)
+func testDeadProcessStallsNobody(t *testing.T, place string) {
+	if isChild {
+		s := mustOpen(t, place)
 		s.LeaseTime = time.Hour
 		start(t, s, 1, 0)
 		takeTurn(t, s, 1)
@@ -233,8 +232,8 @@ func TestDeadProcessStallsNobody(t *testing.T) {
 		time.Sleep(time.Minute)
 		return
 	}
-	s, later, study := twoStores(t)
-	child := inChild(t, s.path)
+	s, later, study := twoStores(t, place)
+	child := inChild(t, place)
 	output, err := child.StdoutPipe()
 	check(t, err)
 	check(t, child.Start())
@@ -251,7 +250,10 @@ func TestDeadProcessStallsNobody(t *testing.T) {
 
 	claimNothing(t, later, study, 1)
 	check(t, errors.Join(s.Close(), later.Close()))
-	if files := snapshot(t, filepath.Dir(s.path)); len(files) != 1 {
+	if IsServer(place) {
+		return
+	}
+	if files := snapshot(t, filepath.Dir(place)); len(files) != 1 {
 		t.Errorf("%d files are left", len(files))
 	}
 }
@@ -259,8 +261,8 @@ func TestDeadProcessStallsNobody(t *testing.T) {
 // BenchmarkTrial is the store's whole share of one trial, which should not grow with the study.
 func BenchmarkTrial(b *testing.B) {
 	for _, stored := range []int{1000, 100_000} {
-		s, _, study := twoStores(b)
-		check(b, s.write(b.Context(), func(tx transaction) (err error) {
+		s, _, study := twoStores(b, newFile(b))
+		check(b, s.write(b.Context(), study, func(tx transaction) (err error) {
 			for number := 0; number < stored && err == nil; number++ {
 				err = tx.insertTrials(study, 0, "", lode.Trial{Number: number, State: lode.Complete})
 			}

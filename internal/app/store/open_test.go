@@ -24,6 +24,9 @@ func mustOpen(t testing.TB, path string) *Store {
 	t.Helper()
 	s, err := Open(t.Context(), path)
 	check(t, err)
+	if server, ok := s.backend.(*postgres); ok {
+		server.grace = 0 // A test's server has only just started.
+	}
 	t.Cleanup(func() { check(t, s.Close()) })
 	return s
 }
@@ -130,7 +133,7 @@ func BenchmarkOpen(b *testing.B) {
 }
 
 func TestFullDiskChangesNothing(t *testing.T) {
-	s, other, study := twoStores(t)
+	s, other, study := twoStores(t, newFile(t))
 	many := make([]lode.Trial, 1000)
 	for number := range many {
 		many[number] = lode.Trial{Number: number, State: lode.Pending}

@@ -21,7 +21,7 @@ func OutcomeOf(trial lode.Trial) Outcome { return Outcome{trial.State, trial.Res
 // returns, if any. That ends a lease on the trial. It returns the trial as it then stands,
 // or ErrNotFound. Its cost does not grow with the study.
 func (s *Store) Settle(ctx context.Context, study int64, number int, decide func(lode.Trial) (*Outcome, error)) (trial lode.Trial, err error) {
-	err = s.write(ctx, func(tx transaction) error {
+	err = s.write(ctx, study, func(tx transaction) error {
 		if trial, err = tx.trial(study, number); err != nil {
 			return err
 		}
@@ -60,7 +60,7 @@ func (tx transaction) replaceOutcomes(study, seen, revision int64, trials ...lod
 		if _, err := keep.Exec(study, trial.Number, tx.now); err != nil {
 			return err
 		}
-		err := fenced(replace.Exec(study, trial.Number, seen, revision, trial.State, asJSON(&trial.Results), trial.Reason, tx.now))
+		err := fenced(replace.Exec(study, trial.Number, seen, revision, trial.State, asJSON(&trial.Results), asText(&trial.Reason), tx.now))
 		if err != nil {
 			return err
 		}
@@ -78,7 +78,7 @@ func (s *Store) Superseded(ctx context.Context, study int64) (map[int][]Outcome,
 				number  int
 				outcome Outcome
 			)
-			err := rows.Scan(&number, &outcome.State, asJSON(&outcome.Results), &outcome.Reason)
+			err := rows.Scan(&number, &outcome.State, asJSON(&outcome.Results), asText(&outcome.Reason))
 			outcomes[number] = append(outcomes[number], outcome)
 			return err
 		}, "SELECT number, state, results, reason FROM superseded WHERE study_id = $1", study)

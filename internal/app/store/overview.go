@@ -14,10 +14,10 @@ func (s *Store) List(ctx context.Context, after string, limit int) (studies []St
 		studies = nil
 		return eachRow(s.db, func(rows *sql.Rows) error {
 			var study Study
-			err := rows.Scan(study.definitionFields(&study.ID, &study.Name, &study.Seed)...)
+			err := rows.Scan(study.definitionFields(&study.ID, asText(&study.Name), &study.Seed)...)
 			studies = append(studies, study)
 			return err
-		}, "SELECT id, name, seed, "+definitionColumns+" FROM studies WHERE name > $1 AND archived_at IS NULL ORDER BY name LIMIT $2", after, limit)
+		}, "SELECT id, name, seed, "+definitionColumns+" FROM studies WHERE name > $1 AND archived_at IS NULL ORDER BY name LIMIT $2", asText(&after), limit)
 	})
 	return studies, err
 }

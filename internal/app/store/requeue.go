@@ -13,7 +13,7 @@ import (
 // outcome, for any worker to claim. After an error, which may match ErrNotFound, none has changed.
 // It returns the trials as they then stand.
 func (s *Store) Requeue(ctx context.Context, study int64, numbers []int, decide func(lode.Trial) (bool, error)) (trials []lode.Trial, err error) {
-	err = s.write(ctx, func(tx transaction) error {
+	err = s.write(ctx, study, func(tx transaction) error {
 		revision, err := tx.nextRevision(study)
 		if err != nil {
 			return err

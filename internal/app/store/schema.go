@@ -12,7 +12,7 @@ import (
 
 const (
 	// latestFormat is the number of the last file in migrations.
-	latestFormat = 1
+	latestFormat = 2
 	// formatTable lists the migrations applied, and marks a database as lode's.
 	formatTable = "lode_format"
 )
@@ -35,7 +35,7 @@ func (s *Store) upgrade(ctx context.Context, create bool) error {
 		case format == latestFormat:
 			return nil
 		case format > latestFormat:
-			return refuse(s.path, fmt.Sprintf(
+			return refuse(s.name, fmt.Sprintf(
 				"written by a newer lode (format %d; this one reads up to %d), so it was left as it is; upgrade lode",
 				format, latestFormat))
 		case format == 0 && !create:
@@ -51,13 +51,13 @@ func (s *Store) upgrade(ctx context.Context, create bool) error {
 func (s *Store) format(ctx context.Context) (format int, err error) {
 	err = s.whenFree(ctx, func() error {
 		var objects, marks int
-		err := s.db.QueryRow("SELECT count(*), count(*) FILTER (WHERE name = $1) FROM sqlite_schema", formatTable).
+		err := s.db.QueryRow("SELECT count(*), count(*) FILTER (WHERE name = $1) FROM ("+s.backend.dialect().tables+") AS listed", formatTable).
 			Scan(&objects, &marks)
 		switch {
 		case err != nil || objects == 0:
 			return err
 		case marks == 0:
-			return refuseForeign(s.path)
+			return refuse(s.name, s.backend.dialect().foreign)
 		default:
 			return s.db.QueryRow("SELECT max(version_id) FROM " + formatTable).Scan(&format)
 		}
@@ -66,18 +66,20 @@ func (s *Store) format(ctx context.Context) (format int, err error) {
 }
 
 func (s *Store) migrate(ctx context.Context) error {
-	err := s.whenFree(ctx, func() error {
-		_, err := s.db.Exec("PRAGMA journal_mode = WAL")
+	dialect := s.backend.dialect()
+	versions, err := database.NewStore(dialect.migrations, formatTable)
+	if err != nil {
 		return err
+	}
+	err = s.whenFree(ctx, func() error {
+		if dialect.setUp != "" {
+			if _, err := s.db.Exec(dialect.setUp); err != nil {
+				return err
+			}
+		}
+		return s.locking(noStudy, func(tx transaction) error { return createFormatTable(ctx, tx, versions) })
 	})
 	if err != nil {
-		return err
-	}
-	versions, err := database.NewStore(database.DialectSQLite3, formatTable)
-	if err != nil {
-		return err
-	}
-	if err := s.write(ctx, func(tx transaction) error { return createFormatTable(ctx, tx, versions) }); err != nil {
 		return err
 	}
 	files, err := fs.Sub(migrations, "migrations")
@@ -98,7 +100,7 @@ func (s *Store) migrate(ctx context.Context) error {
 // unique index rolls back a migration that another process has just applied.
 func createFormatTable(ctx context.Context, tx transaction, versions database.Store) error {
 	var exists bool
-	err := tx.QueryRow("SELECT count(*) > 0 FROM sqlite_schema WHERE name = $1", formatTable).Scan(&exists)
+	err := tx.QueryRow("SELECT count(*) > 0 FROM ("+tx.dialect.tables+") AS listed WHERE name = $1", formatTable).Scan(&exists)
 	if err != nil || exists {
 		return err
 	}
@@ -108,5 +110,8 @@ func createFormatTable(ctx context.Context, tx transaction, versions database.St
 	if _, err := tx.Exec("CREATE UNIQUE INDEX lode_format_once ON " + formatTable + " (version_id)"); err != nil {
 		return err
 	}
-	return versions.Insert(ctx, tx, database.InsertRequest{Version: 0})
+	if err := versions.Insert(ctx, tx, database.InsertRequest{Version: 0}); err != nil {
+		return err
+	}
+	return tx.Commit()
 }

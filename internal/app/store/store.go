@@ -1,4 +1,4 @@
-// Package store keeps studies and their trials in a database that many processes share.
+// Package store keeps studies and their trials in an SQLite or PostgreSQL database that many processes share.
 //
 // Every change is one short transaction. Work that takes long, which is proposing a trial
 // and running it, is covered by a lease instead: a [Turn] or a [Lease]. A lease ends when it
@@ -6,12 +6,11 @@
 package store
 
 import (
-	"context"
 	"database/sql"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -22,81 +21,34 @@ var (
 	ErrLeaseLost = errors.New("another worker has taken over")
 )
 
-const (
-	defaultLeaseTime = 30 * time.Second
-	// busyPatience is how long another process may keep the database locked.
-	busyPatience = time.Minute
-)
+const defaultLeaseTime = 30 * time.Second
 
 // Store is an open database. It is safe for concurrent use.
 type Store struct {
 	// LeaseTime is how long a lease lasts unless it is renewed.
 	LeaseTime time.Duration
+	// Notice is given a line for a person when the server is lost, and when it is back.
+	Notice func(string)
 
-	db   *sql.DB
-	path string
+	db      *sql.DB
+	backend backend
+	name    string // the place, with no password
+
+	reached  bool // the database has answered once
+	lost     atomic.Bool
+	stopping <-chan struct{}
 
 	joining sync.Mutex
 	self    *presence // nil until the first lease
 }
 
-// Close closes the database. Leases still held are free for others at once.
+// Close closes the database. Leases still held in a file are free for others at once; on a server they expire.
 func (s *Store) Close() error {
 	err := s.db.Close()
 	if s.self != nil {
 		err = errors.Join(err, s.self.leave())
 	}
 	return err
-}
-
-// transaction holds the write lock.
-type transaction struct {
-	*sql.Tx
-	now int64 // the database's clock at the start, in milliseconds
-}
-
-// write runs change in a transaction, again if the database was busy. ctx only ends the
-// wait: a transaction that has begun is never left in doubt.
-func (s *Store) write(ctx context.Context, change func(transaction) error) error {
-	return s.whenFree(ctx, func() error {
-		begun, err := s.db.Begin()
-		if err != nil {
-			return err
-		}
-		defer begun.Rollback() //nolint:errcheck // Does nothing after Commit, and otherwise the first error is the cause.
-		tx := transaction{Tx: begun}
-		if err := tx.QueryRow("SELECT " + clockSQL).Scan(&tx.now); err != nil {
-			return err
-		}
-		if err := change(tx); err != nil {
-			return err
-		}
-		return tx.Commit()
-	})
-}
-
-// whenFree repeats access for as long as it finds the database locked.
-func (s *Store) whenFree(ctx context.Context, access func() error) error {
-	deadline := time.Now().Add(busyPatience)
-	for waits := 0; ; waits++ {
-		err := access()
-		if !isBusy(err) || time.Now().After(deadline) {
-			return s.explain(err)
-		}
-		if err := backOff(ctx, waits); err != nil {
-			return err
-		}
-	}
-}
-
-// backOff sleeps for a random time below a limit that doubles with each wait, from 2 to 64 ms.
-func backOff(ctx context.Context, waits int) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(rand.N(2 * time.Millisecond << min(waits, 5))):
-		return nil
-	}
 }
 
 // querier is a database or a transaction.

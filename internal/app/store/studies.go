@@ -37,24 +37,28 @@ const definitionColumns = "space, objectives, origins, command, source"
 
 // definitionFields returns the places in s of definitionColumns, after some others.
 func (s *Study) definitionFields(first ...any) []any {
-	return append(first, asJSON(&s.Space), asJSON(&s.Objectives), asJSON(&s.Origins), asJSON(&s.Command), &s.Source)
+	return append(first, asJSON(&s.Space), asJSON(&s.Objectives), asJSON(&s.Origins), asJSON(&s.Command), asText(&s.Source))
 }
 
 const selectStudy = "SELECT id, name, seed, " + definitionColumns + " FROM studies WHERE name = $1 AND archived_at IS NULL"
 
 func scanStudy(row *sql.Row) (Study, error) {
 	var study Study
-	err := row.Scan(study.definitionFields(&study.ID, &study.Name, &study.Seed)...)
+	err := row.Scan(study.definitionFields(&study.ID, asText(&study.Name), &study.Seed)...)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = ErrNotFound
 	}
 	return study, err
 }
 
+func (tx transaction) study(name string) (Study, error) {
+	return scanStudy(tx.QueryRow(selectStudy, asText(&name)))
+}
+
 // Find returns the study of a name, or ErrNotFound.
 func (s *Store) Find(ctx context.Context, name string) (found Study, err error) {
 	err = s.whenFree(ctx, func() error {
-		found, err = scanStudy(s.db.QueryRow(selectStudy, name))
+		found, err = scanStudy(s.db.QueryRow(selectStudy, asText(&name)))
 		return err
 	})
 	return found, err
@@ -62,8 +66,8 @@ func (s *Store) Find(ctx context.Context, name string) (found Study, err error) 
 
 // FindOrCreate returns the stored study of study.Name, and stores study if there is none.
 func (s *Store) FindOrCreate(ctx context.Context, study Study) (found Study, err error) {
-	err = s.write(ctx, func(tx transaction) error {
-		if found, err = scanStudy(tx.QueryRow(selectStudy, study.Name)); errors.Is(err, ErrNotFound) {
+	err = s.write(ctx, noStudy, func(tx transaction) error {
+		if found, err = tx.study(study.Name); errors.Is(err, ErrNotFound) {
 			found, err = tx.createStudy(study)
 		}
 		return err
@@ -73,8 +77,8 @@ func (s *Store) FindOrCreate(ctx context.Context, study Study) (found Study, err
 
 // Replace archives the study of study.Name, if any, with its trials, and stores study in its place.
 func (s *Store) Replace(ctx context.Context, study Study) (created Study, err error) {
-	err = s.write(ctx, func(tx transaction) error {
-		_, err = tx.Exec("UPDATE studies SET archived_at = $1 WHERE name = $2 AND archived_at IS NULL", tx.now, study.Name)
+	err = s.write(ctx, noStudy, func(tx transaction) error {
+		_, err = tx.Exec("UPDATE studies SET archived_at = $1 WHERE name = $2 AND archived_at IS NULL", tx.now, asText(&study.Name))
 		if err == nil {
 			created, err = tx.createStudy(study)
 		}
@@ -85,7 +89,7 @@ func (s *Store) Replace(ctx context.Context, study Study) (created Study, err er
 
 // Update stores the space, objectives, origins, command and source of the study with study.ID.
 func (s *Store) Update(ctx context.Context, study Study) error {
-	return s.write(ctx, func(tx transaction) error {
+	return s.write(ctx, study.ID, func(tx transaction) error {
 		_, err := tx.Exec("UPDATE studies SET ("+definitionColumns+") = ($2, $3, $4, $5, $6) WHERE id = $1", study.definitionFields(study.ID)...)
 		return err
 	})
@@ -93,8 +97,8 @@ func (s *Store) Update(ctx context.Context, study Study) error {
 
 // UpdateSource stores the text of a study's file, and nothing else.
 func (s *Store) UpdateSource(ctx context.Context, study int64, source string) error {
-	return s.write(ctx, func(tx transaction) error {
-		_, err := tx.Exec("UPDATE studies SET source = $2 WHERE id = $1", study, source)
+	return s.write(ctx, study, func(tx transaction) error {
+		_, err := tx.Exec("UPDATE studies SET source = $2 WHERE id = $1", study, asText(&source))
 		return err
 	})
 }
@@ -103,6 +107,6 @@ func (tx transaction) createStudy(study Study) (Study, error) {
 	err := tx.QueryRow(`
 		INSERT INTO studies (id, name, seed, created_at, `+definitionColumns+`)
 		VALUES ((SELECT coalesce(max(id), 0) + 1 FROM studies), $1, $2, $3, $4, $5, $6, $7, $8) RETURNING id`,
-		study.definitionFields(study.Name, study.Seed, tx.now)...).Scan(&study.ID)
+		study.definitionFields(asText(&study.Name), study.Seed, tx.now)...).Scan(&study.ID)
 	return study, err
 }

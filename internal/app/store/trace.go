@@ -29,7 +29,7 @@ func (tx transaction) keepTrace(study int64, number int, trace Trace) error {
 		return err
 	}
 	_, err = tx.Exec("INSERT INTO traces (study_id, number, curve_of, curve_by, curve, stdout, stderr) VALUES ($1, $2, $3, $4, $5, $6, $7)",
-		study, number, trace.CurveOf, trace.CurveBy, asJSON(&trace.Curve), trace.Stdout, trace.Stderr)
+		study, number, trace.CurveOf, trace.CurveBy, asJSON(&trace.Curve), asText(&trace.Stdout), asText(&trace.Stderr))
 	return err
 }
 
@@ -37,7 +37,7 @@ func (tx transaction) keepTrace(study int64, number int, trace Trace) error {
 func (s *Store) Output(ctx context.Context, study int64, number int) (output Output, err error) {
 	err = s.whenFree(ctx, func() error {
 		return s.db.QueryRow(`SELECT coalesce(stdout, ''), coalesce(stderr, '') FROM trials LEFT JOIN traces USING (study_id, number)
-			WHERE study_id = $1 AND number = $2`, study, number).Scan(&output.Stdout, &output.Stderr)
+			WHERE study_id = $1 AND number = $2`, study, number).Scan(asText(&output.Stdout), asText(&output.Stderr))
 	})
 	if errors.Is(err, sql.ErrNoRows) {
 		err = ErrNotFound

@@ -14,8 +14,8 @@ const trialColumns = "number, state, params, results, reason, predicted, score, 
 // trialFields returns the places in t of trialColumns, to scan into or to write from.
 func trialFields(t *lode.Trial) []any {
 	return []any{
-		&t.Number, &t.State, asJSON(&t.Params), asJSON(&t.Results), &t.Reason,
-		asJSON(&t.Predicted), &t.Score, &t.Policy, &t.Note,
+		&t.Number, &t.State, asJSON(&t.Params), asJSON(&t.Results), asText(&t.Reason),
+		asJSON(&t.Predicted), &t.Score, asText(&t.Policy), asText(&t.Note),
 	}
 }
 
@@ -46,7 +46,7 @@ func (s *Store) Requested(ctx context.Context, study int64, key string) (numbers
 		return eachRow(s.db, func(rows *sql.Rows) error {
 			numbers = append(numbers, 0)
 			return rows.Scan(&numbers[len(numbers)-1])
-		}, "SELECT number FROM trials WHERE study_id = $1 AND request_key = $2", study, key)
+		}, "SELECT number FROM trials WHERE study_id = $1 AND request_key = $2", study, asText(&key))
 	})
 	slices.Sort(numbers)
 	return numbers, err
@@ -54,16 +54,8 @@ func (s *Store) Requested(ctx context.Context, study int64, key string) (numbers
 
 // insertTrials stores trials that no worker may claim. The key may be empty.
 func (tx transaction) insertTrials(study, revision int64, key string, trials ...lode.Trial) error {
-	insert, err := tx.Prepare("INSERT INTO trials (" + trialColumns + `, study_id, revision, created_at, request_key)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''))`)
-	if err != nil {
-		return err
-	}
-	defer insert.Close() //nolint:errcheck // Each Exec has reported its own error.
-	for _, trial := range trials {
-		if _, err := insert.Exec(append(trialFields(&trial), study, revision, tx.now, key)...); err != nil {
-			return err
-		}
-	}
-	return nil
+	request := sql.Null[textColumn]{V: asText(&key), Valid: key != ""}
+	return tx.insert("trials", trialColumns+", study_id, revision, created_at, request_key", len(trials), func(i int) []any {
+		return append(trialFields(&trials[i]), study, revision, tx.now, request)
+	})
 }

@@ -28,13 +28,21 @@ func (s *Store) TakeTurn(ctx context.Context, study int64) (Turn, error) {
 	}
 	turn := Turn{store: s, holder: self, study: study}
 	for waits := 0; ; waits++ {
-		if err := s.write(ctx, turn.take); !errors.Is(err, errTurnTaken) {
-			return turn, err
+		// A mere look keeps those who wait out of the holder's way, but cannot tell that it has gone.
+		if waits%8 == 0 || !s.looksTaken(study) {
+			if err := s.write(ctx, study, turn.take); !errors.Is(err, errTurnTaken) {
+				return turn, err
+			}
 		}
-		if err := backOff(ctx, waits); err != nil {
+		if err := backOff(ctx, min(waits, 5)); err != nil {
 			return Turn{}, err
 		}
 	}
+}
+
+func (s *Store) looksTaken(study int64) (taken bool) {
+	err := s.db.QueryRow("SELECT turn_expires > 0 FROM studies WHERE id = $1", study).Scan(&taken)
+	return err == nil && taken
 }
 
 func (t *Turn) take(tx transaction) error {
@@ -44,13 +52,13 @@ func (t *Turn) take(tx transaction) error {
 		archived     bool
 	)
 	err := tx.QueryRow("SELECT name, turn + 1, turn_holder, turn_expires, archived_at IS NOT NULL FROM studies WHERE id = $1", t.study).
-		Scan(&name, &t.number, &holder, &expires, &archived)
+		Scan(asText(&name), &t.number, &holder, &expires, &archived)
 	switch {
 	case err != nil:
 		return err
 	case archived:
 		return fmt.Errorf("another process has archived the study %q and started it afresh", name)
-	case expires > tx.now && !t.holder.hasDied(holder):
+	case tx.stands(expires) && !t.holder.hasDied(holder):
 		return errTurnTaken
 	}
 	_, err = tx.Exec("UPDATE studies SET turn = $1, turn_holder = $2, turn_expires = $3 WHERE id = $4",
@@ -60,12 +68,12 @@ func (t *Turn) take(tx transaction) error {
 
 // Renew extends the turn, or returns ErrLeaseLost.
 func (t Turn) Renew(ctx context.Context) error {
-	return t.store.write(ctx, func(tx transaction) error { return t.expireAt(tx, t.store.expiry(tx)) })
+	return t.store.write(ctx, t.study, func(tx transaction) error { return t.expireAt(tx, t.store.expiry(tx)) })
 }
 
 // Pass ends the turn with no trial, or returns ErrLeaseLost.
 func (t Turn) Pass(ctx context.Context) error {
-	return t.store.write(ctx, func(tx transaction) error { return t.expireAt(tx, 0) })
+	return t.store.write(ctx, t.study, func(tx transaction) error { return t.expireAt(tx, 0) })
 }
 
 // Start ends the turn by storing a trial that the caller will run. It returns ErrLeaseLost,
@@ -104,7 +112,7 @@ func (t Turn) Commit(ctx context.Context, change Change) error {
 }
 
 func (t Turn) end(ctx context.Context, change func(tx transaction, revision int64) error) error {
-	return t.store.write(ctx, func(tx transaction) error {
+	return t.store.write(ctx, t.study, func(tx transaction) error {
 		if err := t.expireAt(tx, 0); err != nil {
 			return err
 		}

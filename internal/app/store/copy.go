@@ -1,0 +1,93 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// belongings lists every column of a study's rows besides study_id, by table, parents first.
+var belongings = []struct{ table, columns string }{
+	{"trials", trialColumns + ", revision, request_key, attempt, lost_attempts, holder, lease_expires, created_at, started_at, finished_at"},
+	{"superseded", "number, state, results, reason, superseded_at"},
+	{"traces", "number, curve_of, curve_by, curve, stdout, stderr"},
+}
+
+// Parcel is a whole study, as it stood at one moment.
+type Parcel struct {
+	// Trials counts its trials, and Running those of them that were running.
+	Trials, Running int
+
+	study    Study
+	revision int64
+	rows     [][][]any // in the order of belongings
+}
+
+// Pack returns the study of a name, or ErrNotFound.
+func (s *Store) Pack(ctx context.Context, name string) (parcel Parcel, err error) {
+	if parcel.study, err = s.Find(ctx, name); err != nil {
+		return parcel, err
+	}
+	err = s.write(ctx, parcel.study.ID, func(tx transaction) error {
+		parcel.rows = make([][][]any, len(belongings))
+		for i, part := range belongings {
+			err := eachRow(tx, func(rows *sql.Rows) error {
+				row, err := scanAll(rows, strings.Count(part.columns, ",")+1)
+				parcel.rows[i] = append(parcel.rows[i], row)
+				return err
+			}, "SELECT "+part.columns+" FROM "+part.table+" WHERE study_id = $1", parcel.study.ID)
+			if err != nil {
+				return err
+			}
+		}
+		parcel.Trials = len(parcel.rows[0])
+		return tx.QueryRow(`SELECT revision, (SELECT count(*) FROM trials WHERE study_id = $1 AND state = 'running' AND lease_expires IS NOT NULL)
+			FROM studies WHERE id = $1`, parcel.study.ID).Scan(&parcel.revision, &parcel.Running)
+	})
+	return parcel, err
+}
+
+func scanAll(rows *sql.Rows, columns int) ([]any, error) {
+	row, places := make([]any, columns), make([]any, columns)
+	for i := range row {
+		places[i] = &row[i]
+	}
+	if err := rows.Scan(places...); err != nil {
+		return nil, err
+	}
+	for i, value := range row {
+		if stored, isText := value.(string); isText { // Format 1 stored any bytes as they were.
+			row[i] = asText(new(unquoted(stored)))
+		}
+	}
+	return row, nil
+}
+
+// Unpack stores a study, all or nothing, unless there is one of its name. The trials that were running wait for a worker.
+func (s *Store) Unpack(ctx context.Context, parcel Parcel) error {
+	return s.write(ctx, noStudy, func(tx transaction) error {
+		if _, err := tx.study(parcel.study.Name); err == nil {
+			return refuse(s.name, fmt.Sprintf("it has a study %q already, which was left as it is", parcel.study.Name))
+		} else if !errors.Is(err, ErrNotFound) {
+			return err
+		}
+		study, err := tx.createStudy(parcel.study)
+		if err != nil {
+			return err
+		}
+		for i, part := range belongings {
+			rows := parcel.rows[i]
+			err := tx.insert(part.table, "study_id, "+part.columns, len(rows), func(i int) []any { return append([]any{study.ID}, rows[i]...) })
+			if err != nil {
+				return err
+			}
+		}
+		_, err = tx.Exec("UPDATE trials SET state = 'pending', holder = '', lease_expires = 0 WHERE study_id = $1 AND lease_expires IS NOT NULL", study.ID)
+		if err == nil {
+			_, err = tx.Exec("UPDATE studies SET revision = $2 WHERE id = $1", study.ID, parcel.revision)
+		}
+		return err
+	})
+}
