@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/lazy"
 )
 
 const (
@@ -47,7 +48,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	case errors.Is(err, context.Canceled):
 		return exitInterrupted
 	}
-	out.paragraph("lode: ", err.Error())
+	out.paragraph("lode: ", withoutPasswords(err.Error()))
 	if !started {
 		out.notice("See `" + command.CommandPath() + " --help`.")
 	}
@@ -56,6 +57,13 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	}
 	return exitFailure
 }
+
+// withoutPasswords is for a message that quotes an address which was given in the wrong place.
+func withoutPasswords(message string) string {
+	return password().ReplaceAllString(message, "$1$2…$3")
+}
+
+var password = lazy.Pattern(`(?i)(\bpassword=)[^&\s"]+|(postgres(?:ql)?:/+[^:\s]*:)\S*(@)`)
 
 func newRoot(out *console) *cobra.Command {
 	cobra.EnableCommandSorting = false
@@ -78,7 +86,7 @@ func newRoot(out *console) *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newInit(out), newRun(out), newSuggest(out), newAsk(out), newTell(out), newRetry(out), newImport(out),
+	root.AddCommand(newInit(out), newRun(out), newSuggest(out), newAsk(out), newTell(out), newRetry(out), newImport(out), newCopy(out),
 		newBest(out), newFront(out), newTrials(out), newOutput(out), newPredict(out), newSample(out), newModel(out), newReport(out), newServe(out),
 		newVersion(out))
 	for _, command := range root.Commands() {

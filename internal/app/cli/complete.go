@@ -24,7 +24,7 @@ func addCompletion(command *cobra.Command) {
 		}
 	}
 	// Each of these fails only where the command lacks the flag.
-	for flag, extensions := range map[string][]string{"db": {"db"}, "at": tableExtensions, "from": tableExtensions} {
+	for flag, extensions := range map[string][]string{"db": {"db"}, "to": {"db"}, "at": tableExtensions, "from": tableExtensions} {
 		_ = command.MarkFlagFilename(flag, extensions...)
 	}
 	if command.Name() == "run" {

@@ -22,7 +22,7 @@ Repeated rows stay, as replicates. A row at the point of a pending trial gives i
   lode import study.yaml optuna.csv --json`,
 		Args: expectArgs(2, 2, "a study file and a table of results"),
 	}
-	to := newDestination(command)
+	to := newDestination(command, out)
 	command.RunE = interruptible(func(ctx context.Context, args []string) error {
 		file, err := to.load(args[0])
 		if err != nil {

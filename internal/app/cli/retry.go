@@ -22,7 +22,7 @@ func newRetry(out *console) *cobra.Command {
 		Example: `  lode retry study.yaml 3 7`,
 		Args:    expectArgs(2, math.MaxInt, "a study file and the numbers of trials"),
 	}
-	from := newSource(command)
+	from := newSource(command, out)
 	command.RunE = interruptible(func(ctx context.Context, args []string) error {
 		return from.withTrials(ctx, args[0], args[1:], func(opened *study.Study, numbers []int) error {
 			trials, err := opened.Retry(ctx, numbers)
@@ -46,7 +46,7 @@ They are those of its latest attempt, or of its setup if that failed.`,
 		Example: `  lode output study.yaml 7`,
 		Args:    expectArgs(2, 2, "a study file and a trial's number"),
 	}
-	from := newSource(command)
+	from := newSource(command, out)
 	command.RunE = interruptible(func(ctx context.Context, args []string) error {
 		return from.withTrials(ctx, args[0], args[1:], func(opened *study.Study, numbers []int) error {
 			output, err := opened.Output(ctx, numbers[0])

@@ -13,6 +13,7 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/runner"
+	"github.com/lode/lode/internal/app/store"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/app/studyfile"
 )
@@ -53,7 +54,7 @@ Ctrl-C lets the running trials finish; a second Ctrl-C ends them.`,
 		Args: checkRunArgs,
 	}
 	flags := command.Flags()
-	t := &tuning{out: out, to: newDestination(command), line: newOneLine(flags)}
+	t := &tuning{out: out, to: newDestination(command, out), line: newOneLine(flags)}
 	flags.IntVar(&t.workers, "workers", 1, "how many trials run at once")
 	flags.IntVar(&t.budget, "budget", 0, fmt.Sprintf("trials in all, across runs (default the study file's, or %d)", lode.DefaultBudget))
 	flags.StringVar(&t.timeout, "timeout", "", "fail a trial after this `time`, such as 90s or 1h30m")
@@ -158,7 +159,7 @@ func (t *tuning) save(isNew bool) error {
 			return err
 		}
 	}
-	t.out.notice(fmt.Sprintf("%s %s; its trials go to %s", verb, t.file.Path, t.to.databasePath(t.file)))
+	t.out.notice(fmt.Sprintf("%s %s; its trials go to %s", verb, t.file.Path, store.Describe(t.to.database(t.file))))
 	return nil
 }
 

@@ -29,9 +29,14 @@ func TestScripts(t *testing.T) {
 	if testing.Short() { // those in which lode's own goroutines meet
 		scripts = []string{"testdata/descendants.txtar", "testdata/resume.txtar"}
 	}
+	runScripts(t, scripts, func(*testscript.Env) {})
+}
+
+func runScripts(t *testing.T, scripts []string, setUp func(*testscript.Env)) {
 	testscript.Run(t, testscript.Params{
 		Files: scripts,
 		Setup: func(env *testscript.Env) error {
+			setUp(env)
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			env.Values[signaled{}] = &signaled{}
 			return nil

@@ -34,7 +34,7 @@ type serving struct {
 
 func newServe(out *console) *cobra.Command {
 	command := &cobra.Command{
-		Use:   "serve --db FILE",
+		Use:   "serve --db DATABASE",
 		Short: "Serve a live dashboard and an HTTP API",
 		Long: `Serve a dashboard of every study in a database, also while "lode run" writes to it, and
 the API from /v1/studies down, which /v1/openapi.json describes. It runs no command.
@@ -51,7 +51,7 @@ Beyond loopback, $LODE_TOKEN must hold a token that clients then send.`,
 		},
 	}
 	s, flags := &serving{out: out}, command.Flags()
-	flags.StringVar(&s.db, "db", "", "the database's `path`, which is created if need be (default $LODE_DB)")
+	flags.StringVar(&s.db, "db", "", "the `database`: a path, which is created if need be, or a postgres:// address (default $LODE_DB)")
 	flags.StringVar(&s.listen, "listen", "127.0.0.1:8411", "the `HOST:PORT` to listen on; port 0 takes any that is free")
 	flags.StringArrayVar(&s.hosts, "allow-host", nil, "a `name` by which clients reach the server; may be repeated")
 	flags.StringVar(&s.certificate, "tls-cert", "", "serve HTTPS with the certificate in this PEM `file`")
@@ -77,16 +77,17 @@ func (s *serving) run(ctx context.Context, _ []string) (err error) {
 	if err != nil {
 		return fmt.Errorf("%w; --listen names another address", err)
 	}
-	isNew := !isFile(path)
+	isNew := !store.IsServer(path) && !isFile(path)
 	db, err := store.Open(ctx, path)
 	if err != nil {
 		return errors.Join(err, listener.Close())
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
+	db.Notice = s.out.notice
 	if isNew {
 		s.out.notice("created the database " + path)
 	}
-	if err := s.announce(path, listener.Addr(), config); err != nil {
+	if err := s.announce(store.Describe(path), listener.Addr(), config); err != nil {
 		return errors.Join(err, listener.Close())
 	}
 	runtime.GOMAXPROCS(config.Cores + spareThreads)

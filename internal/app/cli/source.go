@@ -21,6 +21,7 @@ import (
 
 // source holds the flags that say where a study's trials are, and that override its file.
 type source struct {
+	out    *console
 	flags  *pflag.FlagSet
 	db     string
 	seed   int64
@@ -28,9 +29,15 @@ type source struct {
 	where  []string
 }
 
-func newSource(command *cobra.Command) *source {
-	s := &source{flags: command.Flags()}
-	s.flags.StringVar(&s.db, "db", "", "the database's `path` (default $LODE_DB, or NAME.db beside NAME.yaml)")
+// newPlace is newSource for a command that chooses no trial.
+func newPlace(command *cobra.Command, out *console) *source {
+	s := &source{out: out, flags: command.Flags()}
+	s.flags.StringVar(&s.db, "db", "", "the `database`: a path, or a postgres:// address (default $LODE_DB, or NAME.db beside NAME.yaml)")
+	return s
+}
+
+func newSource(command *cobra.Command, out *console) *source {
+	s := newPlace(command, out)
 	s.flags.Int64Var(&s.seed, "seed", 0, "override the study file's seed")
 	s.flags.StringVar(&s.policy, "policy", "", "override the study file's policy with this `name`")
 	return s
@@ -76,8 +83,8 @@ func checkStudyPath(path string) error {
 	switch {
 	case isTableName(path):
 		return invalid(path, "expected a study file first, not a table; `lode init --from` drafts one")
-	case filepath.Ext(path) == ".db":
-		return invalid(path, "expected a study file, not a database; --db names one of those")
+	case filepath.Ext(path) == ".db", store.IsServer(path):
+		return invalid(store.Describe(path), "expected a study file, not a database; --db names one of those")
 	case filepath.Ext(path) == "" && !isFile(path) && isFile(path+".yaml"):
 		return invalid(path, "not a study file; did you mean %q?", path+".yaml")
 	default:
@@ -90,7 +97,8 @@ func isFile(path string) bool {
 	return err == nil && !info.IsDir()
 }
 
-func (s *source) databasePath(file studyfile.Study) string {
+// database may hold a password: show it through [store.Describe].
+func (s *source) database(file studyfile.Study) string {
 	return cmp.Or(s.db, os.Getenv("LODE_DB"), strings.TrimSuffix(file.Path, filepath.Ext(file.Path))+".db")
 }
 
@@ -117,7 +125,7 @@ type query func(ctx context.Context, file studyfile.Study, opened *study.Study) 
 
 // asQuery completes a command whose arguments are STUDY [RESULTS].
 func asQuery(command *cobra.Command, out *console, body query) *cobra.Command {
-	from := newSource(command)
+	from := newSource(command, out)
 	command.Args = checkQueryArgs
 	command.RunE = interruptible(func(ctx context.Context, args []string) error { return from.query(ctx, out, args, body) })
 	return command

@@ -34,7 +34,7 @@ A row with no result yet is pending, so the next call gives other points.`,
   lode suggest study.yaml --json          # with the model's predictions`,
 		Args: checkQueryArgs,
 	}
-	from, wanted := newSource(command), newBatch(command)
+	from, wanted := newSource(command, out), newBatch(command)
 	command.Flags().BoolVar(&appending, "append", false, "add the points to RESULTS, which is created if it is missing")
 	command.Flags().StringArrayVar(&from.where, "where", nil, "a further `constraint` for this call alone; may be repeated")
 	command.RunE = interruptible(func(ctx context.Context, args []string) error {

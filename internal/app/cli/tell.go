@@ -39,7 +39,7 @@ Telling the same again does nothing. Telling something else needs --correct.`,
   lode tell study.yaml 7 loss=0.13 --correct`,
 		Args: expectArgs(2, math.MaxInt, "a study file, a trial's number and its results"),
 	}
-	t := &telling{out: out, from: newSource(command)}
+	t := &telling{out: out, from: newSource(command, out)}
 	flags := command.Flags()
 	flags.StringVar(&t.reason, "failed", "", "record a failure with this `reason`; the search steers away from the point")
 	flags.BoolVar(&t.cancel, "cancel", false, "set the trial aside, with no effect on the search")
