@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"slices"
 
 	"github.com/lode/lode"
 )
@@ -47,27 +48,44 @@ func (s *Store) Claim(ctx context.Context, study int64) (claimed *Lease, elsewhe
 	return claimed, elsewhere, err
 }
 
-// firstAbandoned returns -1 if there is none. It passes over the caller's own trials, which
-// are still running even if their leases ran out while the machine slept.
+// firstAbandoned returns -1 if there is none.
 func (tx transaction) firstAbandoned(self *presence, study int64) (first, elsewhere int, err error) {
+	leases, err := tx.leases(study)
 	first = -1
-	err = eachRow(tx, func(rows *sql.Rows) error {
-		var (
-			number  int
-			holder  string
-			expires int64
-		)
-		if err := rows.Scan(&number, &holder, &expires); err != nil {
-			return err
-		}
-		if tx.stands(expires) && !self.hasDied(holder) {
+	for _, lease := range leases {
+		switch {
+		case lease.holder == self.id:
+		case !tx.isAbandoned(lease, self):
 			elsewhere++
-		} else if first < 0 || number < first {
-			first = number
+		case first < 0:
+			first = lease.number
 		}
-		return nil
-	}, "SELECT number, holder, lease_expires FROM trials WHERE study_id = $1 AND lease_expires IS NOT NULL AND holder <> $2", study, self.id)
+	}
 	return first, elsewhere, err
+}
+
+// leaseRow is a trial that a worker is running, or that waits for one.
+type leaseRow struct {
+	number  int
+	holder  string
+	expires int64
+}
+
+// leases returns them in order of number.
+func (tx transaction) leases(study int64) (leases []leaseRow, err error) {
+	err = eachRow(tx, func(rows *sql.Rows) error {
+		var lease leaseRow
+		err := rows.Scan(&lease.number, &lease.holder, &lease.expires)
+		leases = append(leases, lease)
+		return err
+	}, "SELECT number, holder, lease_expires FROM trials WHERE study_id = $1 AND lease_expires IS NOT NULL", study)
+	slices.SortFunc(leases, func(a, b leaseRow) int { return a.number - b.number })
+	return leases, err
+}
+
+// isAbandoned is false of the caller's own trials, which are still running even if their leases ran out while the machine slept.
+func (tx transaction) isAbandoned(lease leaseRow, self *presence) bool {
+	return lease.holder != self.id && (!tx.stands(lease.expires) || self.hasDied(lease.holder))
 }
 
 // grant starts a new attempt at a trial, which fences off all earlier ones.

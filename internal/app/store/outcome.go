@@ -9,9 +9,9 @@ import (
 
 // Outcome is what came of a trial.
 type Outcome struct {
-	State   lode.State
-	Results lode.Results
-	Reason  string
+	State   lode.State   `json:"state"`
+	Results lode.Results `json:"results,omitempty"`
+	Reason  string       `json:"reason,omitempty"`
 }
 
 // OutcomeOf returns a trial's outcome.

@@ -26,6 +26,8 @@ type ending struct {
 	notice      string // why it did not settle the trial
 	warning     string
 	err         error // from the store
+	// unstored is the outcome that the store failed to take.
+	unstored *store.Outcome
 }
 
 // attempt runs a leased trial and stores what came of it, even if ctx has ended by then.
@@ -56,12 +58,13 @@ func (s *Study) attempt(ctx context.Context, lease store.Lease, attempt runner.A
 		trial := s.history.settled(lease.Trial, outcome)
 		if err := lease.Finish(ctx, store.OutcomeOf(trial), trace); err != nil {
 			end.err = fmt.Errorf("trial %d ended with %v, which could not be stored: %w", number, trial.Results, err)
+			end.unstored = new(store.OutcomeOf(trial))
 		} else {
 			end.trial = trial
 		}
 	}
 	if errors.Is(end.err, store.ErrLeaseLost) {
-		end.err, end.notice = nil, fmt.Sprintf("trial %d was taken over, or told its outcome, by another process; this attempt does not count", number)
+		end.err, end.unstored, end.notice = nil, nil, fmt.Sprintf("trial %d was taken over, or told its outcome, by another process; this attempt does not count", number)
 	}
 	return end
 }
@@ -88,4 +91,22 @@ func (h *history) settled(trial lode.Trial, outcome runner.Outcome) lode.Trial {
 		trial.State = lode.Complete
 	}
 	return trial
+}
+
+// courses returns nil unless the study prunes.
+func (r *run) courses(ctx context.Context) *courses {
+	if r.study.history.pruneStep == "" {
+		return nil
+	}
+	known, err := withHistory(ctx, r.study, func(h *history) (*courses, error) { return new(h.courses()), nil })
+	r.fail(err)
+	return known
+}
+
+func attemptAt(trial lode.Trial, slot int, known *courses) runner.Attempt {
+	attempt := runner.Attempt{Trial: trial.Number, Slot: slot, Params: trial.Params}
+	if known != nil && !isConfirmation(trial) && trial.Policy != baselinePolicy {
+		attempt.Hopeless = known.judge()
+	}
+	return attempt
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/lode/lode"
-	"github.com/lode/lode/internal/app/runner"
 	"github.com/lode/lode/internal/app/store"
 )
 
@@ -55,9 +54,7 @@ func (r *run) complete(ctx, starting context.Context) error {
 	case r.interrupted(ctx):
 		return context.Canceled
 	case r.hopeless():
-		return fmt.Errorf("stopped after %d failed trials with none complete; the last reason: %s\n"+
-			"They count against the budget. Once the cause is mended, `lode retry` queues them again, or --fresh sets them aside",
-			r.failures, r.lastReason)
+		return hopelessAfter(r.failures, r.lastReason)
 	default:
 		return nil
 	}
@@ -122,13 +119,7 @@ func (r *run) gather(ctx, starting context.Context) (leases []store.Lease, elsew
 }
 
 func (r *run) start(ctx context.Context, leases []store.Lease) {
-	var known courses
-	prunes := r.study.history.pruneStep != ""
-	if prunes {
-		var err error
-		known, err = withHistory(ctx, r.study, func(h *history) (courses, error) { return h.courses(), nil })
-		r.fail(err)
-	}
+	known := r.courses(ctx)
 	if r.Timed {
 		runtime.GC() // or the garbage of the fit would be collected during the trial
 	}
@@ -137,10 +128,7 @@ func (r *run) start(ctx context.Context, leases []store.Lease) {
 			r.Observer.Notice(fmt.Sprintf("trial %d: %s", lease.Trial.Number, note))
 		}
 		r.lastNote = lease.Trial.Note
-		attempt := runner.Attempt{Trial: lease.Trial.Number, Slot: slices.Index(r.busy, false), Params: lease.Trial.Params}
-		if prunes && !isConfirmation(lease.Trial) && lease.Trial.Policy != baselinePolicy {
-			attempt.Hopeless = known.judge()
-		}
+		attempt := attemptAt(lease.Trial, slices.Index(r.busy, false), known)
 		r.busy[attempt.Slot] = true
 		go func() { r.endings <- r.study.attempt(ctx, lease, attempt, r.Evaluate) }()
 	}

@@ -18,49 +18,65 @@ func (r *run) next(ctx context.Context) (lease *store.Lease, elsewhere int, err 
 			return lease, elsewhere, err
 		}
 		proposed, err := inTurn(ctx, r.study, r.propose)
-		switch {
-		case err == nil:
+		if err == nil {
 			return &proposed, 0, nil
-		case errors.Is(err, lode.ErrExhausted):
-			r.over = "space exhausted: every point has been tried"
-		case !errors.As(err, &r.over):
+		} else if !r.endsWith(err) {
 			return nil, 0, err
 		}
 	}
 }
 
-// propose stores the next trial and returns its lease, or a searchOver or lode.ErrExhausted.
+// endsWith reports whether an error from choose means that the search is over, and notes why.
+func (r *run) endsWith(err error) bool {
+	if errors.Is(err, lode.ErrExhausted) {
+		err = searchOver("space exhausted: every point has been tried")
+	}
+	return errors.As(err, &r.over)
+}
+
+// propose stores the next trial and returns its lease.
 func (r *run) propose(ctx context.Context, turn store.Turn, h *history) (lease store.Lease, err error) {
-	start := func(trials []lode.Trial) (err error) {
+	err = r.choose(ctx, h, func(trials []lode.Trial) (err error) {
 		lease, err = turn.Start(context.WithoutCancel(ctx), trials[0])
 		return err
-	}
-	if r.confirming {
-		trial, err := h.nextConfirmation(ctx, r.Confirm)
-		if err == nil {
-			err = start([]lode.Trial{trial})
-		}
-		return lease, err
-	}
-	if err := h.checkStop(ctx, r.Budget, r.Stop, time.Since(r.began)); err != nil {
-		return lease, err
-	}
-	if h.baseline != nil && !slices.ContainsFunc(h.trials, func(trial lode.Trial) bool { return h.isBaseline(trial.Params) }) {
-		err = start([]lode.Trial{{Number: len(h.trials), State: lode.Pending, Params: h.baseline, Policy: baselinePolicy}})
-	} else {
-		_, err = h.reserve(ctx, Batch{Count: 1}, start)
-	}
+	})
 	return lease, err
 }
 
-// claim is [store.Store.Claim] for a trial that still lies in the space, or is the baseline.
+// choose has save store the next trial, or returns a searchOver or lode.ErrExhausted.
+func (r *run) choose(ctx context.Context, h *history, save func([]lode.Trial) error) error {
+	if r.confirming {
+		trial, err := h.nextConfirmation(ctx, r.Confirm)
+		if err != nil {
+			return err
+		}
+		return save([]lode.Trial{trial})
+	}
+	if err := h.checkStop(ctx, r.Budget, r.Stop, time.Since(r.began)); err != nil {
+		return err
+	}
+	if h.baseline != nil && !slices.ContainsFunc(h.trials, func(trial lode.Trial) bool { return h.isBaseline(trial.Params) }) {
+		return save([]lode.Trial{{Number: len(h.trials), State: lode.Pending, Params: h.baseline, Policy: baselinePolicy}})
+	}
+	_, err := h.reserve(ctx, Batch{Count: 1}, save)
+	return err
+}
+
+// admit puts a claimed trial in today's names, and reports whether it still lies in the space, or is the baseline.
+func (s *Study) admit(lease *store.Lease) bool {
+	h := &s.history
+	lease.Trial = h.inTodaysNames(lease.Trial)
+	return h.isBaseline(lease.Trial.Params) || h.contains(lease.Trial.Params)
+}
+
+// claim is [store.Store.Claim] for a trial that may run.
 func (r *run) claim(ctx context.Context) (*store.Lease, int, error) {
-	for h := &r.study.history; ; {
+	for {
 		lease, elsewhere, err := r.study.store.Claim(ctx, r.study.id)
 		if lease == nil || err != nil {
 			return nil, elsewhere, err
 		}
-		if lease.Trial = h.inTodaysNames(lease.Trial); h.isBaseline(lease.Trial.Params) || h.contains(lease.Trial.Params) {
+		if r.study.admit(lease) {
 			if lease.LostAttempts == 0 {
 				r.Observer.Notice(fmt.Sprintf("trial %d was cut short or queued, and runs again", lease.Trial.Number))
 			}
