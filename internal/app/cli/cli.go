@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/collector"
 	"github.com/lode/lode/internal/app/lazy"
 )
 
@@ -35,8 +36,8 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	started := false
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
 		started = true
-		if command.Name() != "run" { // A small lode measures a command's memory better.
-			postponeCollection()
+		if command.Name() == "run" || command.Name() == "worker" { // A small lode measures a command's memory better.
+			collector.Resume()
 		}
 		return refuseMissingValues(command.Flags())
 	}
@@ -88,13 +89,10 @@ func newRoot(out *console) *cobra.Command {
 	}
 	root.AddCommand(newInit(out), newRun(out), newSuggest(out), newAsk(out), newTell(out), newRetry(out), newImport(out), newCopy(out),
 		newBest(out), newFront(out), newTrials(out), newOutput(out), newPredict(out), newSample(out), newModel(out), newReport(out), newServe(out),
-		newVersion(out))
+		newWorker(out), newCancel(out), newVersion(out))
 	for _, command := range root.Commands() {
 		command.Flags().BoolVar(&out.json, "json", false, "print JSON")
 		addCompletion(command)
-	}
-	for _, name := range plannedCommands {
-		root.AddCommand(newPlanned(name))
 	}
 	root.SetFlagErrorFunc(explainFlag)
 	return root
@@ -103,12 +101,16 @@ func newRoot(out *console) *cobra.Command {
 // interruptible gives a command a context that the first signal ends. A second ends the process.
 func interruptible(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
-		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
-		defer stop()
-		context.AfterFunc(ctx, stop)
-		if err := run(ctx, args); ctx.Err() == nil {
-			return err
-		}
-		return ctx.Err()
+		return untilSignal(command.Context(), func(ctx context.Context) error { return run(ctx, args) })
 	}
+}
+
+func untilSignal(ctx context.Context, run func(context.Context) error) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	if err := run(ctx); ctx.Err() == nil {
+		return err
+	}
+	return ctx.Err()
 }

@@ -65,7 +65,7 @@ func calls(start string) int {
 }
 
 // checkAllComplete checks that planeStudy has so many trials, each with the result of its own point.
-func checkAllComplete(t *testing.T, count int) {
+func checkAllComplete(t testing.TB, count int) {
 	t.Helper()
 	trials := listed(t)
 	if len(trials) != count {

@@ -21,6 +21,8 @@ type progress struct {
 	// broken returns the measured constraints that a trial breaks.
 	broken func(lode.Trial) []string
 	budget int
+	// alone is set for a worker, which knows only its own trials.
+	alone bool
 
 	mutex       sync.Mutex
 	bar         *progressbar.ProgressBar // nil off a terminal, and once closed
@@ -58,8 +60,10 @@ func (p *progress) Finished(trial lode.Trial, errorOutput string) {
 		if trial.State != lode.Failed && p.bar != nil {
 			return
 		}
-		line := fmt.Sprintf("[%d/%d] trial %d: %s with %s",
-			p.now.Finished(), p.budget, trial.Number, p.describe(trial), describePoint(p.file.Space, trial.Params))
+		line := fmt.Sprintf("trial %d: %s with %s", trial.Number, p.describe(trial), describePoint(p.file.Space, trial.Params))
+		if !p.alone {
+			line = fmt.Sprintf("[%d/%d] %s", p.now.Finished(), p.budget, line)
+		}
 		if standing := p.standing(); standing != "" {
 			line += "; " + standing
 		}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -13,7 +12,6 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/runner"
-	"github.com/lode/lode/internal/app/store"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/app/studyfile"
 )
@@ -26,8 +24,8 @@ type tuning struct {
 	to   *destination
 	line *oneLine
 
-	workers, budget int
-	timeout         string
+	workers, budget   int
+	timeout, temporal string
 
 	file    studyfile.Study
 	command runner.Command
@@ -45,7 +43,10 @@ name=value. A COMMAND after -- replaces the study file's, and runs in the curren
 
 With --param no study file is needed: one is written, and nothing is overwritten.
 
-Ctrl-C lets the running trials finish; a second Ctrl-C ends them.`,
+Ctrl-C lets the running trials finish; a second Ctrl-C ends them.
+
+With --temporal, "lode worker" runs the trials, and the study goes on until it is done or
+"lode cancel" stops it. Run again, this command attaches to it.`,
 		Example: `  lode run --minimize wall_seconds --param level=1..9 --param mode=fast,normal \
       -- xz --lzma2=preset={level},mode={mode} -kc data.tar
   lode run study.yaml
@@ -58,6 +59,7 @@ Ctrl-C lets the running trials finish; a second Ctrl-C ends them.`,
 	flags.IntVar(&t.workers, "workers", 1, "how many trials run at once")
 	flags.IntVar(&t.budget, "budget", 0, fmt.Sprintf("trials in all, across runs (default the study file's, or %d)", lode.DefaultBudget))
 	flags.StringVar(&t.timeout, "timeout", "", "fail a trial after this `time`, such as 90s or 1h30m")
+	flags.StringVar(&t.temporal, "temporal", "", "have workers run the trials, through the Temporal server at this `HOST:PORT`")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if command.ArgsLenAtDash() == 0 {
 			args = append([]string{""}, args...)
@@ -101,10 +103,7 @@ func (t *tuning) prepare(path string, given []string) error {
 	if err != nil {
 		return err
 	}
-	planned := lode.DefaultBudget
-	if t.file.Budget != nil {
-		planned = *t.file.Budget
-	}
+	planned := budgetOf(t.file)
 	if !t.to.flags.Changed("budget") {
 		t.budget = planned
 	}
@@ -118,49 +117,26 @@ func (t *tuning) prepare(path string, given []string) error {
 	if len(t.command.Args) == 0 {
 		return invalid(path, "no command to tune; add `command` to the study file, or give one after --")
 	}
+	if t.temporal != "" && !slices.Equal(t.command.Args, t.file.Command) {
+		return invalid("--temporal", "workers run only the `command` in their study file; put it there, not after --")
+	}
 	if err := t.command.Check(t.file.Space); err != nil {
 		return err
 	}
-	if err := t.command.Find(); err != nil || !t.line.given() {
+	if t.temporal == "" { // Otherwise only the workers need the programs.
+		err = t.command.Find()
+	}
+	if err != nil || !t.line.given() {
 		return err
 	}
 	return t.save(isNew)
 }
 
-func (t *tuning) compose(path string, command []string) (file studyfile.Study, isNew bool, err error) {
-	if filepath.Dir(path) != "." {
-		return file, false, invalid(path, "with --param the study file goes in the current folder, where its command runs")
+func budgetOf(file studyfile.Study) int {
+	if file.Budget == nil {
+		return lode.DefaultBudget
 	}
-	if t.line.Command, t.line.Budget = command, lode.DefaultBudget; t.to.flags.Changed("budget") {
-		t.line.Budget = t.budget
-	}
-	if t.to.flags.Changed("seed") {
-		t.line.Seed = &t.to.seed
-	}
-	if file, isNew, err = t.line.compose(path); err != nil {
-		return file, false, err
-	}
-	if t.to.flags.Changed("confirm") {
-		file.Confirm = t.line.Confirm
-	}
-	file, err = t.to.override(file)
-	return file, isNew, err
-}
-
-// save writes the study file of a one-line run, if it is new, and says where the study is.
-func (t *tuning) save(isNew bool) error {
-	for _, name := range t.command.Unused() {
-		t.out.notice(fmt.Sprintf("warning: the command has no {%s}, so it learns that parameter only from LODE_PARAMS", name))
-	}
-	verb := "this is the study in"
-	if isNew {
-		verb = "wrote the study to"
-		if err := createFile(t.file.Path, []byte(t.file.Source)); err != nil {
-			return err
-		}
-	}
-	t.out.notice(fmt.Sprintf("%s %s; its trials go to %s", verb, t.file.Path, store.Describe(t.to.database(t.file))))
-	return nil
+	return *file.Budget
 }
 
 func (t *tuning) checkFlags() (time.Duration, error) {
@@ -181,8 +157,11 @@ func (t *tuning) run(ctx context.Context) error {
 	for _, warning := range t.file.Warnings {
 		t.out.notice("warning: " + warning)
 	}
-	if t.isTimed() && t.workers > 1 {
+	if t.isTimed() && t.workers > 1 && t.temporal == "" {
 		t.out.notice("warning: parallel workers disturb each other's wall_seconds; use one, or minimise cpu_seconds, which suffers less")
+	}
+	if t.temporal != "" {
+		return untilSignal(ctx, t.runRemotely)
 	}
 	shown := &progress{out: t.out, file: t.file, budget: t.budget}
 	ctx, drain, stop := watchSignals(ctx, shown.Notice)

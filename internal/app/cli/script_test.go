@@ -18,6 +18,9 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	if short, err := time.ParseDuration(os.Getenv("LODE_TEST_HEARTBEAT")); err == nil {
+		heartbeat = short
+	}
 	testscript.Main(m, map[string]func(){
 		"lode":  func() { os.Exit(Main(os.Args[1:], os.Stdout, os.Stderr)) },
 		"tuned": func() { os.Exit(tuned(os.Args[1], os.Args[2:])) },

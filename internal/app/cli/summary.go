@@ -33,12 +33,17 @@ func (t *tuning) tune(ctx context.Context, opened *study.Study, shown *progress,
 		return err
 	case err != nil:
 		return err
-	case t.budget == 0 && shown.now.Best == nil:
+	}
+	return t.conclude(ctx, opened, shown.now, why)
+}
+
+func (t *tuning) conclude(ctx context.Context, opened *study.Study, now study.Progress, why string) error {
+	if t.budget == 0 && now.Best == nil {
 		t.out.notice("the budget is 0, so nothing ran")
 		return nil
 	}
-	t.out.notice(fmt.Sprintf("the search is over: %s (%s)", why, describeCounts(shown.now)))
-	if t.file.PruneStep != "" && shown.now.Curves == 0 && shown.now.Complete > 0 {
+	t.out.notice(fmt.Sprintf("the search is over: %s (%s)", why, describeCounts(now)))
+	if t.file.PruneStep != "" && now.Curves == 0 && now.Complete > 0 {
 		t.out.notice(fmt.Sprintf("warning: nothing could be pruned, as no trial reported %s at several values of %s", objectiveOf(t.file), t.file.PruneStep))
 	}
 	return t.summarize(ctx, opened)

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,22 +11,6 @@ import (
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/spell"
 )
-
-// Commands and flags whose names are set aside, so that they are not taken for misspellings.
-var (
-	plannedCommands = []string{"worker"}
-	plannedFlags    = map[string][]string{
-		"run": {"temporal"},
-	}
-)
-
-func newPlanned(name string) *cobra.Command {
-	const reason = "this command is not supported yet"
-	return &cobra.Command{
-		Use: name, Short: name + ": " + reason, Hidden: true, DisableFlagParsing: true,
-		RunE: func(*cobra.Command, []string) error { return invalid(name, reason) },
-	}
-}
 
 func explainFlag(command *cobra.Command, err error) error {
 	if wrong, ok := errors.AsType[*pflag.InvalidValueError](err); ok && strings.HasPrefix(wrong.GetFlag().Value.Type(), "int") {
@@ -41,9 +24,6 @@ func explainFlag(command *cobra.Command, err error) error {
 		return err
 	}
 	name := unknown.GetSpecifiedName()
-	if slices.Contains(plannedFlags[command.Name()], name) {
-		return invalid("--"+name, "this flag is not supported yet")
-	}
 	var known []string
 	command.Flags().VisitAll(func(flag *pflag.Flag) { known = append(known, "--"+flag.Name) })
 	return fmt.Errorf("%w%s", err, spell.Hint("--"+name, known))

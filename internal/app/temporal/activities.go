@@ -1,0 +1,87 @@
+package temporal
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"go.temporal.io/sdk/activity"
+	sdk "go.temporal.io/sdk/temporal"
+
+	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/store"
+	"github.com/lode/lode/internal/app/study"
+)
+
+// beatsPerTimeout is how often an activity reports within Plan.Heartbeat. Left alone, the SDK would
+// throttle that to once in 0.8 of it, and a short outage could then pass for a death.
+const beatsPerTimeout = 12
+
+// activities does a plan's work in one process.
+type activities struct {
+	Work
+	plan Plan
+	// trials ends the running trials.
+	trials context.Context
+	slots  chan int
+	// quit makes the worker leave, once its trials have finished.
+	quit func(error)
+	// serving ends when the worker starts to leave, and left is closed once it takes nothing but trials.
+	serving context.Context
+	left    chan struct{}
+}
+
+func (a *activities) propose(ctx context.Context, asked proposing) (proposal, error) {
+	defer a.beat(ctx)()
+	lane := study.Lane{
+		Mark:   store.Mark{Group: a.plan.ID, Lane: asked.Lane},
+		Budget: a.plan.Budget, Stop: a.Stop, Elapsed: asked.Elapsed, FailedBefore: a.plan.FailedBefore,
+	}
+	if asked.Confirming { // It takes over whatever the lanes of the search left.
+		lane.Confirm, lane.Mark.Group = a.plan.Confirm, a.plan.ID+"-confirm"
+	}
+	number, over, err := a.Study.Queue(ctx, lane)
+	if errors.Is(err, study.ErrHopeless) || errors.Is(err, lode.ErrInvalid) {
+		err = sdk.NewNonRetryableApplicationError(err.Error(), "", nil)
+	} else if err != nil && ctx.Err() == nil {
+		a.Observer.Notice("warning: no trial could be proposed: " + err.Error())
+	}
+	return proposal{number, over}, err
+}
+
+// evaluate does not end with its context, which the SDK cancels when it cannot reach Temporal. The trial's
+// lease says whether the attempt still counts, and [Run.Serve] ends it when the study is canceled.
+func (a *activities) evaluate(ctx context.Context, number int) (*store.Outcome, error) {
+	defer a.beat(ctx)()
+	slot := <-a.slots
+	defer func() { a.slots <- slot }()
+	unstored, err := a.Study.Attempt(a.trials, number, slot, a.Evaluate, a.Observer)
+	if err != nil && !errors.Is(err, context.Canceled) {
+		a.quit(err) // It would only spoil the next trial too.
+	}
+	if a.serving.Err() != nil {
+		<-a.left // The lane's next task could go to a poll that is being closed, and would have to time out.
+	}
+	return unstored, nil
+}
+
+func (a *activities) record(ctx context.Context, number int, outcome store.Outcome) error {
+	defer a.beat(ctx)()
+	return a.Study.Record(ctx, number, outcome)
+}
+
+// beat sends heartbeats until stop is called.
+func (a *activities) beat(ctx context.Context) (stop func()) {
+	ctx, stop = context.WithCancel(context.WithoutCancel(ctx))
+	go func() {
+		for beats := time.Tick(a.plan.Heartbeat / beatsPerTimeout); ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-beats:
+				activity.RecordHeartbeat(context.WithoutCancel(ctx))
+			}
+		}
+	}()
+	return stop
+}
