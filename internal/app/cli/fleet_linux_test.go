@@ -78,8 +78,9 @@ func TestFleetScripts(t *testing.T) {
 }
 
 func TestFleetSurvivesKillsAndRestarts(t *testing.T) {
-	// Each trial leaves a process behind, which only lode can end.
-	f := startFleet(t, strings.Replace(planeStudy, `[tuned, bowl,`, `[sh, -c, 'echo >> attempts; sleep 300 >/dev/null & sleep 0.2; tuned bowl "$@"', sh,`, 1))
+	// Each trial leaves a process behind, which only lode can end. It is not started at once, as the
+	// kernel can be told to end a group with lode only when the group exists.
+	f := startFleet(t, strings.Replace(planeStudy, `[tuned, bowl,`, `[sh, -c, 'echo >> attempts; sleep 0.1; sleep 300 >/dev/null & sleep 0.3; tuned bowl "$@"', sh,`, 1))
 	t.Setenv("LODE_TEST_HEARTBEAT", "3s")
 	budget, random := *chaosTrials, rand.New(rand.NewPCG(1, 2))
 	run := f.start("run", "--workers", "6", "--budget", fmt.Sprint(budget))
