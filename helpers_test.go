@@ -12,6 +12,8 @@ func line() lode.Space { return lode.Space{lode.Real("x", 0, 1)} }
 
 func plane() lode.Space { return lode.Space{lode.Real("x", 0, 1), lode.Real("y", 0, 1)} }
 
+func square(x float64) float64 { return x * x }
+
 // bowl is least at (0.3, 0.7).
 func bowl(p lode.Params) float64 {
 	return math.Pow(p["x"].Float()-0.3, 2) + math.Pow(p["y"].Float()-0.7, 2)

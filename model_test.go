@@ -19,7 +19,7 @@ func TestOwnFunctionsSeeTheUsersUnits(t *testing.T) {
 	}
 	want := predict(lode.Model{Kernel: "rbf", Lengthscales: map[string]float64{"x": 25}, Signal: new(2.0), Mean: new(5.0), Noise: new(0.3)})
 	got := predict(lode.Model{
-		KernelFunc: func(a, b []float64) float64 { return math.Exp(-math.Pow((a[0]-b[0])/25, 2) / 2) }, Signal: new(2.0),
+		KernelFunc: func(a, b []float64) float64 { return math.Exp(-square((a[0]-b[0])/25) / 2) }, Signal: new(2.0),
 		MeanFunc: func([]float64) float64 { return 5 }, NoiseFunc: func([]float64) float64 { return 0.3 },
 	})
 	assertWithin(t, "the mean", got.Predicted["value"].Mean, want.Predicted["value"].Mean, 1e-9)
@@ -30,7 +30,7 @@ func TestOwnFunctionsSeeTheUsersUnits(t *testing.T) {
 
 func TestFitReportsInTheUsersUnits(t *testing.T) {
 	near := func(centre float64) func(float64) float64 {
-		return func(value float64) float64 { return -1e4 * math.Pow(value/centre-1, 2) }
+		return func(value float64) float64 { return -1e4 * square(value/centre-1) }
 	}
 	model := lode.Model{
 		Kernel: "matern32", Noise: new(0.25), SignalRange: &lode.Range{Min: 30, Max: 40},

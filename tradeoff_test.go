@@ -29,7 +29,7 @@ func playResults(t *testing.T, optimizer *lode.Optimizer, rounds, batch int, f f
 func TestMeasuredConstraintIsSoughtAndThenKept(t *testing.T) {
 	// Only a disc of radius 0.05 about (0.85, 0.2) is feasible.
 	f := func(x, y float64) lode.Results {
-		return lode.Results{"value": x, "memory": 12 + math.Pow(x-0.85, 2) + math.Pow(y-0.2, 2)}
+		return lode.Results{"value": x, "memory": 12 + square(x-0.85) + square(y-0.2)}
 	}
 	for _, batch := range []int{1, 3} {
 		optimizer := optimizerWith(t, plane(), lode.Options{Constraints: []string{"memory <= 12.0025"}, Initial: new(3)})
@@ -145,7 +145,7 @@ func TestManyObjectivesAreScalarized(t *testing.T) {
 	playResults(t, optimizer, 24, 1, func(x, y float64) lode.Results {
 		results := lode.Results{}
 		for j, objective := range options.Objectives {
-			results[objective.Name] = math.Pow(x-float64(j)/5, 2) + 4*math.Pow(y-0.7, 2)
+			results[objective.Name] = square(x-float64(j)/5) + 4*square(y-0.7)
 		}
 		return results
 	})

@@ -80,4 +80,3 @@ func (e entrant) searches(ctx context.Context, p problem.Problem, first, count i
 	}
 	return runs, group.Wait()
 }
-

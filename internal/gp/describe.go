@@ -74,7 +74,8 @@ func (m *Model) Skill() float64 {
 		return math.NaN()
 	}
 	n := float64(len(z))
-	return 1 - linalg.Dot(misses, misses)/n/math.Pow(deviation*n/(n-1), 2)
+	averageMiss := deviation * n / (n - 1)
+	return 1 - linalg.Dot(misses, misses)/n/(averageMiss*averageMiss)
 }
 
 // Name says which of its two logarithms bend the warp much: by a slope that doubles over the results.

@@ -4,6 +4,7 @@ package lbfgs
 
 import (
 	"math"
+	"slices"
 
 	"github.com/lode/lode/internal/linalg"
 )
@@ -102,7 +103,7 @@ func (c *climb) aim() bool {
 	if c.scale == 0 {
 		c.scale = c.FirstStep / longest(c.heading)
 	}
-	for i := len(c.pairs) - 1; i >= 0; i-- {
+	for i := range slices.Backward(c.pairs) {
 		p := &c.pairs[i]
 		p.weight = linalg.Dot(p.step, c.heading) / p.curvature
 		linalg.Axpy(c.heading, -p.weight, p.change)

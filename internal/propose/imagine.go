@@ -103,4 +103,3 @@ func missed(i int, at gp.Local) (y, noise float64) {
 	y, noise = believed(i, at)
 	return y + float64(1-2*(i%2))*math.Sqrt(at.Variance), noise
 }
-

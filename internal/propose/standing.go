@@ -86,4 +86,3 @@ func (b *beliefs) objectives() (objectives []*modelled) {
 	}
 	return objectives
 }
-
