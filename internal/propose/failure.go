@@ -26,16 +26,12 @@ func (p *Proposer) fitSuccess(ctx context.Context, b *beliefs) (search.Score, er
 	if len(p.Failed) == 0 {
 		return nil, nil
 	}
-	chosen := map[int]bool{}
-	for _, i := range b.contenders[:min(mostClassified/2, len(b.contenders))] {
-		chosen[i] = true
-	}
-	for i := len(b.points) - 1; i >= 0 && len(chosen) < mostClassified; i-- {
-		chosen[i] = true
-	}
-	points := slices.Concat(pick(b.points, sortedKeys(chosen)), p.latelyFailed())
+	latestFirst := upTo(len(b.points))
+	slices.Reverse(latestFirst)
+	chosen := union(mostClassified, b.contenders[:min(mostClassified/2, len(b.contenders))], latestFirst)
+	points := slices.Concat(pick(b.points, chosen), p.latelyFailed())
 	succeeded := make([]bool, len(points))
-	for i := range len(chosen) {
+	for i := range chosen {
 		succeeded[i] = true
 	}
 	post, err := gp.Classify(ctx, points, succeeded, p.Complete.Categorical)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/study"
 )
 
 const (
@@ -123,16 +124,7 @@ func (a *analysis) compare(ctx context.Context) error {
 }
 
 // loss is lower for a better value of the first objective.
-func (a *analysis) loss(value float64) float64 {
-	switch aim := a.Options.Objectives[0]; {
-	case aim.Match != nil:
-		return math.Abs(value - *aim.Match)
-	case aim.Maximize:
-		return -value
-	default:
-		return value
-	}
-}
+func (a *analysis) loss(value float64) float64 { return study.Loss(a.Options.Objectives[0], value) }
 
 func (a *analysis) readLoss(trial lode.Trial) float64 { return a.loss(trial.Results[a.modeled[0]]) }
 

@@ -121,7 +121,7 @@ func gainOf(objective lode.Objective, pairs []pair) Gain {
 		baseline, winner, count := p.baseline.Results[objective.Name], p.winner.Results[objective.Name], float64(i+1)
 		gain.Baseline += (baseline - gain.Baseline) / count
 		gain.Winner += (winner - gain.Winner) / count
-		surprise := loss(objective, baseline) - loss(objective, winner) - gain.Mean
+		surprise := Loss(objective, baseline) - Loss(objective, winner) - gain.Mean
 		gain.Mean += surprise / count
 		squares += surprise * surprise * (count - 1) / count
 	}

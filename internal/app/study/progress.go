@@ -53,20 +53,20 @@ func (h *history) count(trial lode.Trial) {
 // rank puts a feasible reading on the front, unless one there is as good.
 func (h *history) rank(results lode.Results) {
 	covers := func(a, b lode.Results) bool {
-		return !slices.ContainsFunc(h.options.Objectives, func(o lode.Objective) bool { return loss(o, a[o.Name]) > loss(o, b[o.Name]) })
+		return !slices.ContainsFunc(h.options.Objectives, func(o lode.Objective) bool { return Loss(o, a[o.Name]) > Loss(o, b[o.Name]) })
 	}
 	if slices.ContainsFunc(h.front, func(member lode.Results) bool { return covers(member, results) }) {
 		return
 	}
 	h.front = append(slices.DeleteFunc(h.front, func(member lode.Results) bool { return covers(results, member) }), results)
 	h.progress.Front, h.progress.improvedAt = len(h.front), h.progress.Finished()
-	if first := h.objective(); h.progress.Best == nil || loss(first, results[first.Name]) < loss(first, *h.progress.Best) {
+	if first := h.objective(); h.progress.Best == nil || Loss(first, results[first.Name]) < Loss(first, *h.progress.Best) {
 		h.progress.Best = new(results[first.Name])
 	}
 }
 
-// loss is lower for a better reading.
-func loss(objective lode.Objective, value float64) float64 {
+// Loss is lower for a better reading.
+func Loss(objective lode.Objective, value float64) float64 {
 	switch {
 	case objective.Match != nil:
 		return math.Abs(value - *objective.Match)

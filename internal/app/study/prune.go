@@ -28,10 +28,10 @@ func (c courses) judge() func(runner.Interim) bool {
 // leads reports whether a trial's outlook is among the best at a stage. Going by rank keeps some
 // trials running to the end, so a wrong belief about how trials go on cannot last.
 func (c courses) leads(trial course, s stage) bool {
-	others, own := slices.Concat(c.complete, c.pruned), loss(c.objective, c.outlook(trial, s))
+	others, own := slices.Concat(c.complete, c.pruned), Loss(c.objective, c.outlook(trial, s))
 	ahead := 0.0
 	for _, other := range others {
-		if other.reportsBy(s.step) > 0 && loss(c.objective, c.outlook(other, s)) < own {
+		if other.reportsBy(s.step) > 0 && Loss(c.objective, c.outlook(other, s)) < own {
 			ahead++
 		}
 	}
@@ -43,7 +43,7 @@ func (c courses) leads(trial course, s stage) bool {
 // on from a step as the best did or as one of its nearest peers did.
 func (c courses) couldWin(step, standing float64) bool {
 	wins := func(final float64) bool {
-		return loss(c.objective, c.upToTarget(standing, final)) <= loss(c.objective, *c.best)
+		return Loss(c.objective, c.upToTarget(standing, final)) <= Loss(c.objective, *c.best)
 	}
 	peers := slices.DeleteFunc(slices.Clone(c.complete), func(peer course) bool { return !peer.spans(step) })
 	slices.SortStableFunc(peers, func(a, b course) int {

@@ -57,7 +57,7 @@ func (h *history) courses() courses {
 // bestSoFar appends to a trial's standings those after further reports.
 func (c courses) bestSoFar(standings []runner.Interim, reports ...runner.Interim) []runner.Interim {
 	for _, report := range reports {
-		if last := len(standings) - 1; last >= 0 && loss(c.objective, standings[last].Value) < loss(c.objective, report.Value) {
+		if last := len(standings) - 1; last >= 0 && Loss(c.objective, standings[last].Value) < Loss(c.objective, report.Value) {
 			report.Value = standings[last].Value
 		}
 		standings = append(standings, report)

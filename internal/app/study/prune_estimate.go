@@ -49,7 +49,7 @@ func (c courses) estimates() map[int]float64 {
 		l := c.ladderAt(s, further)
 		for _, trial := range endingAt[step] {
 			trial.final = l.final(c.outlook(trial, s))
-			if c.best != nil && loss(c.objective, trial.final) < loss(c.objective, *c.best) {
+			if c.best != nil && Loss(c.objective, trial.final) < Loss(c.objective, *c.best) {
 				trial.final = *c.best
 			}
 			finals[trial.number], further = trial.final, append(further, trial)

@@ -25,7 +25,7 @@ func coursesOf(objective lode.Objective, curves ...[]float64) courses {
 	for _, values := range curves {
 		final := values[len(values)-1]
 		c.complete = append(c.complete, course{standings: c.bestSoFar(nil, curveOf(values...)...), final: final})
-		if c.best == nil || loss(objective, final) < loss(objective, *c.best) {
+		if c.best == nil || Loss(objective, final) < Loss(objective, *c.best) {
 			c.best = &final
 		}
 	}

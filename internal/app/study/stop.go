@@ -39,7 +39,7 @@ func overf(format string, args ...any) error { return searchOver(fmt.Sprintf(for
 func (h *history) checkStop(ctx context.Context, budget int, stop Stop, elapsed time.Duration) error {
 	objective, p := h.objective(), h.progress
 	switch {
-	case stop.Target != nil && p.Best != nil && loss(objective, *p.Best) <= loss(objective, *stop.Target):
+	case stop.Target != nil && p.Best != nil && Loss(objective, *p.Best) <= Loss(objective, *stop.Target):
 		return overf("%s reached its target of %s", objective.Name, lode.Number(*stop.Target))
 	case p.Spent() >= budget:
 		return overf("the budget of %d is spent", budget)
@@ -72,9 +72,9 @@ func (h *history) expectedGain(ctx context.Context) (float64, error) {
 	}
 	draws, err := h.optimizer.SampleOptimum(ctx, gainDraws)
 	objective := h.objective()
-	gain := loss(objective, best.Predicted[objective.Name].Mean)
+	gain := Loss(objective, best.Predicted[objective.Name].Mean)
 	for _, draw := range draws {
-		gain -= loss(objective, draw.Drawn[objective.Name]) / gainDraws
+		gain -= Loss(objective, draw.Drawn[objective.Name]) / gainDraws
 	}
 	return max(gain, 0), err
 }
