@@ -23,7 +23,7 @@ type codec struct {
 
 func newCodec(s Space) (*codec, error) {
 	if len(s) == 0 || len(s) > mostParameters {
-		return nil, place{"parameters"}.errorf("a study needs from 1 to %d parameters, not %d", mostParameters, len(s))
+		return nil, place{"parameters"}.Errorf("a study needs from 1 to %d parameters, not %d", mostParameters, len(s))
 	}
 	c := &codec{categories: make([][]Value, len(s)), indexes: make([]map[string]int, len(s))}
 	folded := make(map[string]string, len(s))
@@ -33,7 +33,7 @@ func newCodec(s Space) (*codec, error) {
 			return nil, err
 		}
 		if other, taken := folded[strings.ToLower(p.Name)]; taken {
-			return nil, place{"parameters", p.Name}.errorf("has the same name as %q, letter case aside", other)
+			return nil, place{"parameters", p.Name}.Errorf("has the same name as %q, letter case aside", other)
 		}
 		folded[strings.ToLower(p.Name)] = p.Name
 		c.names, c.axes = append(c.names, p.Name), append(c.axes, axis)
@@ -52,7 +52,7 @@ func (c *codec) positions(at place, names []string) (positions []int, err error)
 	for _, name := range names {
 		k := slices.Index(c.names, name)
 		if k < 0 {
-			return nil, at.in(name).errorf("no such parameter%s", spell.Hint(name, c.names))
+			return nil, at.In(name).Errorf("no such parameter%s", spell.Hint(name, c.names))
 		}
 		positions = append(positions, k)
 	}
@@ -81,9 +81,9 @@ func (c *codec) encode(at place, x []float64, params Params) (unplaced string, e
 		switch {
 		case !placed:
 		case !c.axes[k].Categorical() && !value.IsNumber():
-			return "", at.in(name).errorf("must be a number, not %q", value)
+			return "", at.In(name).Errorf("must be a number, not %q", value)
 		case !isFinite(value.Float()):
-			return "", at.in(name).errorf("must be finite, not %v", value.Float())
+			return "", at.In(name).Errorf("must be finite, not %v", value.Float())
 		default:
 			x[k], placed = c.axes[k].Encode(c.number(k, value))
 		}
@@ -96,7 +96,7 @@ func (c *codec) encode(at place, x []float64, params Params) (unplaced string, e
 		switch _, given := params[c.names[k]]; {
 		case inactive != nil && inactive[k]:
 		case !given:
-			return "", at.errorf("has no value for the parameter %q", c.names[k])
+			return "", at.Errorf("has no value for the parameter %q", c.names[k])
 		default:
 			unplaced = c.names[k]
 		}

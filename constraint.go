@@ -31,7 +31,7 @@ type rules struct {
 
 func readRules(s Space, constraints []string, c *codec) (r rules, err error) {
 	if len(constraints) > mostConstraints {
-		return r, place{"constraints"}.errorf("are more than the limit of %d", mostConstraints)
+		return r, place{"constraints"}.Errorf("are more than the limit of %d", mostConstraints)
 	}
 	scope := expr.Scope{Names: c.names, Categories: make([][]string, len(s))}
 	for k, values := range c.categories {
@@ -46,7 +46,7 @@ func readRules(s Space, constraints []string, c *codec) (r rules, err error) {
 	for i, text := range constraints {
 		at := place{"constraints", strconv.Itoa(i)}
 		if err := r.add(at, text, scope); err != nil {
-			return r, at.errorf("%v", err)
+			return r, at.Errorf("%v", err)
 		}
 	}
 	return r, nil
@@ -97,7 +97,7 @@ func readConditions(s Space, scope expr.Scope) (ordered []region.Condition, err 
 			condition.When, err = syntax.Compile(scope)
 		}
 		if err != nil {
-			return nil, place{"parameters", p.Name, "when"}.errorf("%v", err)
+			return nil, place{"parameters", p.Name, "when"}.Errorf("%v", err)
 		}
 		waiting = append(waiting, condition)
 	}
@@ -106,7 +106,7 @@ func readConditions(s Space, scope expr.Scope) (ordered []region.Condition, err 
 			return !slices.ContainsFunc(c.When.Uses, func(k int) bool { return unsettled[k] })
 		})
 		if i < 0 {
-			return nil, place{"parameters", s[waiting[0].Axis].Name, "when"}.errorf("leads into a circle of conditions that depend on each other")
+			return nil, place{"parameters", s[waiting[0].Axis].Name, "when"}.Errorf("leads into a circle of conditions that depend on each other")
 		}
 		unsettled[waiting[i].Axis] = false
 		ordered, waiting = append(ordered, waiting[i]), slices.Delete(waiting, i, i+1)
@@ -126,7 +126,7 @@ func (r rules) interior(c *codec) ([]float64, error) {
 		return search.Interior(c.axes, region.New(c.axes, r.clauses[:i+1], r.conditions)) == nil
 	})
 	if last == 0 {
-		return nil, r.places[0].errorf("no point within the parameters' bounds and steps was found that meets it")
+		return nil, r.places[0].Errorf("no point within the parameters' bounds and steps was found that meets it")
 	}
-	return nil, r.places[last].errorf("no point within the parameters' bounds and steps was found that meets both it and those before it")
+	return nil, r.places[last].Errorf("no point within the parameters' bounds and steps was found that meets both it and those before it")
 }

@@ -1,40 +1,20 @@
 package lode
 
-import (
-	"errors"
-	"fmt"
-	"strings"
-)
+import "github.com/lode/lode/internal/spec"
 
 var (
 	// ErrInvalid matches every error caused by bad input. Each is an [*InputError].
-	ErrInvalid = errors.New("invalid input")
+	ErrInvalid = spec.ErrInvalid
 	// ErrExhausted means that a finite space has no untried point left.
-	ErrExhausted = errors.New("space exhausted")
+	ErrExhausted = spec.ErrExhausted
 	// ErrInfeasible means that no trial probably meets the measured constraints.
-	ErrInfeasible = errors.New("no trial is probably feasible")
+	ErrInfeasible = spec.ErrInfeasible
 	// ErrNoResults means that no trial has a result to go by.
-	ErrNoResults = errors.New("no complete trial")
+	ErrNoResults = spec.ErrNoResults
 )
 
-// InputError names the place and the cause of bad input.
-type InputError struct {
-	// Path leads to the place, in the study file's keys, with list positions
-	// counted from 0: {"parameters", "rate", "min"} or {"start", "0", "rate"}.
-	Path   []string
-	Reason string
-}
+// InputError names the place and the cause of bad input. Its Path leads to the place in the study file's keys,
+// such as {"parameters", "rate", "min"}, and its Reason says what is wrong. See [spec.InputError].
+type InputError = spec.InputError
 
-func (e *InputError) Error() string { return strings.Join(e.Path, ".") + ": " + e.Reason }
-
-// Is makes the error match [ErrInvalid].
-func (e *InputError) Is(target error) bool { return target == ErrInvalid }
-
-// place is the Path of an InputError in the making.
-type place []string
-
-func (p place) in(keys ...string) place { return append(p[:len(p):len(p)], keys...) }
-
-func (p place) errorf(format string, args ...any) error {
-	return &InputError{Path: p, Reason: fmt.Sprintf(format, args...)}
-}
+type place = spec.Place

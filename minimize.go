@@ -29,7 +29,7 @@ func Minimize(ctx context.Context, space Space, objective func(context.Context, 
 		return Result{}, err
 	}
 	if names := optimizer.ResultNames(); len(names) > 1 {
-		return Result{}, place{"objective"}.errorf("gives one result, and the options name %d: use an Optimizer and TellResults", len(names))
+		return Result{}, place{"objective"}.Errorf("gives one result, and the options name %d: use an Optimizer and TellResults", len(names))
 	}
 	err = optimizer.run(ctx, objective, options.Budget)
 	best, bestErr := optimizer.Best(context.WithoutCancel(ctx))

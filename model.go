@@ -68,17 +68,17 @@ func (m Model) config(c *codec, objective Objective) (config gp.Config, err erro
 	at := place{"model"}
 	switch {
 	case m.Warp != "" && m.Warp != "auto" && m.Warp != "none":
-		return config, at.in("warp").errorf("must be auto or none, not %q", m.Warp)
+		return config, at.In("warp").Errorf("must be auto or none, not %q", m.Warp)
 	case m.Hyperparameters != "" && m.Hyperparameters != "fit" && m.Hyperparameters != "sample":
-		return config, at.in("hyperparameters").errorf("must be fit or sample, not %q", m.Hyperparameters)
+		return config, at.In("hyperparameters").Errorf("must be fit or sample, not %q", m.Hyperparameters)
 	case m.Modulated && m.Hyperparameters == "fit":
-		return config, at.in("hyperparameters").errorf("a modulated model is always sampled, so it cannot be fit")
+		return config, at.In("hyperparameters").Errorf("a modulated model is always sampled, so it cannot be fit")
 	case m.VaryingNoise && (m.Noise != nil || m.NoiseFunc != nil):
-		return config, at.in("noise").errorf("cannot be both given and learned as varying")
+		return config, at.In("noise").Errorf("cannot be both given and learned as varying")
 	case m.NoiseFunc != nil && (m.Noise != nil || m.NoiseRange != nil):
-		return config, at.in("noise").errorf("cannot have both a function and a value or range")
+		return config, at.In("noise").Errorf("cannot have both a function and a value or range")
 	case m.MeanFunc != nil && (m.Mean != nil || m.MeanRange != nil):
-		return config, at.in("mean").errorf("cannot have both a function and a value or range")
+		return config, at.In("mean").Errorf("cannot have both a function and a value or range")
 	}
 	config = gp.Config{
 		Warp: m.Warp != "none", VaryingNoise: m.VaryingNoise,
@@ -87,9 +87,9 @@ func (m Model) config(c *codec, objective Objective) (config gp.Config, err erro
 	}
 	var errs [5]error
 	config.Shapes, errs[0] = m.shapes(c)
-	config.Noise, errs[1] = noiseDeviation.known(at.in("noise"), m.Noise, m.NoiseRange, 1)
-	config.Signal, errs[2] = signalDeviation.known(at.in("signal"), m.Signal, m.SignalRange, 1)
-	config.Mean, errs[3] = priorMean.known(at.in("mean"), m.Mean, m.MeanRange, objective.sign())
+	config.Noise, errs[1] = noiseDeviation.known(at.In("noise"), m.Noise, m.NoiseRange, 1)
+	config.Signal, errs[2] = signalDeviation.known(at.In("signal"), m.Signal, m.SignalRange, 1)
+	config.Mean, errs[3] = priorMean.known(at.In("mean"), m.Mean, m.MeanRange, objective.sign())
 	config.Lengthscales, errs[4] = m.lengthscales(c)
 	return config, cmp.Or(errs[:]...)
 }
@@ -99,9 +99,9 @@ func (m Model) shapes(c *codec) ([]gp.Shape, error) {
 	shape, known := kernels[m.Kernel]
 	switch {
 	case m.KernelFunc != nil && (m.Kernel != "" || len(m.Lengthscales)+len(m.LengthscaleRanges) > 0):
-		return nil, at.errorf("your own function cannot be combined with a kernel's name or length scales")
+		return nil, at.Errorf("your own function cannot be combined with a kernel's name or length scales")
 	case m.Modulated && (m.KernelFunc != nil || shape.Wiener):
-		return nil, place{"model", "modulated"}.errorf("needs a Matérn or rbf kernel, whose distance the hidden input adds to")
+		return nil, place{"model", "modulated"}.Errorf("needs a Matérn or rbf kernel, whose distance the hidden input adds to")
 	case m.KernelFunc != nil:
 		return []gp.Shape{{Covariance: func(a, b []float64) float64 { return m.KernelFunc(c.values(a), c.values(b)) }}}, nil
 	case m.Kernel == "" && (m.Modulated || m.Signal != nil || m.SignalRange != nil || len(m.Lengthscales)+len(m.LengthscaleRanges) > 0):
@@ -110,11 +110,11 @@ func (m Model) shapes(c *codec) ([]gp.Shape, error) {
 	case m.Kernel == "":
 		return gp.DefaultShapes(), nil
 	case !known:
-		return nil, at.errorf("%q is not a kernel%s", m.Kernel, spell.Hint(m.Kernel, slices.Sorted(maps.Keys(kernels))))
+		return nil, at.Errorf("%q is not a kernel%s", m.Kernel, spell.Hint(m.Kernel, slices.Sorted(maps.Keys(kernels))))
 	case shape.Wiener && len(c.axes) != 1:
-		return nil, at.errorf("wiener is a process along one parameter, and this study has %d", len(c.axes))
+		return nil, at.Errorf("wiener is a process along one parameter, and this study has %d", len(c.axes))
 	case shape.Wiener && c.axes[0].Categorical():
-		return nil, at.errorf("wiener needs an ordered parameter, and %q is a category", c.names[0])
+		return nil, at.Errorf("wiener needs an ordered parameter, and %q is a category", c.names[0])
 	default:
 		return []gp.Shape{shape}, nil
 	}
@@ -161,19 +161,19 @@ var (
 func (h hyperparameter) known(at place, pinned *float64, r *Range, factor float64) (*gp.Known, error) {
 	switch {
 	case pinned != nil && r != nil:
-		return nil, at.errorf("cannot have both a value and a range")
+		return nil, at.Errorf("cannot have both a value and a range")
 	case pinned != nil && !h.valid(*pinned):
-		return nil, at.errorf("must be %s, not %v", h.wanted, *pinned)
+		return nil, at.Errorf("must be %s, not %v", h.wanted, *pinned)
 	case pinned != nil:
 		return &gp.Known{Low: factor * *pinned, High: factor * *pinned}, nil
 	case r == nil:
 		return nil, nil
 	case !h.valid(r.Min):
-		return nil, at.in("min").errorf("must be %s, not %v", h.wanted, r.Min)
+		return nil, at.In("min").Errorf("must be %s, not %v", h.wanted, r.Min)
 	case !h.valid(r.Max):
-		return nil, at.in("max").errorf("must be %s, not %v", h.wanted, r.Max)
+		return nil, at.In("max").Errorf("must be %s, not %v", h.wanted, r.Max)
 	case r.Min > r.Max:
-		return nil, at.in("min").errorf("%v is above max, %v", r.Min, r.Max)
+		return nil, at.In("min").Errorf("%v is above max, %v", r.Min, r.Max)
 	}
 	known := &gp.Known{Low: min(factor*r.Min, factor*r.Max), High: max(factor*r.Min, factor*r.Max)}
 	if logDensity := r.LogDensity; logDensity != nil {

@@ -80,7 +80,7 @@ func (o Options) outcomes(c *codec, limits []limit) (outcomes []outcome, err err
 			l.low, l.high = max(l.low, before[0]), min(l.high, before[1])
 		}
 		if outcomes[i].limits = &[2]float64{l.low, l.high}; l.low >= l.high {
-			return nil, l.at.errorf("leaves %q no room, between %v and %v; to aim at one value, use match", l.name, l.low, l.high)
+			return nil, l.at.Errorf("leaves %q no room, between %v and %v; to aim at one value, use match", l.name, l.low, l.high)
 		}
 	}
 	if o.Cost != "" && !slices.ContainsFunc(outcomes, func(known outcome) bool { return known.Name == o.Cost }) {
@@ -92,15 +92,15 @@ func (o Options) outcomes(c *codec, limits []limit) (outcomes []outcome, err err
 func (o Objective) check(objectives int) error {
 	switch at := (place{"reference", o.Name}); {
 	case o.Match != nil && (o.Maximize || !isFinite(*o.Match)):
-		return o.key().errorf("needs a finite target, and a result that is not also maximised")
+		return o.key().Errorf("needs a finite target, and a result that is not also maximised")
 	case o.Reference == nil:
 		return nil
 	case objectives == 1:
-		return at.errorf("applies only with several objectives")
+		return at.Errorf("applies only with several objectives")
 	case !isFinite(*o.Reference):
-		return at.errorf("must be a finite number, not %v", *o.Reference)
+		return at.Errorf("must be a finite number, not %v", *o.Reference)
 	case o.Match != nil && *o.Reference <= 0:
-		return at.errorf("is the worst miss of the target, so it must be above 0")
+		return at.Errorf("is the worst miss of the target, so it must be above 0")
 	default:
 		return nil
 	}
@@ -110,13 +110,13 @@ func (o Objective) check(objectives int) error {
 func (c *codec) checkResultName(at place, name string, earlier []outcome) error {
 	same := func(other string) bool { return strings.EqualFold(other, name) }
 	if k := slices.IndexFunc(c.names, same); k >= 0 {
-		return at.errorf("the result %q shares its name with the parameter %q", name, c.names[k])
+		return at.Errorf("the result %q shares its name with the parameter %q", name, c.names[k])
 	}
 	if i := slices.IndexFunc(earlier, func(o outcome) bool { return same(o.Name) }); i >= 0 {
-		return at.errorf("the result %q is named already, as %q", name, earlier[i].Name)
+		return at.Errorf("the result %q is named already, as %q", name, earlier[i].Name)
 	}
 	if len(earlier) == mostResults {
-		return at.errorf("a study can model at most %d results", mostResults)
+		return at.Errorf("a study can model at most %d results", mostResults)
 	}
 	return checkName(at, name)
 }

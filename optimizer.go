@@ -93,7 +93,7 @@ func (o *Optimizer) Ask(ctx context.Context) (Trial, error) {
 // The parameters named in same keep, throughout the batch, the values that suit its first trial.
 func (o *Optimizer) AskBatch(ctx context.Context, count int, same ...string) ([]Trial, error) {
 	if count < 0 || count > mostInBatch {
-		return nil, place{"batch"}.errorf("must have from 0 to %d trials, not %d", mostInBatch, count)
+		return nil, place{"batch"}.Errorf("must have from 0 to %d trials, not %d", mostInBatch, count)
 	}
 	held, err := o.codec.positions(place{"same"}, same)
 	if err != nil {

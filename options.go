@@ -58,11 +58,11 @@ func (o Options) problem(c *codec, outcomes []outcome) (problem propose.Problem,
 	}
 	switch {
 	case o.Budget < 0:
-		return problem, place{"budget"}.errorf("must be 0 or more, not %d", o.Budget)
+		return problem, place{"budget"}.Errorf("must be 0 or more, not %d", o.Budget)
 	case problem.Initial < 0:
-		return problem, place{"initial"}.errorf("must be 0 or more, not %d", problem.Initial)
+		return problem, place{"initial"}.Errorf("must be 0 or more, not %d", problem.Initial)
 	case o.Cores < 0:
-		return problem, place{"cores"}.errorf("must be 0 or more, not %d", o.Cores)
+		return problem, place{"cores"}.Errorf("must be 0 or more, not %d", o.Cores)
 	case o.Cores == 0 || o.Cores > runtime.GOMAXPROCS(0):
 		problem.Cores = runtime.GOMAXPROCS(0)
 	}
@@ -72,7 +72,7 @@ func (o Options) problem(c *codec, outcomes []outcome) (problem propose.Problem,
 		return problem, err
 	}
 	if model.Gentle = len(o.Objectives) > 1; model.Gentle && model.InOwnUnits() {
-		return problem, place{"model"}.errorf("a mean, signal or noise is in one objective's units, and there are several; give noise as a result that ends in _se")
+		return problem, place{"model"}.Errorf("a mean, signal or noise is in one objective's units, and there are several; give noise as a result that ends in _se")
 	}
 	problem.Outcome = first.engine(model)
 	for _, other := range outcomes[1:] {
@@ -94,13 +94,13 @@ func (o Options) checkServed(p policy.Policy, outcomes []outcome) error {
 	case p.Name == "ei" || p.Name == propose.Random || p.Name == propose.Sobol:
 		return nil
 	case len(o.Objectives) > 1:
-		return at.errorf("%s scores one objective, so it cannot weigh several: use auto or ei", p.Name)
+		return at.Errorf("%s scores one objective, so it cannot weigh several: use auto or ei", p.Name)
 	case outcomes[0].Match != nil:
-		return at.errorf("%s seeks the highest or lowest result, so it cannot match a target: use auto or ei", p.Name)
+		return at.Errorf("%s seeks the highest or lowest result, so it cannot match a target: use auto or ei", p.Name)
 	case !improves && slices.ContainsFunc(outcomes, func(o outcome) bool { return o.limits != nil }):
-		return at.errorf("%s does not score a gain on the best feasible trial, so it cannot serve a measured constraint: use auto, ei or pi", p.Name)
+		return at.Errorf("%s does not score a gain on the best feasible trial, so it cannot serve a measured constraint: use auto, ei or pi", p.Name)
 	case o.Cost != "" && (p.Build == nil || !p.Kind.Logarithmic()):
-		return at.errorf("%s does not score a gain, so there is nothing to divide by the cost: use auto or ei", p.Name)
+		return at.Errorf("%s does not score a gain, so there is nothing to divide by the cost: use auto or ei", p.Name)
 	default:
 		return nil
 	}
@@ -118,10 +118,10 @@ func (o Options) startPoints(c *codec) ([][]float64, error) {
 			return nil, err
 		}
 		if name := c.stranger(points[i], params); name != "" {
-			return nil, at.in(name).errorf("%q is not among this parameter's values", params[name])
+			return nil, at.In(name).Errorf("%q is not among this parameter's values", params[name])
 		}
 		if !c.region.Holds(points[i]) {
-			return nil, at.errorf("breaks a constraint")
+			return nil, at.Errorf("breaks a constraint")
 		}
 	}
 	return points, nil

@@ -104,13 +104,13 @@ func (p Policy) engine(c *codec, objective Objective, model Model) (engine polic
 	build, known := policies[cmp.Or(p.Name, "auto")]
 	switch {
 	case p.ScoreFunc != nil && p.UtilityFunc != nil:
-		return engine, at.errorf("cannot have both your own score and your own utility")
+		return engine, at.Errorf("cannot have both your own score and your own utility")
 	case own && p.Name != "":
-		return engine, at.in("name").errorf("%q cannot be combined with your own function", p.Name)
+		return engine, at.In("name").Errorf("%q cannot be combined with your own function", p.Name)
 	case own:
 		engine = p.own(c, objective)
 	case !known:
-		return engine, at.in("name").errorf("%q is not a policy%s", p.Name, spell.Hint(p.Name, slices.Sorted(maps.Keys(policies))))
+		return engine, at.In("name").Errorf("%q is not a policy%s", p.Name, spell.Hint(p.Name, slices.Sorted(maps.Keys(policies))))
 	default:
 		engine = build(p)
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 func (p Policy) misplaced(key, owner string) error {
-	return place{"policy", key}.errorf("is an option of %s, not of %s", owner, p.Name)
+	return place{"policy", key}.Errorf("is an option of %s, not of %s", owner, p.Name)
 }
 
 func (p Policy) checkNumbers() error {
@@ -24,9 +24,9 @@ func (p Policy) checkNumbers() error {
 			return p.misplaced(option.key, option.owner)
 		case isPositive(*option.value):
 		case !option.mayBeZero:
-			return at.errorf("must be a finite number above 0, not %v", *option.value)
+			return at.Errorf("must be a finite number above 0, not %v", *option.value)
 		case *option.value != 0:
-			return at.errorf("must be a finite number of 0 or more, not %v", *option.value)
+			return at.Errorf("must be a finite number of 0 or more, not %v", *option.value)
 		}
 	}
 	return nil
@@ -41,17 +41,17 @@ func (p Policy) checkMethod(model Model) error {
 	case policy.Suited, policy.Exhaustive, policy.OnDemand:
 	case policy.Pathwise, policy.Spectral:
 		if wiener || model.KernelFunc != nil {
-			return at.errorf("%s draws from the spectrum of a Matérn or rbf kernel, and this kernel has none: leave the method out", p.Method)
+			return at.Errorf("%s draws from the spectrum of a Matérn or rbf kernel, and this kernel has none: leave the method out", p.Method)
 		}
 	case policy.Wiener:
 		if !wiener {
-			return at.errorf("wiener draws from a process along one parameter, and needs model.kernel to be wiener")
+			return at.Errorf("wiener draws from a process along one parameter, and needs model.kernel to be wiener")
 		}
 		if model.MeanFunc != nil {
-			return at.errorf("wiener is exact only under a constant mean, not your own function: leave the method out")
+			return at.Errorf("wiener is exact only under a constant mean, not your own function: leave the method out")
 		}
 	default:
-		return at.errorf("%q is not a method%s", p.Method, spell.Hint(p.Method, []string{"pathwise", "spectral", "exhaustive", "on-demand", "wiener"}))
+		return at.Errorf("%q is not a method%s", p.Method, spell.Hint(p.Method, []string{"pathwise", "spectral", "exhaustive", "on-demand", "wiener"}))
 	}
 	return nil
 }
@@ -60,15 +60,15 @@ func (p Policy) checkSearch(engine policy.Policy) error {
 	switch at, method := (place{"policy", "search"}), policy.Method(p.Method); {
 	case p.Search == "":
 	case p.Search != "gradient" && p.Search != "swarm":
-		return at.errorf("must be gradient or swarm, not %q", p.Search)
+		return at.Errorf("must be gradient or swarm, not %q", p.Search)
 	case engine.Build == nil && engine.Draws == nil:
-		return at.errorf("%s has no score to search", p.Name)
+		return at.Errorf("%s has no score to search", p.Name)
 	case method == policy.Exhaustive || method == policy.Wiener:
-		return at.errorf("the %s method gives its best point without a search", p.Method)
+		return at.Errorf("the %s method gives its best point without a search", p.Method)
 	case p.Search == "gradient" && method == policy.OnDemand:
-		return at.errorf("an on-demand draw has no gradient: use swarm")
+		return at.Errorf("an on-demand draw has no gradient: use swarm")
 	case p.Search == "gradient" && (p.ScoreFunc != nil || p.UtilityFunc != nil):
-		return at.errorf("your own function has no gradient: use swarm")
+		return at.Errorf("your own function has no gradient: use swarm")
 	}
 	return nil
 }

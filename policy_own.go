@@ -25,7 +25,7 @@ func (b Belief) At(x []float64) Estimate {
 	}
 	if !placed {
 		unknown := math.NaN()
-		return Estimate{unknown, unknown, unknown, unknown, unknown}
+		return Estimate{Mean: unknown, SD: unknown, NoiseSD: unknown, Lower: unknown, Upper: unknown}
 	}
 	return b.objective.estimate(b.view.At(coordinates))
 }

@@ -23,7 +23,7 @@ func readCandidates(all iter.Seq[Params], c *codec, objective Objective) (*candi
 	var spare [][]float64
 	for params := range all {
 		if count++; count > mostCandidates {
-			return nil, place{"candidates"}.errorf("are more than the limit of %d", mostCandidates)
+			return nil, place{"candidates"}.Errorf("are more than the limit of %d", mostCandidates)
 		}
 		at := place{"candidates", strconv.Itoa(count - 1)}
 		if len(spare) == 0 {
@@ -43,7 +43,7 @@ func readCandidates(all iter.Seq[Params], c *codec, objective Objective) (*candi
 		}
 	}
 	if len(pool.numbers) == 0 {
-		return nil, place{"candidates"}.errorf("none of the %d lies within the parameters' bounds, steps, values and constraints", count)
+		return nil, place{"candidates"}.Errorf("none of the %d lies within the parameters' bounds, steps, values and constraints", count)
 	}
 	return pool, nil
 }
@@ -68,7 +68,7 @@ func (o Objective) statedNoise(at place, params Params) (float64, error) {
 	case !given:
 		return math.NaN(), nil
 	case !stated.IsNumber() || !isFinite(stated.Float()) || stated.Float() < 0:
-		return 0, at.in(o.noiseName()).errorf("must be a standard deviation of 0 or more, not %q", stated)
+		return 0, at.In(o.noiseName()).Errorf("must be a standard deviation of 0 or more, not %q", stated)
 	default:
 		return stated.Float(), nil
 	}

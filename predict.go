@@ -98,7 +98,7 @@ func (o *Optimizer) locate(points []Params) (coordinates [][]float64, noise []fl
 			return nil, nil, err
 		}
 		if unplaced != "" {
-			return nil, nil, at.in(unplaced).errorf("a log range has no place for %v", params[unplaced])
+			return nil, nil, at.In(unplaced).Errorf("a log range has no place for %v", params[unplaced])
 		}
 		if noise[i], err = o.objective.statedNoise(at, params); err != nil {
 			return nil, nil, err

@@ -37,7 +37,7 @@ func (o *Optimizer) Add(trials ...Trial) error {
 			}
 		case Pending, Running, Failed, Pruned, Canceled:
 		default:
-			return at.in("state").errorf("%q is not a state", trial.State)
+			return at.In("state").Errorf("%q is not a state", trial.State)
 		}
 		dropNonFinite(trial.Results)
 		if added[i] = trial; unplaced != "" {
@@ -58,7 +58,7 @@ func (o *Optimizer) Tell(number int, value float64) error {
 func (o *Optimizer) TellResults(number int, results Results) error {
 	return o.finish(number, func(at place, trial *Trial) error {
 		if name := o.lacking(results); name != "" {
-			return at.errorf("has no result named %q", name)
+			return at.Errorf("has no result named %q", name)
 		}
 		trial.Results = maps.Clone(results)
 		return o.settle(at, trial)
@@ -78,7 +78,7 @@ func (o *Optimizer) finish(number int, change func(at place, trial *Trial) error
 	defer o.mutex.Unlock()
 	at := place{"trial " + strconv.Itoa(number)}
 	if number < 0 || number >= len(o.trials) {
-		return at.errorf("does not exist")
+		return at.Errorf("does not exist")
 	}
 	before, after := o.trials[number], o.trials[number]
 	if err := change(at, &after); err != nil {
@@ -87,7 +87,7 @@ func (o *Optimizer) finish(number int, change func(at place, trial *Trial) error
 	if before.State == Pending || before.State == Running {
 		o.trials[number], o.proposer = after, nil
 	} else if after.State != before.State || !maps.Equal(after.Results, before.Results) {
-		return at.errorf("is already %s, with another outcome", before.State)
+		return at.Errorf("is already %s, with another outcome", before.State)
 	}
 	return nil
 }
@@ -97,7 +97,7 @@ func (o *Optimizer) settle(at place, trial *Trial) error {
 	trial.State = Complete
 	for _, outcome := range slices.Backward(o.outcomes) {
 		if noise := trial.Results[outcome.noiseName()]; noise < 0 {
-			return at.in(outcome.noiseName()).errorf("a standard error cannot be negative, as %v is", noise)
+			return at.In(outcome.noiseName()).Errorf("a standard error cannot be negative, as %v is", noise)
 		}
 		if value := trial.Results[outcome.Name]; !isFinite(value) {
 			trial.State, trial.Reason = Failed, fmt.Sprintf("%s is %v", outcome.Name, value)

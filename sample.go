@@ -25,10 +25,10 @@ func (o *Optimizer) SampleOptimum(ctx context.Context, count int) ([]Draw, error
 		return nil, err
 	}
 	if o.objective.Match != nil {
-		return nil, place{"match"}.errorf("a value may be matched at many points, so there is no one optimum to draw: draw the function at given points")
+		return nil, place{"match"}.Errorf("a value may be matched at many points, so there is no one optimum to draw: draw the function at given points")
 	}
 	if len(o.outcomes) > 1 || o.outcomes[0].limits != nil {
-		return nil, place{"draws"}.errorf("are of one objective alone, so they have no optimum under several objectives or measured constraints: draw the function at given points")
+		return nil, place{"draws"}.Errorf("are of one objective alone, so they have no optimum under several objectives or measured constraints: draw the function at given points")
 	}
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
@@ -55,9 +55,9 @@ func (o *Optimizer) SampleAt(ctx context.Context, count int, points ...Params) (
 	case err != nil:
 		return nil, err
 	case len(points) > mostDrawnPoints:
-		return nil, place{"points"}.errorf("a joint draw covers at most %d points, not %d", mostDrawnPoints, len(points))
+		return nil, place{"points"}.Errorf("a joint draw covers at most %d points, not %d", mostDrawnPoints, len(points))
 	case count*len(points) > mostDrawnValues:
-		return nil, place{"draws"}.errorf("%d draws at %d points are over the limit of %d values", count, len(points), mostDrawnValues)
+		return nil, place{"draws"}.Errorf("%d draws at %d points are over the limit of %d values", count, len(points), mostDrawnValues)
 	}
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
@@ -86,7 +86,7 @@ func (o *Optimizer) SampleAt(ctx context.Context, count int, points ...Params) (
 
 func checkDraws(count int) error {
 	if count < 0 || count > mostDraws {
-		return place{"draws"}.errorf("must number from 0 to %d, not %d", mostDraws, count)
+		return place{"draws"}.Errorf("must number from 0 to %d, not %d", mostDraws, count)
 	}
 	return nil
 }

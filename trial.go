@@ -15,10 +15,6 @@ const (
 	Canceled State = "canceled" // set aside; it has no effect on the search
 )
 
-// Results holds what a trial measured, by name. A result named after the
-// objective with "_se" appended is that measurement's own noise standard deviation.
-type Results map[string]float64
-
 // Trial is one evaluation of the objective. Trials survive encoding/json
 // unchanged, so they can be saved and given to [Optimizer.Add] later.
 type Trial struct {
@@ -36,18 +32,6 @@ type Trial struct {
 	Policy    string              `json:"policy,omitempty"`
 	// Note says what was unusual about the suggestion, such as a numerical fallback.
 	Note string `json:"note,omitempty"`
-}
-
-// Estimate is the model's belief about one result at one point, in the result's own units.
-type Estimate struct {
-	Mean float64 `json:"mean"`
-	// SD is the uncertainty about the true value. More trials shrink it.
-	SD float64 `json:"sd"`
-	// NoiseSD is the spread of one measurement around the true value.
-	NoiseSD float64 `json:"noise_sd"`
-	// Lower and Upper are the true value's 95% interval.
-	Lower float64 `json:"lower"`
-	Upper float64 `json:"upper"`
 }
 
 // Prediction is the model's belief at a point, and the policy's interest in it.

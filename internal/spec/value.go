@@ -1,0 +1,107 @@
+package spec
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+)
+
+type valueKind uint8
+
+const (
+	kindNumber valueKind = iota
+	kindText
+	kindBool
+)
+
+// Value is one parameter's setting: a number, a text or a boolean.
+// Values can be compared with ==. The zero Value is the number 0.
+type Value struct {
+	kind   valueKind
+	number float64 // 1 or 0 for a boolean
+	text   string
+}
+
+// Number returns the Value of a number.
+func Number(number float64) Value {
+	if number == 0 {
+		return Value{} // so that -0 is never printed
+	}
+	return Value{number: number}
+}
+
+// Text returns the Value of a text.
+func Text(text string) Value { return Value{kind: kindText, text: text} }
+
+// Bool returns the Value of a boolean.
+func Bool(truth bool) Value {
+	if truth {
+		return Value{kind: kindBool, number: 1}
+	}
+	return Value{kind: kindBool}
+}
+
+// IsNumber reports whether v is a number.
+func (v Value) IsNumber() bool { return v.kind == kindNumber }
+
+// Float returns a number's value, 1 for true, and 0 for false or a text.
+func (v Value) Float() float64 { return v.number }
+
+// Int returns Float rounded to the nearest integer.
+func (v Value) Int() int { return int(math.Round(v.number)) }
+
+// Bool reports whether v is the boolean true.
+func (v Value) Bool() bool { return v == Bool(true) }
+
+// String returns a text as it is, "true" or "false", or a number in plain
+// decimal with the fewest digits that read back exactly.
+func (v Value) String() string {
+	switch v.kind {
+	case kindText:
+		return v.text
+	case kindBool:
+		return strconv.FormatBool(v.Bool())
+	default:
+		return strconv.FormatFloat(v.number, 'f', -1, 64)
+	}
+}
+
+// MarshalJSON writes a JSON number, string or boolean.
+func (v Value) MarshalJSON() ([]byte, error) {
+	if v.kind == kindText {
+		return json.Marshal(v.text)
+	}
+	if !isFinite(v.number) {
+		return nil, fmt.Errorf("the value %v cannot be written as JSON", v.number)
+	}
+	return []byte(v.String()), nil
+}
+
+// UnmarshalJSON reads a JSON number, string or boolean.
+func (v *Value) UnmarshalJSON(data []byte) error {
+	if number, err := strconv.ParseFloat(string(data), 64); err == nil && isFinite(number) {
+		*v = Number(number) // the usual case, for which a second decoder would cost most of the time
+		return nil
+	}
+	var decoded any
+	if err := json.Unmarshal(data, &decoded); err != nil {
+		return err
+	}
+	switch decoded := decoded.(type) {
+	case float64:
+		*v = Number(decoded)
+	case string:
+		*v = Text(decoded)
+	case bool:
+		*v = Bool(decoded)
+	default:
+		return fmt.Errorf("a parameter's value must be a number, a string or a boolean, not %s", data)
+	}
+	return nil
+}
+
+// Params is a point: each parameter's value by name, in the user's own units.
+type Params map[string]Value
+
+func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
