@@ -76,15 +76,15 @@ func (o *Optimizer) describe(member gp.Member, warp *gp.Warp) FitMember {
 	summary := member.Summary()
 	described := FitMember{
 		Weight: member.Weight, Kernel: kernelName(summary.Shape), Additive: summary.AdditiveShare,
-		Mean:   o.objective.sign()*warp.Invert(mean) + 0, // -0 + 0 is 0
+		Mean:   o.objective.Sign()*warp.Invert(mean) + 0, // -0 + 0 is 0
 		Signal: warp.HalfWidth(mean, summary.Signal), Noise: noise,
 	}
 	for k, length := range summary.Lengthscales {
-		if axis := &o.codec.axes[k]; axis.Count() != 1 {
+		if axis := &o.codec.Axes[k]; axis.Count() != 1 {
 			if described.Lengthscales == nil {
 				described.Lengthscales = map[string]float64{}
 			}
-			described.Lengthscales[o.codec.names[k]] = min(length*axis.Span(), math.MaxFloat64)
+			described.Lengthscales[o.codec.Names[k]] = min(length*axis.Span(), math.MaxFloat64)
 		}
 	}
 	return described

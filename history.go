@@ -19,7 +19,7 @@ func (o *Optimizer) currentProposer() *propose.Proposer {
 		case x == nil:
 		case trial.State == Pending || trial.State == Running:
 			history.Pending = append(history.Pending, x)
-		case (trial.State == Complete || trial.State == Pruned) && o.lacking(trial.Results) == "":
+		case (trial.State == Complete || trial.State == Pruned) && o.spec.Lacking(trial.Results) == "":
 			if trial.State == Pruned {
 				history.Pruned[len(o.modelled)] = true
 			}
@@ -29,7 +29,7 @@ func (o *Optimizer) currentProposer() *propose.Proposer {
 		}
 	}
 	for _, outcome := range o.outcomes {
-		readings := propose.Readings{Y: o.column(outcome.Name, outcome.sign()), Noise: o.column(outcome.noiseName(), 1)}
+		readings := propose.Readings{Y: o.column(outcome.Name, outcome.Sign()), Noise: o.column(outcome.NoiseName(), 1)}
 		if !slices.ContainsFunc(readings.Noise, isFinite) {
 			readings.Noise = nil
 		}
@@ -55,16 +55,6 @@ func (o *Optimizer) column(name string, factor float64) []float64 {
 	return values
 }
 
-// lacking returns the name of an objective that is not among the results, or "".
-func (o *Optimizer) lacking(results Results) string {
-	for _, outcome := range o.outcomes {
-		if _, measured := results[outcome.Name]; outcome.optimized && !measured {
-			return outcome.Name
-		}
-	}
-	return ""
-}
-
 // informed returns the proposer, or [ErrNoResults] if it has none to go by.
 func (o *Optimizer) informed() (*propose.Proposer, error) {
 	if proposer := o.currentProposer(); len(o.modelled) > 0 {
@@ -74,12 +64,4 @@ func (o *Optimizer) informed() (*propose.Proposer, error) {
 }
 
 // ResultNames returns the objectives' names, and then those of the other results that the constraints and the cost name.
-func (o *Optimizer) ResultNames() (names []string) {
-	for _, outcome := range o.outcomes {
-		names = append(names, outcome.Name)
-	}
-	if o.cost != "" && !slices.Contains(names, o.cost) {
-		names = append(names, o.cost)
-	}
-	return names
-}
+func (o *Optimizer) ResultNames() []string { return o.spec.ResultNames() }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lode/lode/internal/gp"
+	"github.com/lode/lode/internal/spec"
 	"github.com/lode/lode/internal/spell"
 )
 
@@ -64,7 +65,7 @@ var kernels = map[string]gp.Shape{
 }
 
 // config checks the model and returns it in the engine's terms, which maximise.
-func (m Model) config(c *codec, objective Objective) (config gp.Config, err error) {
+func (m Model) config(c *spec.Codec, objective spec.Outcome) (config gp.Config, err error) {
 	at := place{"model"}
 	switch {
 	case m.Warp != "" && m.Warp != "auto" && m.Warp != "none":
@@ -83,18 +84,18 @@ func (m Model) config(c *codec, objective Objective) (config gp.Config, err erro
 	config = gp.Config{
 		Warp: m.Warp != "none", VaryingNoise: m.VaryingNoise,
 		Sample: m.Hyperparameters == "sample", Modulated: m.Modulated,
-		MeanAt: c.ofCoordinates(objective.sign(), m.MeanFunc), NoiseAt: c.ofCoordinates(1, m.NoiseFunc),
+		MeanAt: c.OfCoordinates(objective.Sign(), m.MeanFunc), NoiseAt: c.OfCoordinates(1, m.NoiseFunc),
 	}
 	var errs [5]error
 	config.Shapes, errs[0] = m.shapes(c)
 	config.Noise, errs[1] = noiseDeviation.known(at.In("noise"), m.Noise, m.NoiseRange, 1)
 	config.Signal, errs[2] = signalDeviation.known(at.In("signal"), m.Signal, m.SignalRange, 1)
-	config.Mean, errs[3] = priorMean.known(at.In("mean"), m.Mean, m.MeanRange, objective.sign())
+	config.Mean, errs[3] = priorMean.known(at.In("mean"), m.Mean, m.MeanRange, objective.Sign())
 	config.Lengthscales, errs[4] = m.lengthscales(c)
 	return config, cmp.Or(errs[:]...)
 }
 
-func (m Model) shapes(c *codec) ([]gp.Shape, error) {
+func (m Model) shapes(c *spec.Codec) ([]gp.Shape, error) {
 	at := place{"model", "kernel"}
 	shape, known := kernels[m.Kernel]
 	switch {
@@ -103,7 +104,7 @@ func (m Model) shapes(c *codec) ([]gp.Shape, error) {
 	case m.Modulated && (m.KernelFunc != nil || shape.Wiener):
 		return nil, place{"model", "modulated"}.Errorf("needs a Matérn or rbf kernel, whose distance the hidden input adds to")
 	case m.KernelFunc != nil:
-		return []gp.Shape{{Covariance: func(a, b []float64) float64 { return m.KernelFunc(c.values(a), c.values(b)) }}}, nil
+		return []gp.Shape{{Covariance: func(a, b []float64) float64 { return m.KernelFunc(c.Values(a), c.Values(b)) }}}, nil
 	case m.Kernel == "" && (m.Modulated || m.Signal != nil || m.SignalRange != nil || len(m.Lengthscales)+len(m.LengthscaleRanges) > 0):
 		// A signal or a length scale means something for one kernel only.
 		return []gp.Shape{kernels["matern52"]}, nil
@@ -111,26 +112,26 @@ func (m Model) shapes(c *codec) ([]gp.Shape, error) {
 		return gp.DefaultShapes(), nil
 	case !known:
 		return nil, at.Errorf("%q is not a kernel%s", m.Kernel, spell.Hint(m.Kernel, slices.Sorted(maps.Keys(kernels))))
-	case shape.Wiener && len(c.axes) != 1:
-		return nil, at.Errorf("wiener is a process along one parameter, and this study has %d", len(c.axes))
-	case shape.Wiener && c.axes[0].Categorical():
-		return nil, at.Errorf("wiener needs an ordered parameter, and %q is a category", c.names[0])
+	case shape.Wiener && len(c.Axes) != 1:
+		return nil, at.Errorf("wiener is a process along one parameter, and this study has %d", len(c.Axes))
+	case shape.Wiener && c.Axes[0].Categorical():
+		return nil, at.Errorf("wiener needs an ordered parameter, and %q is a category", c.Names[0])
 	default:
 		return []gp.Shape{shape}, nil
 	}
 }
 
-func (m Model) lengthscales(c *codec) ([]*gp.Known, error) {
-	lengths := make([]*gp.Known, len(c.axes))
+func (m Model) lengthscales(c *spec.Codec) ([]*gp.Known, error) {
+	lengths := make([]*gp.Known, len(c.Axes))
 	names := slices.AppendSeq(slices.Collect(maps.Keys(m.Lengthscales)), maps.Keys(m.LengthscaleRanges))
 	slices.Sort(names)
-	positions, err := c.positions(place{"model", "lengthscales"}, names)
+	positions, err := c.Positions(place{"model", "lengthscales"}, names)
 	if err != nil {
 		return nil, err
 	}
 	for i, k := range positions {
 		at, name := place{"model", "lengthscales", names[i]}, names[i]
-		if lengths[k], err = lengthscale.known(at, entry(m.Lengthscales, name), entry(m.LengthscaleRanges, name), 1/c.axes[k].Span()); err != nil {
+		if lengths[k], err = lengthscale.known(at, entry(m.Lengthscales, name), entry(m.LengthscaleRanges, name), 1/c.Axes[k].Span()); err != nil {
 			return nil, err
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/lode/lode/internal/propose"
-	"github.com/lode/lode/internal/region"
+	"github.com/lode/lode/internal/spec"
 )
 
 const mostInBatch = 1000
@@ -19,10 +19,11 @@ const mostInBatch = 1000
 // It has no hidden state: on one build and CPU, the space, the options and the trials decide
 // each suggestion. A new Optimizer that is given the same trials goes on exactly as the old would have.
 type Optimizer struct {
-	codec *codec
+	spec  *spec.Spec
+	codec *spec.Codec
 	// objective is the first of the outcomes, and cost names a result or is empty.
-	objective Objective
-	outcomes  []outcome
+	objective spec.Outcome
+	outcomes  []spec.Outcome
 	cost      string
 	problem   propose.Problem
 	// candidates is nil unless the options give some.
@@ -42,20 +43,12 @@ type Optimizer struct {
 
 // New returns an Optimizer with no trials, or an [*InputError].
 func New(space Space, options Options) (*Optimizer, error) {
-	c, err := newCodec(space)
+	s, err := spec.New(space, spec.Options{Objectives: options.Objectives, Constraints: options.Constraints, Cost: options.Cost})
 	if err != nil {
 		return nil, err
 	}
-	rules, err := readRules(space, options.Constraints, c)
-	if err != nil {
-		return nil, err
-	}
-	c.region = region.New(c.axes, rules.clauses, rules.conditions)
-	o := &Optimizer{codec: c, cost: options.Cost}
-	if o.outcomes, err = options.outcomes(c, rules.limits); err != nil {
-		return nil, err
-	}
-	o.objective = o.outcomes[0].Objective
+	c := s.Growing()
+	o := &Optimizer{spec: s, codec: c, cost: options.Cost, outcomes: s.Outcomes, objective: s.Outcomes[0]}
 	if o.problem, err = options.problem(c, o.outcomes); err != nil {
 		return nil, err
 	}
@@ -65,14 +58,14 @@ func New(space Space, options Options) (*Optimizer, error) {
 		}
 		o.problem.Pool = &o.candidates.Pool
 		o.problem.Model.Warp = o.problem.Model.Warp && !o.candidates.Noisy
-	} else if o.problem.Interior, err = rules.interior(c); err != nil {
+	} else if o.problem.Interior, err = s.Interior(); err != nil {
 		return nil, err
 	}
 	if o.startAt, err = options.startPoints(c); err != nil {
 		return nil, err
 	}
 	for i, params := range options.Start {
-		o.start = append(o.start, c.active(o.startAt[i], maps.Clone(params)))
+		o.start = append(o.start, c.Active(o.startAt[i], maps.Clone(params)))
 	}
 	return o, nil
 }
@@ -95,7 +88,7 @@ func (o *Optimizer) AskBatch(ctx context.Context, count int, same ...string) ([]
 	if count < 0 || count > mostInBatch {
 		return nil, place{"batch"}.Errorf("must have from 0 to %d trials, not %d", mostInBatch, count)
 	}
-	held, err := o.codec.positions(place{"same"}, same)
+	held, err := o.codec.Positions(place{"same"}, same)
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +123,7 @@ func (o *Optimizer) ask(ctx context.Context, count int, held []int) error {
 			return err
 		}
 		for _, k := range held { // a start point may have more digits than a suggestion gets
-			name, last := o.codec.names[k], len(o.trials)-1
+			name, last := o.codec.Names[k], len(o.trials)-1
 			_, active := trial.Params[name]
 			if value, given := o.trials[last].Params[name]; given && active {
 				trial.Params[name], x[k] = value, o.points[last][k]

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lode/lode/internal/policy"
 	"github.com/lode/lode/internal/propose"
+	"github.com/lode/lode/internal/spec"
 )
 
 // DefaultBudget is how many trials [Minimize] runs when [Options.Budget] is 0.
@@ -48,10 +49,10 @@ type Options struct {
 }
 
 // problem checks the options and returns them in the engine's terms.
-func (o Options) problem(c *codec, outcomes []outcome) (problem propose.Problem, err error) {
+func (o Options) problem(c *spec.Codec, outcomes []spec.Outcome) (problem propose.Problem, err error) {
 	problem = propose.Problem{
-		Space: c.axes, Region: c.region, Replicates: o.Replicates,
-		Budget: o.Budget, Seed: o.Seed, Cores: o.Cores, Initial: propose.DefaultInitial(c.axes, o.Budget),
+		Space: c.Axes, Region: c.Region, Replicates: o.Replicates,
+		Budget: o.Budget, Seed: o.Seed, Cores: o.Cores, Initial: propose.DefaultInitial(c.Axes, o.Budget),
 	}
 	if o.Initial != nil {
 		problem.Initial = *o.Initial
@@ -67,18 +68,18 @@ func (o Options) problem(c *codec, outcomes []outcome) (problem propose.Problem,
 		problem.Cores = runtime.GOMAXPROCS(0)
 	}
 	first := outcomes[0]
-	model, err := o.Model.config(c, first.Objective)
+	model, err := o.Model.config(c, first)
 	if err != nil {
 		return problem, err
 	}
 	if model.Gentle = len(o.Objectives) > 1; model.Gentle && model.InOwnUnits() {
 		return problem, place{"model"}.Errorf("a mean, signal or noise is in one objective's units, and there are several; give noise as a result that ends in _se")
 	}
-	problem.Outcome = first.engine(model)
+	problem.Outcome = first.Engine(model)
 	for _, other := range outcomes[1:] {
-		problem.Others = append(problem.Others, other.engine(model.Unitless(other.optimized)))
+		problem.Others = append(problem.Others, other.Engine(model.Unitless(other.Optimized)))
 	}
-	if problem.Policy, err = o.Policy.engine(c, first.Objective, o.Model); err != nil {
+	if problem.Policy, err = o.Policy.engine(c, first, o.Model); err != nil {
 		return problem, err
 	}
 	if problem.Target != nil && problem.Policy.Name == "ei" {
@@ -88,7 +89,7 @@ func (o Options) problem(c *codec, outcomes []outcome) (problem propose.Problem,
 }
 
 // checkServed refuses a policy that cannot do what the study asks.
-func (o Options) checkServed(p policy.Policy, outcomes []outcome) error {
+func (o Options) checkServed(p policy.Policy, outcomes []spec.Outcome) error {
 	at, improves := place{"policy", "name"}, strings.HasPrefix(p.Name, "ei") || p.Name == "pi"
 	switch {
 	case p.Name == "ei" || p.Name == propose.Random || p.Name == propose.Sobol:
@@ -97,7 +98,7 @@ func (o Options) checkServed(p policy.Policy, outcomes []outcome) error {
 		return at.Errorf("%s scores one objective, so it cannot weigh several: use auto or ei", p.Name)
 	case outcomes[0].Match != nil:
 		return at.Errorf("%s seeks the highest or lowest result, so it cannot match a target: use auto or ei", p.Name)
-	case !improves && slices.ContainsFunc(outcomes, func(o outcome) bool { return o.limits != nil }):
+	case !improves && slices.ContainsFunc(outcomes, func(o spec.Outcome) bool { return o.Limits != nil }):
 		return at.Errorf("%s does not score a gain on the best feasible trial, so it cannot serve a measured constraint: use auto, ei or pi", p.Name)
 	case o.Cost != "" && (p.Build == nil || !p.Kind.Logarithmic()):
 		return at.Errorf("%s does not score a gain, so there is nothing to divide by the cost: use auto or ei", p.Name)
@@ -107,20 +108,20 @@ func (o Options) checkServed(p policy.Policy, outcomes []outcome) error {
 }
 
 // startPoints checks the start points and returns their coordinates.
-func (o Options) startPoints(c *codec) ([][]float64, error) {
-	points := c.axes.NewPoints(len(o.Start))
+func (o Options) startPoints(c *spec.Codec) ([][]float64, error) {
+	points := c.Axes.NewPoints(len(o.Start))
 	for i, params := range o.Start {
 		at := place{"start", strconv.Itoa(i)}
-		if _, err := c.positions(at, slices.Sorted(maps.Keys(params))); err != nil {
+		if _, err := c.Positions(at, slices.Sorted(maps.Keys(params))); err != nil {
 			return nil, err
 		}
-		if _, err := c.encode(at, points[i], params); err != nil {
+		if _, err := c.Encode(at, points[i], params); err != nil {
 			return nil, err
 		}
-		if name := c.stranger(points[i], params); name != "" {
+		if name := c.Disallowed(points[i], params); name != "" {
 			return nil, at.In(name).Errorf("%q is not among this parameter's values", params[name])
 		}
-		if !c.region.Holds(points[i]) {
+		if !c.Region.Holds(points[i]) {
 			return nil, at.Errorf("breaks a constraint")
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/lode/lode/internal/policy"
 	"github.com/lode/lode/internal/propose"
 	"github.com/lode/lode/internal/search"
+	"github.com/lode/lode/internal/spec"
 	"github.com/lode/lode/internal/spell"
 )
 
@@ -98,7 +99,7 @@ func orZero(option *float64) float64 {
 }
 
 // engine checks the policy and returns it in the engine's terms.
-func (p Policy) engine(c *codec, objective Objective, model Model) (engine policy.Policy, err error) {
+func (p Policy) engine(c *spec.Codec, objective spec.Outcome, model Model) (engine policy.Policy, err error) {
 	at := place{"policy"}
 	own := p.ScoreFunc != nil || p.UtilityFunc != nil
 	build, known := policies[cmp.Or(p.Name, "auto")]

@@ -4,30 +4,31 @@ import (
 	"math"
 
 	"github.com/lode/lode/internal/policy"
+	"github.com/lode/lode/internal/spec"
 )
 
 // Belief is what a model believes of the objective, as your own [Policy] sees it: in the objective's
 // units and direction. Pending trials count as visited, with the result that is expected of them.
 type Belief struct {
 	view      *policy.View
-	codec     *codec
-	objective Objective
+	codec     *spec.Codec
+	objective spec.Outcome
 }
 
 // At returns the belief at any point, given as in [Model.KernelFunc]. It is NaN for a
 // point that has no place: one of the wrong length, not finite, or at most 0 on a log range.
 func (b Belief) At(x []float64) Estimate {
-	coordinates, placed := make([]float64, len(x)), len(x) == len(b.codec.axes)
+	coordinates, placed := make([]float64, len(x)), len(x) == len(b.codec.Axes)
 	for k := 0; k < len(x) && placed; k++ {
 		if placed = isFinite(x[k]); placed {
-			coordinates[k], placed = b.codec.axes[k].Encode(x[k])
+			coordinates[k], placed = b.codec.Axes[k].Encode(x[k])
 		}
 	}
 	if !placed {
 		unknown := math.NaN()
 		return Estimate{Mean: unknown, SD: unknown, NoiseSD: unknown, Lower: unknown, Upper: unknown}
 	}
-	return b.objective.estimate(b.view.At(coordinates))
+	return b.objective.Estimate(b.view.At(coordinates))
 }
 
 // Visited returns the belief at each visited point within the bounds. There is at least one.
@@ -35,20 +36,20 @@ func (b Belief) Visited() []Estimate {
 	visited := b.view.Visited()
 	estimates := make([]Estimate, len(visited))
 	for i, e := range visited {
-		estimates[i] = b.objective.estimate(e)
+		estimates[i] = b.objective.Estimate(e)
 	}
 	return estimates
 }
 
 // Best returns the one of [Belief.Visited] with the best mean.
-func (b Belief) Best() Estimate { return b.objective.estimate(b.view.Best()) }
+func (b Belief) Best() Estimate { return b.objective.Estimate(b.view.Best()) }
 
 // own returns the policy of the user's own function.
-func (p Policy) own(c *codec, objective Objective) policy.Policy {
+func (p Policy) own(c *spec.Codec, objective spec.Outcome) policy.Policy {
 	if p.UtilityFunc != nil {
 		return policy.OwnUtility(func(view *policy.View) float64 { return p.UtilityFunc(Belief{view, c, objective}) })
 	}
 	return policy.OwnScore(func(view *policy.View, x []float64) float64 {
-		return p.ScoreFunc(Belief{view, c, objective}, c.values(x))
+		return p.ScoreFunc(Belief{view, c, objective}, c.Values(x))
 	})
 }

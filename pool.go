@@ -3,10 +3,10 @@ package lode
 import (
 	"cmp"
 	"iter"
-	"math"
 	"strconv"
 
 	"github.com/lode/lode/internal/propose"
+	"github.com/lode/lode/internal/spec"
 )
 
 const mostCandidates = 1_000_000
@@ -18,7 +18,7 @@ type candidates struct {
 }
 
 // readCandidates checks the candidates, and keeps those that are points of the space.
-func readCandidates(all iter.Seq[Params], c *codec, objective Objective) (*candidates, error) {
+func readCandidates(all iter.Seq[Params], c *spec.Codec, objective spec.Outcome) (*candidates, error) {
 	pool, count := new(candidates), 0
 	var spare [][]float64
 	for params := range all {
@@ -27,18 +27,18 @@ func readCandidates(all iter.Seq[Params], c *codec, objective Objective) (*candi
 		}
 		at := place{"candidates", strconv.Itoa(count - 1)}
 		if len(spare) == 0 {
-			spare = c.axes.NewPoints(1024)
+			spare = c.Axes.NewPoints(1024)
 		}
 		x := spare[0]
-		_, wrongValue := c.encode(at, x, params)
-		noise, wrongNoise := objective.statedNoise(at, params)
+		_, wrongValue := c.Encode(at, x, params)
+		noise, wrongNoise := objective.StatedNoise(at, params)
 		if err := cmp.Or(wrongValue, wrongNoise); err != nil {
 			return nil, err
 		}
-		if c.stranger(x, params) == "" && c.region.Holds(x) && pool.Add(x, noise) {
+		if c.Disallowed(x, params) == "" && c.Region.Holds(x) && pool.Add(x, noise) {
 			spare = spare[1:]
-			for k, name := range c.names {
-				pool.numbers = append(pool.numbers, c.number(k, params[name]))
+			for k, name := range c.Names {
+				pool.numbers = append(pool.numbers, c.Number(k, params[name]))
 			}
 		}
 	}
@@ -52,24 +52,12 @@ func readCandidates(all iter.Seq[Params], c *codec, objective Objective) (*candi
 func (o *Optimizer) decode(x []float64) Params {
 	row, found := o.problem.Pool.Row(x)
 	params := make(Params, len(x))
-	for k, name := range o.codec.names {
+	for k, name := range o.codec.Names {
 		if found {
-			params[name] = o.codec.value(k, o.candidates.numbers[row*len(x)+k])
+			params[name] = o.codec.Value(k, o.candidates.numbers[row*len(x)+k])
 		} else {
-			params[name] = o.codec.value(k, o.codec.axes[k].Decode(x[k]))
+			params[name] = o.codec.Value(k, o.codec.Axes[k].Decode(x[k]))
 		}
 	}
-	return o.codec.active(x, params)
-}
-
-// statedNoise returns the noise deviation that a point gives for a measurement there, or NaN.
-func (o Objective) statedNoise(at place, params Params) (float64, error) {
-	switch stated, given := params[o.noiseName()]; {
-	case !given:
-		return math.NaN(), nil
-	case !stated.IsNumber() || !isFinite(stated.Float()) || stated.Float() < 0:
-		return 0, at.In(o.noiseName()).Errorf("must be a standard deviation of 0 or more, not %q", stated)
-	default:
-		return stated.Float(), nil
-	}
+	return o.codec.Active(x, params)
 }

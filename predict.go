@@ -82,7 +82,7 @@ func (o *Optimizer) Predict(ctx context.Context, points ...Params) ([]Prediction
 	predictions := make([]Prediction, len(points))
 	for i, belief := range beliefs {
 		params := maps.Clone(points[i])
-		delete(params, o.objective.noiseName())
+		delete(params, o.objective.NoiseName())
 		predictions[i] = Prediction{params, o.predicted(belief), finiteOrNil(belief.Feasible), finiteOrNil(belief.Score), policy}
 	}
 	return predictions, nil
@@ -90,17 +90,17 @@ func (o *Optimizer) Predict(ctx context.Context, points ...Params) ([]Prediction
 
 // locate checks points, and returns their coordinates and the noise that each states, or NaN.
 func (o *Optimizer) locate(points []Params) (coordinates [][]float64, noise []float64, err error) {
-	coordinates, noise = o.codec.axes.NewPoints(len(points)), make([]float64, len(points))
+	coordinates, noise = o.codec.Axes.NewPoints(len(points)), make([]float64, len(points))
 	for i, params := range points {
 		at := place{"points", strconv.Itoa(i)}
-		unplaced, err := o.codec.encode(at, coordinates[i], params)
+		unplaced, err := o.codec.Encode(at, coordinates[i], params)
 		if err != nil {
 			return nil, nil, err
 		}
 		if unplaced != "" {
 			return nil, nil, at.In(unplaced).Errorf("a log range has no place for %v", params[unplaced])
 		}
-		if noise[i], err = o.objective.statedNoise(at, params); err != nil {
+		if noise[i], err = o.objective.StatedNoise(at, params); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -115,7 +115,7 @@ func (o *Optimizer) predicted(p propose.Prediction) map[string]Estimate {
 	}
 	for i, outcome := range o.outcomes {
 		if p.Estimates[i] != nil {
-			estimates[outcome.Name] = outcome.estimate(*p.Estimates[i])
+			estimates[outcome.Name] = outcome.Estimate(*p.Estimates[i])
 		}
 	}
 	return estimates

@@ -16,16 +16,16 @@ import (
 func (o *Optimizer) Add(trials ...Trial) error {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	added, points := make([]Trial, len(trials)), o.codec.axes.NewPoints(len(trials))
+	added, points := make([]Trial, len(trials)), o.codec.Axes.NewPoints(len(trials))
 	for i, trial := range trials {
 		trial = trial.clone()
 		trial.Number = len(o.trials) + i
 		at := place{"trial " + strconv.Itoa(trial.Number)}
-		unplaced, err := o.codec.encode(at, points[i], trial.Params)
+		unplaced, err := o.codec.Encode(at, points[i], trial.Params)
 		if err != nil {
 			return err
 		}
-		measured := o.lacking(trial.Results) == ""
+		measured := o.spec.Lacking(trial.Results) == ""
 		switch trial.State {
 		case "", Complete:
 			if measured {
@@ -57,7 +57,7 @@ func (o *Optimizer) Tell(number int, value float64) error {
 // Telling the same again does nothing, and telling something else is refused.
 func (o *Optimizer) TellResults(number int, results Results) error {
 	return o.finish(number, func(at place, trial *Trial) error {
-		if name := o.lacking(results); name != "" {
+		if name := o.spec.Lacking(results); name != "" {
 			return at.Errorf("has no result named %q", name)
 		}
 		trial.Results = maps.Clone(results)
@@ -96,8 +96,8 @@ func (o *Optimizer) finish(number int, change func(at place, trial *Trial) error
 func (o *Optimizer) settle(at place, trial *Trial) error {
 	trial.State = Complete
 	for _, outcome := range slices.Backward(o.outcomes) {
-		if noise := trial.Results[outcome.noiseName()]; noise < 0 {
-			return at.In(outcome.noiseName()).Errorf("a standard error cannot be negative, as %v is", noise)
+		if noise := trial.Results[outcome.NoiseName()]; noise < 0 {
+			return at.In(outcome.NoiseName()).Errorf("a standard error cannot be negative, as %v is", noise)
 		}
 		if value := trial.Results[outcome.Name]; !isFinite(value) {
 			trial.State, trial.Reason = Failed, fmt.Sprintf("%s is %v", outcome.Name, value)

@@ -27,7 +27,7 @@ func (o *Optimizer) SampleOptimum(ctx context.Context, count int) ([]Draw, error
 	if o.objective.Match != nil {
 		return nil, place{"match"}.Errorf("a value may be matched at many points, so there is no one optimum to draw: draw the function at given points")
 	}
-	if len(o.outcomes) > 1 || o.outcomes[0].limits != nil {
+	if len(o.outcomes) > 1 || o.outcomes[0].Limits != nil {
 		return nil, place{"draws"}.Errorf("are of one objective alone, so they have no optimum under several objectives or measured constraints: draw the function at given points")
 	}
 	o.mutex.Lock()
@@ -76,7 +76,7 @@ func (o *Optimizer) SampleAt(ctx context.Context, count int, points ...Params) (
 	draws := make([]Draw, count*len(points))
 	for j, params := range points {
 		params = maps.Clone(params)
-		delete(params, o.objective.noiseName())
+		delete(params, o.objective.NoiseName())
 		for i := range count {
 			draws[i*len(points)+j] = o.draw(i, params, values[i][j])
 		}
@@ -93,5 +93,5 @@ func checkDraws(count int) error {
 
 // draw turns the engine's value, which is of a result to maximise, into the user's.
 func (o *Optimizer) draw(number int, params Params, value float64) Draw {
-	return Draw{number, params, map[string]float64{o.objective.Name: 0 + o.objective.sign()*value}} // 0 + x is never -0
+	return Draw{number, params, map[string]float64{o.objective.Name: 0 + o.objective.Sign()*value}} // 0 + x is never -0
 }

@@ -13,7 +13,7 @@ import (
 // twoRivals has noisy results with two hills of nearly one height, upside down unless maximised.
 func twoRivals(t *testing.T, options Options) *Optimizer {
 	t.Helper()
-	sign := options.Objectives[0].sign()
+	sign := map[bool]float64{true: 1, false: -1}[options.Objectives[0].Maximize]
 	options.Model = Model{Noise: new(0.5), Signal: new(1.2), Mean: new(0.1 * sign), Lengthscales: map[string]float64{"x": 1.3}}
 	o, err := New(Space{Real("x", 0, 10)}, options)
 	for _, row := range [][2]float64{{0.809, 0.455}, {2.84, 0.588}, {3.875, -0.487}, {6.199, 0.063}, {7.369, 0.899}, {9.139, 0.555}} {
@@ -49,7 +49,7 @@ func TestSampledOptimaFollowTheirDistribution(t *testing.T) {
 		}
 		mean := 0.0
 		for _, draw := range draws {
-			mean += o.objective.sign() * draw.Drawn["y"] / count
+			mean += o.objective.Sign() * draw.Drawn["y"] / count
 		}
 		if mean < 0.899 || mean > 0.1+2*1.2 {
 			t.Errorf("the mean optimum, %v, is not between the best result and two prior deviations", mean)

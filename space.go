@@ -1,33 +1,20 @@
 package lode
 
+import "github.com/lode/lode/internal/spec"
+
 // Space lists the parameters to tune: at least one, and at most 1,000.
-type Space []Parameter
+type Space = spec.Space
 
-// Parameter is one setting to tune: either a range from Min to Max, both
-// included, or a list of Values. A range with Min equal to Max is a constant.
+// Parameter is one setting to tune. [Real], [LogReal], [Int], [Levels] and [Categories] make the usual ones.
 //
-// A name may be any text but "trial", "slot", and those that start with "lode_"
-// or end in "_se". Two names may not differ in case alone.
-type Parameter struct {
-	Name string
-	// When, unless empty, is an expression on other parameters, such as `solver == "sgd"`. Where it is
-	// false this one is inactive: absent from a suggestion, and of no effect on the model.
-	When string
-
-	Min, Max float64
-	// Log searches the range by ratios. Min must be above 0.
-	Log bool
-	// Integer keeps to whole numbers.
-	Integer bool
-	// Step keeps to Min, Min+Step, and so on up to Max. It cannot be combined with Log.
-	Step float64
-
-	// Values are ordered levels if all are numbers, and categories otherwise.
-	Values []Value
-	// Scale says how far apart the model puts levels: "rank" (evenly), "linear" or
-	// "log". Left empty, it is chosen from their spacing.
-	Scale string
-}
+//	Name                  any text but a reserved one
+//	Min, Max              a range, both ends included
+//	Log, Integer, Step    how the range is searched
+//	Values, Scale         or else a list: levels if all are numbers, and categories otherwise
+//	When                  a condition on other parameters, without which this one is inactive
+//
+// See [spec.Parameter] for each field.
+type Parameter = spec.Parameter
 
 // Real returns a parameter that takes any number from low to high.
 func Real(name string, low, high float64) Parameter {

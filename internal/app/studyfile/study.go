@@ -14,6 +14,7 @@ import (
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/runner"
 	"github.com/lode/lode/internal/app/table"
+	"github.com/lode/lode/internal/spec"
 )
 
 // Study is a study file that passed every check.
@@ -25,6 +26,8 @@ type Study struct {
 	Space lode.Space
 	// Options.Candidates yields the rows of the table that the file names, and may be read many times.
 	Options lode.Options
+	// Spec is Space and Options as checked. It is nil in an outline with candidates.
+	Spec *spec.Spec
 	// Measures names the results that the study goes by.
 	Measures table.Measures
 	// Was holds, under a parameter's name, the name that earlier trials know it by.
@@ -159,6 +162,7 @@ func (s *Study) check() error {
 		optimizer, err = lode.New(s.Space, s.Options)
 	}
 	if err == nil {
+		s.Spec, err = spec.New(s.Space, spec.Options{Objectives: quick.Objectives, Constraints: quick.Constraints, Cost: quick.Cost})
 		s.Measures.Others = append([]string(nil), optimizer.ResultNames()[len(s.Measures.Objectives):]...)
 	}
 	return err

@@ -51,7 +51,7 @@ func mustParse(t *testing.T, text string) Study {
 	if err != nil {
 		t.Fatal(err)
 	}
-	study.Source = "" // so that two spellings of a study are equal
+	study.Source, study.Spec = "", nil // so that two spellings of a study are equal
 	return study
 }
 

@@ -1,4 +1,4 @@
-package lode
+package spec
 
 import (
 	"slices"
@@ -14,26 +14,36 @@ import (
 
 const mostConstraints = 1000
 
-// limit bounds a measured result.
-type limit struct {
-	at        place
-	name      string
-	low, high float64
+// Limit is a constraint that bounds a measured result.
+type Limit struct {
+	// Text is the constraint as it was written.
+	Text, Result string
+	// Low and High are infinite where there is no bound.
+	Low, High float64
+
+	at     Place
+	clause expr.Clause
+}
+
+// Holds reports whether the results have a reading that meets the limit. What is probably feasible is the model's business.
+func (l Limit) Holds(results Results) bool {
+	value, measured := results[l.Result]
+	return measured && l.clause.At(expr.Point{Values: []float64{value}, Inactive: []bool{false}}).Holds
 }
 
 // rules are what the constraints and the parameters' conditions say.
 type rules struct {
 	clauses    []expr.Clause
-	places     []place // of the clauses
+	places     []Place // of the clauses
 	conditions []region.Condition
-	limits     []limit
+	limits     []Limit
 }
 
-func readRules(s Space, constraints []string, c *codec) (r rules, err error) {
+func readRules(s Space, constraints []string, c *Codec) (r rules, err error) {
 	if len(constraints) > mostConstraints {
-		return r, place{"constraints"}.Errorf("are more than the limit of %d", mostConstraints)
+		return r, Place{"constraints"}.Errorf("are more than the limit of %d", mostConstraints)
 	}
-	scope := expr.Scope{Names: c.names, Categories: make([][]string, len(s))}
+	scope := expr.Scope{Names: c.Names, Categories: make([][]string, len(s))}
 	for k, values := range c.categories {
 		for _, value := range values {
 			scope.Categories[k] = append(scope.Categories[k], value.String())
@@ -44,7 +54,7 @@ func readRules(s Space, constraints []string, c *codec) (r rules, err error) {
 	}
 	scope.IfInactive = true
 	for i, text := range constraints {
-		at := place{"constraints", strconv.Itoa(i)}
+		at := Place{"constraints", strconv.Itoa(i)}
 		if err := r.add(at, text, scope); err != nil {
 			return r, at.Errorf("%v", err)
 		}
@@ -53,7 +63,7 @@ func readRules(s Space, constraints []string, c *codec) (r rules, err error) {
 }
 
 // add reads a constraint, which is on parameters alone or bounds one result.
-func (r *rules) add(at place, text string, scope expr.Scope) error {
+func (r *rules) add(at Place, text string, scope expr.Scope) error {
 	syntax, err := expr.Parse(text)
 	if err != nil {
 		return err
@@ -79,16 +89,16 @@ func (r *rules) add(at place, text string, scope expr.Scope) error {
 	case err != nil || !bounds:
 		return &expr.Mistake{Position: first.Position, Reason: "a result can only be compared with a number, by <, <=, > or >=, and " + first.Unknown(scope.Names).Reason}
 	}
-	r.limits = append(r.limits, limit{at, first.Text, low, high})
+	r.limits = append(r.limits, Limit{text, first.Text, low, high, at, clause})
 	return nil
 }
 
 // readConditions returns the parameters' conditions, each after those that it depends on.
 func readConditions(s Space, scope expr.Scope) (ordered []region.Condition, err error) {
 	var waiting []region.Condition
-	unsettled := make([]bool, len(s))
+	unordered := make([]bool, len(s))
 	for k, p := range s {
-		if unsettled[k] = p.When != ""; !unsettled[k] {
+		if unordered[k] = p.When != ""; !unordered[k] {
 			continue
 		}
 		condition := region.Condition{Axis: k}
@@ -97,33 +107,33 @@ func readConditions(s Space, scope expr.Scope) (ordered []region.Condition, err 
 			condition.When, err = syntax.Compile(scope)
 		}
 		if err != nil {
-			return nil, place{"parameters", p.Name, "when"}.Errorf("%v", err)
+			return nil, Place{"parameters", p.Name, "when"}.Errorf("%v", err)
 		}
 		waiting = append(waiting, condition)
 	}
 	for len(waiting) > 0 {
 		i := slices.IndexFunc(waiting, func(c region.Condition) bool {
-			return !slices.ContainsFunc(c.When.Uses, func(k int) bool { return unsettled[k] })
+			return !slices.ContainsFunc(c.When.Uses, func(k int) bool { return unordered[k] })
 		})
 		if i < 0 {
-			return nil, place{"parameters", s[waiting[0].Axis].Name, "when"}.Errorf("leads into a circle of conditions that depend on each other")
+			return nil, Place{"parameters", s[waiting[0].Axis].Name, "when"}.Errorf("leads into a circle of conditions that depend on each other")
 		}
-		unsettled[waiting[i].Axis] = false
+		unordered[waiting[i].Axis] = false
 		ordered, waiting = append(ordered, waiting[i]), slices.Delete(waiting, i, i+1)
 	}
 	return ordered, nil
 }
 
 // interior returns a point well inside the constraints, or names the first one with which there is none.
-func (r rules) interior(c *codec) ([]float64, error) {
+func (r rules) interior(c *Codec) ([]float64, error) {
 	if len(r.clauses) == 0 {
 		return nil, nil
 	}
-	if x := search.Interior(c.axes, c.region); x != nil {
+	if x := search.Interior(c.Axes, c.Region); x != nil {
 		return x, nil
 	}
 	last := sort.Search(len(r.clauses)-1, func(i int) bool {
-		return search.Interior(c.axes, region.New(c.axes, r.clauses[:i+1], r.conditions)) == nil
+		return search.Interior(c.Axes, region.New(c.Axes, r.clauses[:i+1], r.conditions)) == nil
 	})
 	if last == 0 {
 		return nil, r.places[0].Errorf("no point within the parameters' bounds and steps was found that meets it")

@@ -1,4 +1,4 @@
-package lode
+package spec
 
 import (
 	"math"
@@ -16,7 +16,7 @@ const (
 )
 
 // checkName refuses a parameter's or result's name that lode uses for something else.
-func checkName(at place, name string) error {
+func checkName(at Place, name string) error {
 	switch lower := strings.ToLower(name); {
 	case strings.TrimSpace(name) == "":
 		return at.Errorf("a name cannot be empty")
@@ -33,7 +33,7 @@ func checkName(at place, name string) error {
 
 // axis checks the parameter and returns it in the engine's terms.
 func (p Parameter) axis() (space.Axis, error) {
-	at := place{"parameters", p.Name}
+	at := Place{"parameters", p.Name}
 	if err := checkName(at, p.Name); err != nil {
 		return space.Axis{}, err
 	}
@@ -52,7 +52,7 @@ func (p Parameter) axis() (space.Axis, error) {
 	return space.Range(p.Min, p.Max, p.Step, p.Log), nil
 }
 
-func (p Parameter) checkRange(at place) error {
+func (p Parameter) checkRange(at Place) error {
 	whole := func(x float64) bool { return x == math.Trunc(x) }
 	switch {
 	case !isFinite(p.Min):
@@ -78,7 +78,7 @@ func (p Parameter) checkRange(at place) error {
 	}
 }
 
-func (p Parameter) listedAxis(at place) (space.Axis, error) {
+func (p Parameter) listedAxis(at Place) (space.Axis, error) {
 	if p.Min != 0 || p.Max != 0 || p.Step != 0 || p.Log || p.Integer {
 		return space.Axis{}, at.Errorf("values cannot be combined with min, max, step, log or type")
 	}

@@ -1,0 +1,105 @@
+package spec
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/lode/lode/internal/region"
+)
+
+// Options says what is asked of the results.
+type Options struct {
+	Objectives  []Objective
+	Constraints []string
+	Cost        string
+}
+
+// Spec is a study that passed every check, with its expressions parsed. It never changes, and is safe for concurrent use.
+type Spec struct {
+	// Space and Options are as they were given.
+	Space   Space
+	Options Options
+	*Codec
+	// Outcomes are the objectives, and then the other results that have limits.
+	Outcomes []Outcome
+	// Limits are the constraints on results, in the order that they were given.
+	Limits []Limit
+
+	rules rules
+}
+
+// New checks a study. Every error is an [*InputError].
+func New(space Space, options Options) (*Spec, error) {
+	c, err := newCodec(space)
+	if err != nil {
+		return nil, err
+	}
+	s := &Spec{Space: space, Options: options, Codec: c}
+	if s.rules, err = readRules(space, options.Constraints, c); err != nil {
+		return nil, err
+	}
+	s.Limits, c.Region = s.rules.limits, region.New(c.Axes, s.rules.clauses, s.rules.conditions)
+	if s.Outcomes, err = options.outcomes(c, s.Limits); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Interior returns a point well inside the constraints, or names the first one with which there is none.
+func (s *Spec) Interior() ([]float64, error) { return s.rules.interior(s.Codec) }
+
+// Lacking returns the name of an objective that is not among the results, or "".
+func (s *Spec) Lacking(results Results) string {
+	for _, outcome := range s.Outcomes {
+		if _, measured := results[outcome.Name]; outcome.Optimized && !measured {
+			return outcome.Name
+		}
+	}
+	return ""
+}
+
+// ResultNames returns the objectives' names, and then those of the other results that the constraints and the cost name.
+func (s *Spec) ResultNames() (names []string) {
+	for _, outcome := range s.Outcomes {
+		names = append(names, outcome.Name)
+	}
+	if cost := s.Options.Cost; cost != "" && !slices.Contains(names, cost) {
+		names = append(names, cost)
+	}
+	return names
+}
+
+// Broken returns the text of each limit that the results break, or have no reading for.
+func (s *Spec) Broken(results Results) (broken []string) {
+	for _, limit := range s.Limits {
+		if !limit.Holds(results) {
+			broken = append(broken, limit.Text)
+		}
+	}
+	return broken
+}
+
+// Recommendable reports whether a point is within the bounds, on the steps or not, and meets the constraints on parameters.
+func (s *Spec) Recommendable(params Params) bool {
+	x := make([]float64, len(s.Axes))
+	unplaced, err := s.Encode(nil, x, params)
+	return err == nil && unplaced == "" && s.Axes.Inside(x) && s.Region.Holds(x)
+}
+
+// Locate returns the coordinates of a point that could be suggested, or says why it could not.
+func (s *Spec) Locate(at Place, params Params) ([]float64, error) {
+	x := make([]float64, len(s.Axes))
+	if _, err := s.Positions(at, slices.Sorted(maps.Keys(params))); err != nil {
+		return nil, err
+	}
+	if _, err := s.Encode(at, x, params); err != nil {
+		return nil, err
+	}
+	if name := s.Disallowed(x, params); name != "" {
+		return nil, at.In(name).Errorf("%q is not among this parameter's values", params[name])
+	}
+	if !s.Region.Holds(x) {
+		return nil, at.Errorf("breaks a constraint")
+	}
+	return x, nil
+}
