@@ -1,0 +1,3 @@
+minimize: y
+candidates: results.csv
+parameters: [x]
