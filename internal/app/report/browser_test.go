@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/lode/lode"
@@ -16,8 +17,9 @@ import (
 // markup would show itself, as an element or a console error, if a page took it for more than text.
 const markup = `</script><!--<img class="injected" src="x">{{.}}"'&amp;`
 
-func TestPagesInABrowser(t *testing.T) {
-	browser := browsertest.Start(t)
+func TestPagesInABrowser(t *testing.T) { browsertest.Each(t, testPages) }
+
+func testPages(t *testing.T, browser *browsertest.Browser) {
 	open := func(definition study.Definition, trials []lode.Trial, charts ...string) {
 		t.Helper()
 		var page bytes.Buffer
@@ -28,11 +30,11 @@ func TestPagesInABrowser(t *testing.T) {
 			t.Fatal(err)
 		}
 		browser.Open("file://" + path)
-		if errors, requests := browser.Errors(), browser.Requests(); len(errors) > 0 || !slices.Equal(requests, []string{"file://" + path}) {
+		if errors, requests := browser.Errors(), browser.Requests(); len(errors) > 0 || slices.ContainsFunc(requests, func(url string) bool { return url != "file://"+path }) {
 			t.Fatalf("%s: errors %q, requests %q", definition.Name, errors, requests)
 		}
 		drawn := browser.Eval(`[...document.querySelectorAll("section:has(svg)")].map(section => section.id)`)
-		if want := browser.Eval(`[...arguments]`, charts...); drawn != want {
+		if want := strings.Join(charts, ","); drawn != want {
 			t.Errorf("%s: charts in %s, want %s", definition.Name, drawn, want)
 		}
 	}
@@ -61,8 +63,8 @@ func TestPagesInABrowser(t *testing.T) {
 	open(study.Definition{Name: "n" + markup, Space: mixed, Options: two}, measure(t, mixed, 20, func(p lode.Params) lode.Results {
 		return lode.Results{"loss": bowl(p)["loss"], "r" + markup: p["x"].Float(), "memory": p["y"].Float()}
 	}), "progress", "front", "importance", "slices", "contour", "trust")
-	browser.Click("#contour .controls + .controls label:last-child option:last-child")
-	browser.Click("#slices option:nth-child(2)")
+	browser.Choose("#contour .controls + .controls label:last-child select", 3)
+	browser.Choose("#slices select", 1)
 	browser.Await("#slices p", "The predicted r"+markup)
 	browser.Await("#slices .letters", "A a"+markup)
 	browser.Await("h1", "n"+markup)

@@ -10,8 +10,9 @@ import (
 	"github.com/lode/lode/internal/app/study"
 )
 
-func TestDashboardInABrowser(t *testing.T) {
-	browser := browsertest.Start(t)
+func TestDashboardInABrowser(t *testing.T) { browsertest.Each(t, testDashboard) }
+
+func testDashboard(t *testing.T, browser *browsertest.Browser) {
 	const name, token = `<img class="injected" src="x">/?#`, "0123456789abcdef"
 	f := start(t)
 	elsewhere := f.beginElsewhere("name: '"+name+"'\nminimize: loss\nparameters: {x: {min: 0, max: 1}}", study.Refuse)
@@ -41,7 +42,11 @@ func TestDashboardInABrowser(t *testing.T) {
 	if trials := must(elsewhere.Trials(t.Context())); len(trials) != 3 || trials[0].Results["loss"] != 0.25 || trials[2].State != lode.Failed {
 		t.Errorf("stored %+v", trials)
 	}
-	foreign := slices.DeleteFunc(browser.Requests(), func(url string) bool { return strings.HasPrefix(url, f.url) })
+	requests := browser.Requests()
+	if len(requests) == 0 {
+		t.Error("no request was seen")
+	}
+	foreign := slices.DeleteFunc(requests, func(url string) bool { return strings.HasPrefix(url, f.url) })
 	if injected, errors := browser.Eval(`document.querySelectorAll(".injected").length`), browser.Errors(); injected != "0" || len(errors)+len(foreign) > 0 {
 		t.Errorf("%s injected elements, errors %q, requests to %q", injected, errors, foreign)
 	}
