@@ -75,11 +75,11 @@ func (o *Optimizer) describe(member gp.Member, warp *gp.Warp) FitMember {
 	}
 	summary := member.Summary()
 	described := FitMember{
-		Weight: member.Weight, Kernel: kernelName(summary.Shape), Additive: summary.AdditiveShare,
+		Weight: member.Weight, Kernel: summary.Name, Additive: summary.AdditiveShare,
 		Mean:   o.objective.Sign()*warp.Invert(mean) + 0, // -0 + 0 is 0
 		Signal: warp.HalfWidth(mean, summary.Signal), Noise: noise,
 	}
-	for k, length := range summary.Lengthscales {
+	for k, length := range summary.Lengthscales[:min(len(summary.Lengthscales), len(o.codec.Axes))] {
 		if axis := &o.codec.Axes[k]; axis.Count() != 1 {
 			if described.Lengthscales == nil {
 				described.Lengthscales = map[string]float64{}
@@ -88,13 +88,4 @@ func (o *Optimizer) describe(member gp.Member, warp *gp.Warp) FitMember {
 		}
 	}
 	return described
-}
-
-func kernelName(shape gp.Shape) string {
-	for name, known := range kernels {
-		if shape.Covariance == nil && known.Wiener == shape.Wiener && known.Smoothness == shape.Smoothness {
-			return name
-		}
-	}
-	return "own"
 }

@@ -59,11 +59,6 @@ type Range struct {
 	LogDensity func(value float64) float64
 }
 
-var kernels = map[string]gp.Shape{
-	"matern52": {Smoothness: gp.Matern52}, "matern32": {Smoothness: gp.Matern32}, "matern12": {Smoothness: gp.Matern12},
-	"rbf": {Smoothness: gp.RBF}, "wiener": {Wiener: true},
-}
-
 // config checks the model and returns it in the engine's terms, which maximise.
 func (m Model) config(c *spec.Codec, objective spec.Outcome) (config gp.Config, err error) {
 	at := place{"model"}
@@ -87,7 +82,7 @@ func (m Model) config(c *spec.Codec, objective spec.Outcome) (config gp.Config, 
 		MeanAt: c.OfCoordinates(objective.Sign(), m.MeanFunc), NoiseAt: c.OfCoordinates(1, m.NoiseFunc),
 	}
 	var errs [5]error
-	config.Shapes, errs[0] = m.shapes(c)
+	config.Families, errs[0] = m.families(c)
 	config.Noise, errs[1] = noiseDeviation.known(at.In("noise"), m.Noise, m.NoiseRange, 1)
 	config.Signal, errs[2] = signalDeviation.known(at.In("signal"), m.Signal, m.SignalRange, 1)
 	config.Mean, errs[3] = priorMean.known(at.In("mean"), m.Mean, m.MeanRange, objective.Sign())
@@ -95,34 +90,44 @@ func (m Model) config(c *spec.Codec, objective spec.Outcome) (config gp.Config, 
 	return config, cmp.Or(errs[:]...)
 }
 
-func (m Model) shapes(c *spec.Codec) ([]gp.Shape, error) {
+func (m Model) families(c *spec.Codec) ([]gp.Family, error) {
 	at := place{"model", "kernel"}
-	shape, known := kernels[m.Kernel]
+	family, known := m.family(c)
 	switch {
 	case m.KernelFunc != nil && (m.Kernel != "" || len(m.Lengthscales)+len(m.LengthscaleRanges) > 0):
 		return nil, at.Errorf("your own function cannot be combined with a kernel's name or length scales")
-	case m.Modulated && (m.KernelFunc != nil || shape.Wiener):
-		return nil, place{"model", "modulated"}.Errorf("needs a Matérn or rbf kernel, whose distance the hidden input adds to")
-	case m.KernelFunc != nil:
-		return []gp.Shape{{Covariance: func(a, b []float64) float64 { return m.KernelFunc(c.Values(a), c.Values(b)) }}}, nil
-	case m.Kernel == "" && (m.Modulated || m.Signal != nil || m.SignalRange != nil || len(m.Lengthscales)+len(m.LengthscaleRanges) > 0):
-		// A signal or a length scale means something for one kernel only.
-		return []gp.Shape{kernels["matern52"]}, nil
-	case m.Kernel == "":
-		return gp.DefaultShapes(), nil
 	case !known:
-		return nil, at.Errorf("%q is not a kernel%s", m.Kernel, spell.Hint(m.Kernel, slices.Sorted(maps.Keys(kernels))))
-	case shape.Wiener && len(c.Axes) != 1:
-		return nil, at.Errorf("wiener is a process along one parameter, and this study has %d", len(c.Axes))
-	case shape.Wiener && c.Axes[0].Categorical():
-		return nil, at.Errorf("wiener needs an ordered parameter, and %q is a category", c.Names[0])
+		var names []string
+		for _, named := range gp.Named() {
+			names = append(names, named.Name)
+		}
+		return nil, at.Errorf("%q is not a kernel%s", m.Kernel, spell.Hint(m.Kernel, slices.Sorted(slices.Values(names))))
+	case m.Modulated && !family.Modulates():
+		return nil, place{"model", "modulated"}.Errorf("needs a Matérn or rbf kernel, whose distance the hidden input adds to")
+	case family.Refusal != nil && family.Refusal(c.Names, c.Axes.Categorical()) != "":
+		return nil, at.Errorf("%s", family.Refusal(c.Names, c.Axes.Categorical()))
+	case m.Kernel != "" || m.KernelFunc != nil || m.Modulated || m.Signal != nil || m.SignalRange != nil || len(m.Lengthscales)+len(m.LengthscaleRanges) > 0:
+		return []gp.Family{family}, nil // a signal or a length scale means something for one kernel only
 	default:
-		return []gp.Shape{shape}, nil
+		return gp.DefaultFamilies(), nil
 	}
 }
 
-func (m Model) lengthscales(c *spec.Codec) ([]*gp.Known, error) {
-	lengths := make([]*gp.Known, len(c.Axes))
+// family returns the one kernel that the model names or defines, or else the plainest.
+func (m Model) family(c *spec.Codec) (family gp.Family, known bool) {
+	if m.KernelFunc != nil {
+		return gp.OwnFamily(func(a, b []float64) float64 { return m.KernelFunc(c.Values(a), c.Values(b)) }), true
+	}
+	for _, family := range gp.Named() {
+		if m.Kernel == "" || m.Kernel == family.Name {
+			return family, true
+		}
+	}
+	return family, false
+}
+
+func (m Model) lengthscales(c *spec.Codec) ([]*gp.Hyperprior, error) {
+	lengths := make([]*gp.Hyperprior, len(c.Axes))
 	names := slices.AppendSeq(slices.Collect(maps.Keys(m.Lengthscales)), maps.Keys(m.LengthscaleRanges))
 	slices.Sort(names)
 	positions, err := c.Positions(place{"model", "lengthscales"}, names)
@@ -159,14 +164,14 @@ var (
 )
 
 // known checks a pinned value and a range, either of which may be nil, and returns them times the factor.
-func (h hyperparameter) known(at place, pinned *float64, r *Range, factor float64) (*gp.Known, error) {
+func (h hyperparameter) known(at place, pinned *float64, r *Range, factor float64) (*gp.Hyperprior, error) {
 	switch {
 	case pinned != nil && r != nil:
 		return nil, at.Errorf("cannot have both a value and a range")
 	case pinned != nil && !h.valid(*pinned):
 		return nil, at.Errorf("must be %s, not %v", h.wanted, *pinned)
 	case pinned != nil:
-		return &gp.Known{Low: factor * *pinned, High: factor * *pinned}, nil
+		return &gp.Hyperprior{Low: factor * *pinned, High: factor * *pinned}, nil
 	case r == nil:
 		return nil, nil
 	case !h.valid(r.Min):
@@ -176,7 +181,7 @@ func (h hyperparameter) known(at place, pinned *float64, r *Range, factor float6
 	case r.Min > r.Max:
 		return nil, at.In("min").Errorf("%v is above max, %v", r.Min, r.Max)
 	}
-	known := &gp.Known{Low: min(factor*r.Min, factor*r.Max), High: max(factor*r.Min, factor*r.Max)}
+	known := &gp.Hyperprior{Low: min(factor*r.Min, factor*r.Max), High: max(factor*r.Min, factor*r.Max)}
 	if logDensity := r.LogDensity; logDensity != nil {
 		known.LogDensity = func(value float64) float64 { return logDensity(value / factor) }
 	}

@@ -6,7 +6,6 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/lode/lode/internal/policy"
 	"github.com/lode/lode/internal/propose"
@@ -72,35 +71,29 @@ func (o Options) problem(c *spec.Codec, outcomes []spec.Outcome) (problem propos
 	if err != nil {
 		return problem, err
 	}
-	if model.Gentle = len(o.Objectives) > 1; model.Gentle && model.InOwnUnits() {
+	if model.BoundedWarp = len(o.Objectives) > 1; model.BoundedWarp && model.InOwnUnits() {
 		return problem, place{"model"}.Errorf("a mean, signal or noise is in one objective's units, and there are several; give noise as a result that ends in _se")
 	}
 	problem.Outcome = first.Engine(model)
 	for _, other := range outcomes[1:] {
 		problem.Others = append(problem.Others, other.Engine(model.Unitless(other.Optimized)))
 	}
-	if problem.Policy, err = o.Policy.engine(c, first, o.Model); err != nil {
+	if problem.Policy, err = o.Policy.engine(c, first, problem.Outcome); err != nil {
 		return problem, err
-	}
-	if problem.Target != nil && problem.Policy.Name == "ei" {
-		problem.Policy.Build = policy.Match(*problem.Target).Build
 	}
 	return problem, o.checkServed(problem.Policy, outcomes)
 }
 
 // checkServed refuses a policy that cannot do what the study asks.
 func (o Options) checkServed(p policy.Policy, outcomes []spec.Outcome) error {
-	at, improves := place{"policy", "name"}, strings.HasPrefix(p.Name, "ei") || p.Name == "pi"
-	switch {
-	case p.Name == "ei" || p.Name == propose.Random || p.Name == propose.Sobol:
-		return nil
-	case len(o.Objectives) > 1:
+	switch at := (place{"policy", "name"}); {
+	case len(o.Objectives) > 1 && !p.Serves.Has(policy.SeveralObjectives):
 		return at.Errorf("%s scores one objective, so it cannot weigh several: use auto or ei", p.Name)
-	case outcomes[0].Match != nil:
+	case outcomes[0].Match != nil && !p.Serves.Has(policy.Target):
 		return at.Errorf("%s seeks the highest or lowest result, so it cannot match a target: use auto or ei", p.Name)
-	case !improves && slices.ContainsFunc(outcomes, func(o spec.Outcome) bool { return o.Limits != nil }):
+	case !p.Serves.Has(policy.MeasuredConstraints) && slices.ContainsFunc(outcomes, func(o spec.Outcome) bool { return o.Limits != nil }):
 		return at.Errorf("%s does not score a gain on the best feasible trial, so it cannot serve a measured constraint: use auto, ei or pi", p.Name)
-	case o.Cost != "" && (p.Build == nil || !p.Kind.Logarithmic()):
+	case o.Cost != "" && !p.Serves.Has(policy.Cost):
 		return at.Errorf("%s does not score a gain, so there is nothing to divide by the cost: use auto or ei", p.Name)
 	default:
 		return nil

@@ -2,7 +2,6 @@ package lode
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/lode/lode/internal/policy"
@@ -54,36 +53,6 @@ type Policy struct {
 	UtilityFunc func(belief Belief) float64
 }
 
-// policies makes each policy that has a name, from checked options.
-var policies = map[string]func(Policy) policy.Policy{
-	"auto":              plain(policy.EI),
-	"ei":                plain(policy.EI),
-	"ei-best-observed":  plain(policy.BestObserved),
-	"ei-best-mean":      plain(policy.BestMean),
-	"ei-reinterpolated": plain(policy.Reinterpolated),
-	"ei-marginalized":   plain(policy.Marginalized),
-	"ei-augmented":      plain(policy.Augmented),
-	"pi":                func(p Policy) policy.Policy { return policy.PI(copied(p.Margin)) },
-	"ucb":               func(p Policy) policy.Policy { return policy.UCB(copied(p.Kappa)) },
-	"mean":              plain(policy.Mean),
-	"kg":                plain(policy.KG),
-	"kgcp":              plain(policy.KGCP),
-	"mes":               plain(policy.MES),
-	"opes":              plain(policy.OPES),
-	"pes":               plain(policy.PES),
-	"thompson":          func(p Policy) policy.Policy { return policy.Thompson(policy.Method(p.Method)) },
-	"lookahead":         plain(policy.Lookahead),
-	"random":            func(Policy) policy.Policy { return policy.Policy{Name: propose.Random} },
-	"sobol":             func(Policy) policy.Policy { return policy.Policy{Name: propose.Sobol} },
-	"lipschitz": func(p Policy) policy.Policy {
-		return policy.Policy{Name: p.Name, Lipschitz: &policy.Lipschitz{Constant: orZero(p.Constant), Epsilon: orZero(p.Epsilon)}}
-	},
-}
-
-func plain(build func() policy.Policy) func(Policy) policy.Policy {
-	return func(Policy) policy.Policy { return build() }
-}
-
 func copied(option *float64) *float64 {
 	if option == nil {
 		return nil
@@ -91,34 +60,32 @@ func copied(option *float64) *float64 {
 	return new(*option)
 }
 
-func orZero(option *float64) float64 {
-	if option == nil {
-		return 0
-	}
-	return *option
-}
-
 // engine checks the policy and returns it in the engine's terms.
-func (p Policy) engine(c *spec.Codec, objective spec.Outcome, model Model) (engine policy.Policy, err error) {
+func (p Policy) engine(c *spec.Codec, objective spec.Outcome, first propose.Outcome) (engine policy.Policy, err error) {
 	at := place{"policy"}
 	own := p.ScoreFunc != nil || p.UtilityFunc != nil
-	build, known := policies[cmp.Or(p.Name, "auto")]
-	switch {
+	named := policy.Named(policy.Options{
+		Margin: copied(p.Margin), Kappa: copied(p.Kappa), Constant: p.Constant, Epsilon: p.Epsilon,
+		Method: policy.Method(p.Method), Target: first.Target,
+	})
+	names := []string{"auto"}
+	for _, known := range named {
+		names = append(names, known.Name)
+	}
+	switch i := slices.Index(names, cmp.Or(p.Name, "auto")); {
 	case p.ScoreFunc != nil && p.UtilityFunc != nil:
 		return engine, at.Errorf("cannot have both your own score and your own utility")
 	case own && p.Name != "":
 		return engine, at.In("name").Errorf("%q cannot be combined with your own function", p.Name)
 	case own:
 		engine = p.own(c, objective)
-	case !known:
-		return engine, at.In("name").Errorf("%q is not a policy%s", p.Name, spell.Hint(p.Name, slices.Sorted(maps.Keys(policies))))
-	default:
-		engine = build(p)
-	}
-	if p.Name = cmp.Or(p.Name, "auto"); own {
 		p.Name = engine.Name
+	case i < 0:
+		return engine, at.In("name").Errorf("%q is not a policy%s", p.Name, spell.Hint(p.Name, slices.Sorted(slices.Values(names))))
+	default:
+		engine, p.Name = named[max(i-1, 0)], names[i]
 	}
-	if err := cmp.Or(p.checkNumbers(), p.checkMethod(model), p.checkSearch(engine)); err != nil {
+	if err := cmp.Or(p.checkNumbers(engine), p.checkMethod(engine, first.Model), p.checkSearch(engine)); err != nil {
 		return engine, err
 	}
 	if p.Search == "swarm" && !own {

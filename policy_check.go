@@ -1,27 +1,32 @@
 package lode
 
 import (
+	"slices"
+
+	"github.com/lode/lode/internal/gp"
 	"github.com/lode/lode/internal/policy"
 	"github.com/lode/lode/internal/spell"
 )
 
-func (p Policy) misplaced(key, owner string) error {
-	return place{"policy", key}.Errorf("is an option of %s, not of %s", owner, p.Name)
+// misplaced refuses an option, and names the policy that takes it.
+func (p Policy) misplaced(key string) error {
+	named := policy.Named(policy.Options{})
+	owner := named[slices.IndexFunc(named, func(known policy.Policy) bool { return slices.Contains(known.Takes, key) })]
+	return place{"policy", key}.Errorf("is an option of %s, not of %s", owner.Name, p.Name)
 }
 
-func (p Policy) checkNumbers() error {
+func (p Policy) checkNumbers(engine policy.Policy) error {
 	for _, option := range []struct {
-		key, owner string
-		value      *float64
-		mayBeZero  bool
+		key       string
+		value     *float64
+		mayBeZero bool
 	}{
-		{"margin", "pi", p.Margin, true}, {"kappa", "ucb", p.Kappa, true},
-		{"constant", "lipschitz", p.Constant, false}, {"epsilon", "lipschitz", p.Epsilon, false},
+		{"margin", p.Margin, true}, {"kappa", p.Kappa, true}, {"constant", p.Constant, false}, {"epsilon", p.Epsilon, false},
 	} {
 		switch at := (place{"policy", option.key}); {
 		case option.value == nil:
-		case p.Name != option.owner:
-			return p.misplaced(option.key, option.owner)
+		case !slices.Contains(engine.Takes, option.key):
+			return p.misplaced(option.key)
 		case isPositive(*option.value):
 		case !option.mayBeZero:
 			return at.Errorf("must be a finite number above 0, not %v", *option.value)
@@ -32,22 +37,22 @@ func (p Policy) checkNumbers() error {
 	return nil
 }
 
-func (p Policy) checkMethod(model Model) error {
-	at, wiener := place{"policy", "method"}, model.Kernel == "wiener"
-	if p.Method != "" && p.Name != "thompson" {
-		return p.misplaced("method", "thompson")
+func (p Policy) checkMethod(engine policy.Policy, model gp.Config) error {
+	at, kernel := place{"policy", "method"}, model.Families[0]
+	if p.Method != "" && !slices.Contains(engine.Takes, "method") {
+		return p.misplaced("method")
 	}
 	switch policy.Method(p.Method) {
 	case policy.Suited, policy.Exhaustive, policy.OnDemand:
 	case policy.Pathwise, policy.Spectral:
-		if wiener || model.KernelFunc != nil {
+		if !kernel.Spectrum {
 			return at.Errorf("%s draws from the spectrum of a Matérn or rbf kernel, and this kernel has none: leave the method out", p.Method)
 		}
 	case policy.Wiener:
-		if !wiener {
+		if !kernel.Bridges {
 			return at.Errorf("wiener draws from a process along one parameter, and needs model.kernel to be wiener")
 		}
-		if model.MeanFunc != nil {
+		if model.MeanAt != nil {
 			return at.Errorf("wiener is exact only under a constant mean, not your own function: leave the method out")
 		}
 	default:

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/lode/lode/internal/policy"
 )
 
 // everyPolicy returns each policy, method and search, by a name for the test.
@@ -18,8 +20,8 @@ func everyPolicy() map[string]Policy {
 		"own score":   {ScoreFunc: func(b Belief, x []float64) float64 { return -b.At(x).Lower }},
 		"own utility": {UtilityFunc: func(b Belief) float64 { return -b.Best().Mean }},
 	}
-	for name := range policies {
-		all[name] = Policy{Name: name}
+	for _, named := range append(policy.Named(policy.Options{}), policy.Policy{Name: "auto"}) {
+		all[named.Name] = Policy{Name: named.Name}
 	}
 	for _, method := range []string{"pathwise", "spectral", "exhaustive", "on-demand"} {
 		all["thompson "+method] = Policy{Name: "thompson", Method: method}
@@ -182,7 +184,7 @@ func closestTrial(t *testing.T, p Policy, bottom float64) float64 {
 	closest := math.Inf(1)
 	for i := 0; i < 14 && closest > closeEnough && err == nil; i++ {
 		if i == 13 && strings.HasPrefix(p.Name, "kg") { // which has no reason to try a point that it is sure of
-			o.problem.Policy, o.proposer = policies["mean"](p), nil
+			o.problem.Policy, o.proposer = policy.Mean(), nil
 		}
 		var trial Trial
 		if trial, err = o.Ask(t.Context()); err == nil {

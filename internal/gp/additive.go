@@ -20,6 +20,20 @@ type Additive struct {
 // Variance implements Kernel.
 func (a *Additive) Variance(x []float64) float64 { return a.Joint.Variance(x) + a.Signal*a.Signal }
 
+// Summary implements Kernel.
+func (a *Additive) Summary() Summary {
+	s := a.Joint.Summary()
+	s.Signal = math.Hypot(s.Signal, a.Signal)
+	s.AdditiveShare = a.Signal * a.Signal / (s.Signal * s.Signal)
+	return s
+}
+
+func (a *Additive) spectrum() []band {
+	lengths := make([]float64, len(a.Joint.Lengthscales))
+	linalg.Scale(lengths, a.Ratio, a.Joint.Lengthscales)
+	return []band{{Stationary: a.Joint}, {Stationary: NewStationary(a.Joint.Smoothness, a.Signal, lengths, a.Joint.Categorical), alone: true}}
+}
+
 // squares writes, in row k, the squared distances along coordinate k in units of Ratio ℓₖ.
 func (a *Additive) squares(dst, x []float64, points *Points) linalg.Matrix {
 	n := len(points.List)
@@ -57,19 +71,37 @@ func (a *Additive) AddSlope(gradient, x, weights []float64, points *Points, scra
 	}
 }
 
-// additiveFamily has θ = (a stationaryFamily's, log Signal, log Ratio).
-type additiveFamily struct {
-	joint *stationaryFamily
+// AdditiveFamily returns that of the Additive kernels of this smoothness.
+func AdditiveFamily(s Smoothness) Family {
+	const (
+		ratioCentre = 0.5     // one parameter's own effect shows finer detail than the joint one
+		jointShrink = 0.7     // log 2: the joint part starts with half the signal, and is freer to vanish
+		mostWork    = 150_000 // pairs of observations times coordinates, past which its fit would double a suggestion's time
+	)
+	return Family{
+		Name: s.name(), Spectrum: true, cost: additiveCost,
+		wasted: func(t *task) bool { n := len(t.data.Y); return t.varied < 2 || n*n/2*len(t.categorical) > mostWork },
+		gram: func(t *task) (gram, []thetaPrior) {
+			priors := t.scalePriors(s)
+			priors[0].centre, priors[0].spread = priors[0].centre-jointShrink, 1.5*priors[0].spread
+			return newAdditiveGram(s, t.categorical, &t.x), append(priors, t.signalPrior(1), normalPrior(math.Log(ratioCentre), 1, -4, 3))
+		},
+	}
+}
+
+// additiveGram has θ = (a stationaryGram's, log Signal, log Ratio).
+type additiveGram struct {
+	joint *stationaryGram
 	// Each matrix has a row for each coordinate, and a column for each pair below the diagonal.
 	differences, correlation, slope linalg.Matrix
 	sum, packed                     []float64
 	variance, narrowing             float64 // Signal²/d and 1/Ratio²
 }
 
-func newAdditiveFamily(smoothness Smoothness, categorical []bool, x *Points) *additiveFamily {
+func newAdditiveGram(smoothness Smoothness, categorical []bool, x *Points) *additiveGram {
 	d, pairs := len(categorical), len(x.List)*(len(x.List)-1)/2
-	f := &additiveFamily{
-		joint: newStationaryFamily(smoothness, categorical), sum: make([]float64, pairs), packed: make([]float64, pairs),
+	f := &additiveGram{
+		joint: newStationaryGram(smoothness, categorical), sum: make([]float64, pairs), packed: make([]float64, pairs),
 		differences: linalg.NewMatrix(d, pairs), correlation: linalg.NewMatrix(d, pairs), slope: linalg.NewMatrix(d, pairs),
 	}
 	unit := []float64{1}
@@ -81,13 +113,13 @@ func newAdditiveFamily(smoothness Smoothness, categorical []bool, x *Points) *ad
 	return f
 }
 
-func (f *additiveFamily) kernel(theta []float64) Kernel {
+func (f *additiveGram) kernel(theta []float64) Kernel {
 	own := theta[len(theta)-2:]
 	return &Additive{Joint: f.joint.stationary(theta), Signal: math.Exp(own[0]), Ratio: math.Exp(own[1])}
 }
 
-func (f *additiveFamily) gram(k linalg.Matrix, theta []float64, x *Points) {
-	f.joint.gram(k, theta, x)
+func (f *additiveGram) fill(k linalg.Matrix, theta []float64, x *Points) {
+	f.joint.fill(k, theta, x)
 	own, d := theta[len(theta)-2:], len(f.joint.weights)
 	f.variance, f.narrowing = math.Exp(2*own[0])/float64(d), math.Exp(-2*own[1])
 	clear(f.sum)
@@ -104,7 +136,7 @@ func (f *additiveFamily) gram(k linalg.Matrix, theta []float64, x *Points) {
 	}
 }
 
-func (f *additiveFamily) contract(gradient []float64, w linalg.Matrix, x *Points) {
+func (f *additiveGram) contract(gradient []float64, w linalg.Matrix, x *Points) {
 	f.joint.contract(gradient, w, x)
 	own, trace := gradient[len(gradient)-2:], 0.0
 	for i := range x.List {

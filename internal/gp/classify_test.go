@@ -21,7 +21,7 @@ func TestClassifyTellsACliffFromAccidents(t *testing.T) {
 		}
 		missed := 0.0
 		for _, x := range sampleData(2, 200, 3, false, 0, wavy).X {
-			at := post.Probe(Anchors{}).At(x)
+			at := post.Probe(CrossCovariances{}).At(x)
 			missed += normal.CDF(math.Copysign(1, x[0]-c.edge)*at.Mean/math.Sqrt(at.Variance)) / 200
 		}
 		assertNear(t, name+": the mean chance given to the wrong side", missed, 0, 0.08)

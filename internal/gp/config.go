@@ -1,5 +1,7 @@
 package gp
 
+import "github.com/lode/lode/internal/encode"
+
 // Data are observations of a result to maximise, in its own units. There is at least one.
 type Data struct {
 	X [][]float64
@@ -24,18 +26,8 @@ func pick[T float64 | []float64](items []T, indexes []int) (picked []T) {
 	return picked
 }
 
-// Shape is a kernel but for its hyperparameters.
-type Shape struct {
-	Smoothness Smoothness
-	// Additive adds a function of each coordinate alone: see [Additive].
-	Additive bool
-	// Wiener stands for that kernel, and Covariance for the user's own. Either replaces the above.
-	Wiener     bool
-	Covariance func(a, b []float64) float64
-}
-
-// Known is what the user knows of a hyperparameter: that it lies from Low to High, which may be equal.
-type Known struct {
+// Hyperprior is what the user knows of a hyperparameter: that it lies from Low to High, which may be equal.
+type Hyperprior struct {
 	Low, High float64
 	// LogDensity, unless nil, is its prior there, up to a constant.
 	LogDensity func(value float64) float64
@@ -43,20 +35,22 @@ type Known struct {
 
 // Config says what is known of the process. What it leaves out is fitted.
 type Config struct {
-	// Shapes lists the kernels that the evidence weighs. With many observations only the first is tried.
-	Shapes []Shape
+	// Families lists the kernels that the evidence weighs. With many observations only the first is tried.
+	Families []Family
+	// Encoder, unless nil, derives further inputs from each point.
+	Encoder encode.Encoder
 	// Mean, Signal and Noise (a deviation) are in the result's units.
-	Mean, Signal, Noise *Known
+	Mean, Signal, Noise *Hyperprior
 	// Lengthscales, in coordinates, may be nil or hold nils.
-	Lengthscales []*Known
+	Lengthscales []*Hyperprior
 	// MeanAt and NoiseAt, unless nil, give the prior mean and the noise deviation at a point.
 	MeanAt, NoiseAt func(x []float64) float64
 	// Warp lets the evidence choose a warp, unless something is known in the result's units.
 	Warp bool
-	// Gentle keeps that warp from bending sharply, so that results past the best so far stay within reach.
-	Gentle bool
-	// Hopeful takes an optimistic view of categories that have seldom been tried.
-	Hopeful bool
+	// BoundedWarp keeps that warp from warpFamily sharply, so that results past the best so far stay within reach.
+	BoundedWarp bool
+	// OptimisticMean takes an optimistic view of categories that have seldom been tried.
+	OptimisticMean bool
 	// VaryingNoise learns noise that depends on the point.
 	VaryingNoise bool
 	// Sample marginalises the hyperparameters. Modulated does too, with a [Latent] kernel.
@@ -76,18 +70,13 @@ func (c Config) InOwnUnits() bool {
 // Unitless returns what the configuration says of another result: how to model it, but nothing in the
 // first one's units. What it knows of the shape holds only if that result is alike, as another objective is.
 func (c Config) Unitless(alike bool) Config {
-	other := Config{Shapes: DefaultShapes(), Warp: c.Warp, VaryingNoise: c.VaryingNoise}
+	other := Config{Families: DefaultFamilies(), Encoder: c.Encoder, Warp: c.Warp, VaryingNoise: c.VaryingNoise}
 	if alike {
-		other.Shapes, other.Lengthscales = c.Shapes, c.Lengthscales
-		other.Gentle, other.Sample, other.Modulated = c.Gentle, c.Sample, c.Modulated
+		other.Families, other.Lengthscales = c.Families, c.Lengthscales
+		other.BoundedWarp, other.Sample, other.Modulated = c.BoundedWarp, c.Sample, c.Modulated
 	}
 	if c.Exact() {
 		other.Noise = c.Noise
 	}
 	return other
-}
-
-// DefaultShapes returns the kernels to weigh when nothing is known of the objective.
-func DefaultShapes() []Shape {
-	return []Shape{{Smoothness: Matern52}, {Smoothness: RBF}, {Smoothness: Matern52, Additive: true}}
 }

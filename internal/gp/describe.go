@@ -6,45 +6,11 @@ import (
 	"github.com/lode/lode/internal/linalg"
 )
 
-// Summary is a kernel's hyperparameters, in standardised units and coordinates.
-type Summary struct {
-	Shape
-	Signal float64
-	// Lengthscales is nil for the user's own kernel.
-	Lengthscales []float64
-	// AdditiveShare is the part of Signal² that single coordinates explain.
-	AdditiveShare float64
-}
-
-// Summary returns the hyperparameters of the prior's kernel.
-func (p Prior) Summary() Summary {
-	stationary := func(k *Stationary) Summary {
-		return Summary{Shape: Shape{Smoothness: k.Smoothness}, Signal: k.Signal, Lengthscales: k.Lengthscales}
-	}
-	switch k := p.Kernel.(type) {
-	case *Stationary:
-		return stationary(k)
-	case *Latent:
-		return stationary(k.Trend)
-	case *Additive:
-		s := stationary(k.Joint)
-		s.Additive, s.Signal = true, math.Hypot(s.Signal, k.Signal)
-		s.AdditiveShare = k.Signal * k.Signal / (s.Signal * s.Signal)
-		return s
-	case *Wiener:
-		return Summary{Shape: Shape{Wiener: true}, Signal: math.Sqrt(k.Start), Lengthscales: []float64{k.Start / k.Rate}}
-	case *Own:
-		return Summary{Shape: Shape{Covariance: k.covariance}, Signal: k.Signal}
-	default:
-		return Summary{}
-	}
-}
-
 // LeftOut returns the belief at each observation given only the others. With P = A⁻¹,
 // its reading is then missed by αᵢ/Pᵢᵢ, and has variance 1/Pᵢᵢ.
-func (m *Model) LeftOut() []Local {
+func (m *Model) LeftOut() []Marginal {
 	z := m.Members[0].Y
-	mixed := make([]Local, len(z))
+	mixed := make([]Marginal, len(z))
 	for _, member := range m.Members {
 		inverse := member.L.Clone()
 		linalg.Inverse(inverse)

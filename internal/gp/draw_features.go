@@ -22,60 +22,39 @@ type features struct {
 	latent []float64
 }
 
-// spectrum describes a kernel that is built on a Stationary one. The others have a nil one.
-type spectrum struct {
+// band is one stationary term of a kernel, as its spectrum sees it.
+type band struct {
 	*Stationary
-	additive *Additive
-	latent   bool
-}
-
-func spectrumOf(kernel Kernel) spectrum {
-	switch k := kernel.(type) {
-	case *Stationary:
-		return spectrum{Stationary: k}
-	case *Additive:
-		return spectrum{Stationary: k.Joint, additive: k}
-	case *Latent:
-		return spectrum{Stationary: k.Trend, latent: true}
-	default:
-		return spectrum{}
-	}
+	// alone says that the term is an average over the coordinates, each by itself. latent says that it has a [Latent] input.
+	alone, latent bool
 }
 
 // HasSpectrum reports whether the posterior can draw by [Posterior.Pathwise] and [Posterior.Spectral].
-func (p *Posterior) HasSpectrum() bool { return spectrumOf(p.Kernel).Stationary != nil }
+func (p *Posterior) HasSpectrum() bool { return p.Kernel.spectrum() != nil }
 
-// newFeatures draws frequencies from the kernel's spectrum. categories counts those of each coordinate.
-// Under an [Additive] kernel, each wave of the second half runs along one coordinate alone.
-func newFeatures(kernel spectrum, categories []int, rng *rand.Rand) *features {
-	d, joint := len(kernel.Lengthscales), featureCount
-	if kernel.additive != nil {
-		joint /= 2
-	}
+// newFeatures draws as many frequencies from each of the bands. categories counts those of each coordinate.
+func newFeatures(bands []band, categories []int, rng *rand.Rand) *features {
+	d, each := len(bands[0].Lengthscales), featureCount/len(bands)
 	f := &features{
 		amplitudes: make([]float64, featureCount), phases: make([]float64, featureCount),
 		frequencies: linalg.NewMatrix(d, featureCount), shifts: make([]linalg.Matrix, d),
 	}
-	for k, categorical := range kernel.Categorical {
+	for k, categorical := range bands[0].Categorical {
 		if categorical {
 			f.shifts[k] = linalg.NewMatrix(categories[k], featureCount)
 		}
 	}
 	first := rng.IntN(d) // so that no coordinate is favoured when the waves do not divide evenly
-	for i := range featureCount {
-		stretch, weight := kernel.Smoothness.drawStretch(i%2 == 0, rng)
-		f.amplitudes[i], f.phases[i] = math.Sqrt(2*weight/float64(joint)), 2*math.Pi*rng.Float64()
-		if i >= joint {
-			k := (first + i/2) % d
-			f.amplitudes[i] *= kernel.additive.Signal
-			f.tune(i, k, stretch/(kernel.additive.Ratio*kernel.Lengthscales[k]), rng)
-			continue
+	for i := range each * len(bands) {
+		b := bands[i/each]
+		stretch, weight := b.Smoothness.drawStretch(i%2 == 0, rng)
+		f.amplitudes[i], f.phases[i] = math.Sqrt(2*weight/float64(each))*b.Signal, 2*math.Pi*rng.Float64()
+		for k, length := range b.Lengthscales {
+			if !b.alone || k == (first+i/2)%d {
+				f.tune(i, k, stretch/length, rng)
+			}
 		}
-		f.amplitudes[i] *= kernel.Signal
-		for k, length := range kernel.Lengthscales {
-			f.tune(i, k, stretch/length, rng)
-		}
-		if kernel.latent {
+		if b.latent {
 			f.latent = append(f.latent, stretch*rng.NormFloat64())
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/lode/lode/internal/encode"
 	"github.com/lode/lode/internal/linalg"
 )
 
@@ -14,6 +15,7 @@ const drawJitter = 1e-9
 // Covariance returns the posterior mean and covariance at the points, of which there is at least one.
 func (p *Posterior) Covariance(points [][]float64) (means []float64, covariance linalg.Matrix) {
 	var scratch Scratch
+	points = encode.All(p.Encoder, points)
 	count, at := len(points), NewPoints(points)
 	means, covariance = make([]float64, count), linalg.NewMatrix(count, count)
 	cross := linalg.NewMatrix(count, len(p.Y))
@@ -42,7 +44,7 @@ func transposed(m linalg.Matrix) linalg.Matrix {
 // Root returns the lower Cholesky factor of a covariance, with zeros above it. It adds
 // jitter to the diagonal, and ten times more for as long as the factorisation fails.
 func Root(covariance linalg.Matrix, jitter float64) (linalg.Matrix, error) {
-	const mostTries = 9
+	const mostTries = 9 // by then the jitter is a tenth of the variance
 	for range mostTries {
 		root := covariance.Clone()
 		for i := range root.Rows {
@@ -69,7 +71,7 @@ type Joint struct {
 func (p *Posterior) Joint(points [][]float64) (*Joint, error) {
 	means, covariance := p.Covariance(points)
 	variance := 0.0
-	for _, x := range points {
+	for _, x := range encode.All(p.Encoder, points) {
 		variance += p.Kernel.Variance(x) / float64(len(points))
 	}
 	root, err := Root(covariance, jitterOf(variance, drawJitter))
@@ -112,6 +114,7 @@ func (p *Posterior) OnDemand(most int, rng *rand.Rand) *OnDemand {
 // At draws the value at x, which it keeps. The t-th costs O((n+t)²).
 func (d *OnDemand) At(x []float64) float64 {
 	post, t := d.post, len(d.normals)
+	x = new(encode.Buffer).Of(post.Encoder, x)
 	solved, row := d.solved.Row(t), d.root.Row(t)[:t]
 	post.Kernel.Row(solved, x, &post.X, &d.scratch)
 	mean := post.Mean.At(x) + linalg.Dot(solved, post.Alpha)

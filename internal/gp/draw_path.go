@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/lode/lode/internal/encode"
 	"github.com/lode/lode/internal/linalg"
 )
 
@@ -28,12 +29,20 @@ type Path struct {
 // PathScratch is working memory for one goroutine's calls of a Path.
 type PathScratch struct {
 	kernel, own Scratch
+	features    encode.Buffer
 }
 
 // At returns f(x) and, unless gradient is nil, writes its gradient.
 func (p *Path) At(x, gradient []float64, scratch *PathScratch) float64 {
-	value := p.post.Mean.At(x)
+	encoder := p.post.Encoder
 	clear(gradient)
+	value := p.atFeatures(scratch.features.Of(encoder, x), scratch.features.Gradient(encoder, gradient), scratch)
+	scratch.features.PullBack(encoder, gradient)
+	return value
+}
+
+func (p *Path) atFeatures(x, gradient []float64, scratch *PathScratch) float64 {
+	value := p.post.Mean.At(x)
 	if p.features != nil {
 		value += p.waves(x, gradient, &scratch.own)
 	}
@@ -74,6 +83,7 @@ func (p *Path) bumps(x, gradient, weights []float64, centres *Points, scratch *P
 // points S. With no points it is the posterior mean.
 func (p *Posterior) Shifted(support [][]float64, weights []float64) *Path {
 	var scratch Scratch
+	support = encode.All(p.Encoder, support)
 	row, shift := make([]float64, len(p.Y)), make([]float64, len(p.Y))
 	for j, x := range support {
 		p.Kernel.Row(row, x, &p.X, &scratch)
@@ -86,8 +96,8 @@ func (p *Posterior) Shifted(support [][]float64, weights []float64) *Path {
 
 // Measured returns the paths μ(u) + w C(x, u), which are what one more result at x can make of the mean.
 func (p *Posterior) Measured(x []float64) func(weight float64) *Path {
-	support, pull := NewPoints([][]float64{x}), make([]float64, len(p.Y))
-	p.Kernel.Row(pull, x, &p.X, new(Scratch))
+	support, pull := NewPoints(encode.All(p.Encoder, [][]float64{x})), make([]float64, len(p.Y))
+	p.Kernel.Row(pull, support.List[0], &p.X, new(Scratch))
 	p.Solve(pull)
 	return func(weight float64) *Path {
 		onData := slices.Clone(p.Alpha)
@@ -116,17 +126,17 @@ type priorDraw struct {
 }
 
 func (p *Posterior) drawPrior(categories []int, rng *rand.Rand) (*priorDraw, error) {
-	kernel := spectrumOf(p.Kernel)
-	if kernel.Stationary == nil {
+	bands := p.Kernel.spectrum()
+	if bands == nil {
 		return nil, ErrNoSpectrum
 	}
 	categories = slices.Clone(categories)
-	for k, categorical := range kernel.Categorical {
+	for k, categorical := range bands[0].Categorical {
 		if categorical { // the data may hold categories that the space has dropped
 			categories[k] = max(categories[k], int(slices.Max(p.X.Columns.Row(k)))+1)
 		}
 	}
-	d := &priorDraw{features: newFeatures(kernel, categories, rng), theta: normals(featureCount, rng), residuals: make([]float64, len(p.Y))}
+	d := &priorDraw{features: newFeatures(bands, categories, rng), theta: normals(featureCount, rng), residuals: make([]float64, len(p.Y))}
 	d.atData = d.at(&p.X)
 	linalg.MulVec(d.residuals, d.atData, d.theta)
 	for i, x := range p.X.List {

@@ -50,7 +50,7 @@ func TestFeaturesAverageToTheKernel(t *testing.T) {
 		}
 		got, want := make([]float64, len(drawnPoints)), make([]float64, len(drawnPoints))
 		for range sets {
-			waves := newFeatures(spectrumOf(kernel), drawnCategories, rng).at(&points)
+			waves := newFeatures(kernel.spectrum(), drawnCategories, rng).at(&points)
 			for j := range got {
 				got[j] += linalg.Dot(waves.Row(0), waves.Row(j)) / sets
 			}

@@ -18,14 +18,14 @@ func (m *Model) Fitted(i int) (mean float64) {
 
 // At returns the mixture's belief at x, in standardised units. Its variance is the
 // members' mean variance plus the variance of their means.
-func (m *Model) At(x []float64) (mixed Local) {
-	locals := make([]Local, len(m.Members))
+func (m *Model) At(x []float64) (mixed Marginal) {
+	marginals := make([]Marginal, len(m.Members))
 	for i, member := range m.Members {
-		locals[i] = *member.Probe(Anchors{}).At(x)
-		mixed.Mean += member.Weight * locals[i].Mean
-		mixed.Noise += member.Weight * locals[i].Noise
+		marginals[i] = *member.Probe(CrossCovariances{}).At(x)
+		mixed.Mean += member.Weight * marginals[i].Mean
+		mixed.Noise += member.Weight * marginals[i].Noise
 	}
-	for i, at := range locals {
+	for i, at := range marginals {
 		mixed.Variance += m.Members[i].Weight * (at.Variance + (at.Mean-mixed.Mean)*(at.Mean-mixed.Mean))
 	}
 	return mixed
@@ -44,7 +44,7 @@ func (m *Model) Estimate(x []float64, noise float64) Estimate {
 }
 
 // Estimate carries a belief back to the result's units.
-func (w *Warp) Estimate(at Local) Estimate {
+func (w *Warp) Estimate(at Marginal) Estimate {
 	const z95 = 1.959963984540054
 	sd := math.Sqrt(at.Variance)
 	return Estimate{

@@ -5,39 +5,32 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lode/lode/internal/encode"
 	"github.com/lode/lode/internal/linalg"
 )
 
-// kernelFamily is a kernel as a function of its hyperparameters θ. It holds working memory.
-type kernelFamily interface {
-	kernel(theta []float64) Kernel
-	// gram writes the lower triangle of k(X, X).
-	gram(k linalg.Matrix, theta []float64, x *Points)
-	// contract writes ½ tr(W ∂K/∂θ) at the last gram's θ, from the lower triangle of symmetric W.
-	contract(gradient []float64, w linalg.Matrix, x *Points)
-}
-
 // evidence is the log posterior density of the hyperparameters
-// θ = (the kernel's, the noise's, the warp's if it bends):
+// θ = (the kernel's, the noise's, the warp's unless that is fixed):
 //
 //	log p = -½(z - m)ᵀα - Σ log Lᵢᵢ + log Jacobian + log prior
 //	∂log p = ½ tr(W ∂A),  W = ααᵀ - A⁻¹
 //
 // The constant mean m is not in θ: at each θ it takes its most probable value.
 type evidence struct {
-	x      Points
-	z      []float64 // the standardised results
-	known  []float64 // each observation's own noise variance; NaN, or nil, where it has none
-	kernel kernelFamily
-	noise  noiseFamily
-	bend   *bending // nil under a fixed warp
+	x       Points
+	encoder encode.Encoder
+	z       []float64 // the standardised results
+	known   []float64 // each observation's own noise variance; NaN, or nil, where it has none
+	kernel  gram
+	noise   noiseFamily
+	warp    *warpFamily // nil under a fixed warp
 	// trend is the user's own prior mean, or nil, and trendAt its value at each observation.
 	trend   Field
 	trendAt []float64
 
-	priors          []hyperprior
+	priors          []thetaPrior
 	noiseAt, warpAt int // where those parts of θ start
-	meanPrior       hyperprior
+	meanPrior       thetaPrior
 
 	mean                   float64
 	a                      linalg.Matrix
@@ -52,10 +45,10 @@ func (e *evidence) logDensity(theta, gradient []float64) float64 {
 		e.alpha, e.ones, e.variances = make([]float64, n), make([]float64, n), make([]float64, n)
 	}
 	total := 0.0
-	if e.bend != nil {
-		total = e.bend.apply(e.z, theta[e.warpAt:])
+	if e.warp != nil {
+		total = e.warp.apply(e.z, theta[e.warpAt:])
 	}
-	e.kernel.gram(e.a, theta[:e.noiseAt], &e.x)
+	e.kernel.fill(e.a, theta[:e.noiseAt], &e.x)
 	e.noiseVariances(e.variances, theta)
 	for i, noise := range e.variances {
 		e.a.Set(i, i, e.a.At(i, i)+noise+jitterOf(e.a.At(i, i), leastJitter))
@@ -113,8 +106,8 @@ func (e *evidence) differentiate(gradient []float64) {
 	}
 	e.kernel.contract(gradient[:e.noiseAt], e.a, &e.x)
 	e.noise.contract(gradient[e.noiseAt:e.warpAt], byNoise)
-	if e.bend != nil {
-		e.bend.contract(gradient[e.warpAt:], e.z, e.alpha)
+	if e.warp != nil {
+		e.warp.contract(gradient[e.warpAt:], e.z, e.alpha)
 	}
 }
 
@@ -134,11 +127,12 @@ func (e *evidence) posterior(theta []float64) *Posterior {
 	x, noise := e.x, make([]float64, len(e.z))
 	e.noiseVariances(noise, theta)
 	prior := Prior{
-		Kernel: e.kernel.kernel(theta[:e.noiseAt]),
-		Mean:   cmp.Or[Field](e.trend, Constant(e.meanPrior.centre)),
-		Noise:  e.noise.field(theta[e.noiseAt:e.warpAt]),
+		Encoder: e.encoder,
+		Kernel:  e.kernel.kernel(theta[:e.noiseAt]),
+		Mean:    cmp.Or[Field](e.trend, Constant(e.meanPrior.centre)),
+		Noise:   e.noise.field(theta[e.noiseAt:e.warpAt]),
 	}
-	if family, latent := e.kernel.(*latentFamily); latent {
+	if family, latent := e.kernel.(*latentGram); latent {
 		x.Latent, prior.Noise = family.latents(theta[:e.noiseAt]), raised{prior.Noise, prior.Kernel.(*Latent).scatter()}
 	}
 	post, err := prior.Condition(x, e.z, noise)

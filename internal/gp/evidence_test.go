@@ -26,7 +26,7 @@ func TestEvidenceGradient(t *testing.T) {
 // The fit builds its matrix one way and the posterior another, so this also checks that they agree.
 func TestEvidenceIsTheNormalDensity(t *testing.T) {
 	for name, v := range variants() {
-		if v.form.bends {
+		if v.form.warped {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {

@@ -38,10 +38,10 @@ func likelierFirst(a, b fit) int { return cmp.Compare(b.logDensity, a.logDensity
 func Fit(ctx context.Context, data Data, config Config, cores int) (*Model, error) {
 	t := newTask(data, config)
 	fits := t.explore(ctx, cores)
-	if best := fits[0]; best.bends {
-		t = t.bent(best.warp)
+	if best := fits[0]; best.warped {
+		t = t.underWarp(best.warp)
 	}
-	fits = t.settle(ctx, fits, cores)
+	fits = t.refit(ctx, fits, cores)
 	if (config.Sample || config.Modulated) && !math.IsInf(fits[0].logDensity, -1) {
 		fits = t.marginalize(ctx, fits, cores)
 	}
@@ -54,7 +54,7 @@ func Fit(ctx context.Context, data Data, config Config, cores int) (*Model, erro
 // Unfitted conditions on the data with default hyperparameters, for when Fit fails.
 func Unfitted(data Data, config Config) (*Model, error) {
 	t := newTask(data, config)
-	return t.model([]fit{t.start(form{Shape: config.Shapes[0]}, highNoise)}, 1)
+	return t.model([]fit{t.start(form{Family: config.Families[0]}, highNoise)}, 1)
 }
 
 // A step of the fit costs O(n³), so most are taken on a small subset, and only the last few on a large one.
@@ -63,18 +63,18 @@ const smallSubset, largeSubset = 100, 400
 // Climbs start from high noise and from low, since each has its own maximum.
 const highNoise, lowNoise = 0.3, 0.01
 
-// explore returns the best fit of each shape that is still in the running, each under its own warp, the best first.
+// explore returns the best fit of each kernel that is still in the running, each under its own warp, the best first.
 func (t *task) explore(ctx context.Context, cores int) []fit {
-	n, first, small := len(t.data.Y), t.config.Shapes[0], t
+	n, first, small := len(t.data.Y), t.config.Families[0], t
 	if n > smallSubset*5/4 {
 		small = t.subset(smallSubset)
 	}
-	fits := []fit{small.start(form{Shape: first}, highNoise), small.start(form{Shape: first, bends: t.mayBend}, lowNoise)}
+	fits := []fit{small.start(form{Family: first}, highNoise), small.start(form{Family: first, warped: t.mayWarp}, lowNoise)}
 	small.climbAll(ctx, fits, false, cores)
 	fits = fits[:1]
-	for _, shape := range t.rivals() {
-		rival := small.start(form{Shape: shape, bends: fits[0].bends}, 1)
-		for j := range 1 + len(t.data.Categorical) {
+	for _, kernel := range t.rivals() {
+		rival := small.start(form{Family: kernel, warped: fits[0].warped}, 1)
+		for j := range 1 + len(t.categorical) {
 			rival.kernel[j] += fits[0].kernel[j] - small.start(fits[0].form, 1).kernel[j]
 		}
 		rival.noise, rival.warp = fits[0].noise, fits[0].warp
@@ -89,22 +89,20 @@ func (t *task) explore(ctx context.Context, cores int) []fit {
 	return weighty(fits)
 }
 
-// rivals returns the shapes after the first that are worth their time.
-func (t *task) rivals() []Shape {
-	const mostAdditiveWork = 150_000 // pairs of observations times coordinates
-	n := len(t.data.Y)
-	return slices.DeleteFunc(slices.Clone(t.config.Shapes[1:]), func(shape Shape) bool {
-		return n > smallSubset*5/4 || shape.Additive && (t.varied < 2 || n*n/2*len(t.data.Categorical) > mostAdditiveWork)
+// rivals returns the kernels after the first that are worth their time.
+func (t *task) rivals() []Family {
+	return slices.DeleteFunc(slices.Clone(t.config.Families[1:]), func(f Family) bool {
+		return len(t.data.Y) > smallSubset*5/4 || f.wasted != nil && f.wasted(t)
 	})
 }
 
-// settle fits the others again under the best one's warp, which is now the task's.
-func (t *task) settle(ctx context.Context, fits []fit, cores int) []fit {
-	if !fits[0].bends {
+// refit fits the others again under the best one's warp, which is now the task's.
+func (t *task) refit(ctx context.Context, fits []fit, cores int) []fit {
+	if !fits[0].warped {
 		return fits
 	}
 	for i := range fits {
-		fits[i].bends, fits[i].warp = false, nil
+		fits[i].warped, fits[i].warp = false, nil
 	}
 	if len(fits) > 1 {
 		t.climbAll(ctx, fits, true, cores)
@@ -149,7 +147,7 @@ func (t *task) climb(ctx context.Context, f fit, near bool) fit {
 		settings.Low, settings.High = append(settings.Low, prior.low), append(settings.High, prior.high)
 	}
 	logDensity := 0.0 // with all pinned, whether A can be factorised is left to the posterior, which adds jitter
-	if slices.ContainsFunc(e.priors, hyperprior.free) {
+	if slices.ContainsFunc(e.priors, thetaPrior.free) {
 		logDensity = lbfgs.Maximize(func(theta, gradient []float64) float64 {
 			if ctx.Err() != nil {
 				return math.NaN()
@@ -158,19 +156,16 @@ func (t *task) climb(ctx context.Context, f fit, near bool) fit {
 		}, theta, settings)
 	}
 	f = e.split(f.form, theta)
-	f.logDensity = logDensity - f.cost()
+	f.logDensity = logDensity - f.handicap()
 	return f
 }
 
-// cost is the log evidence by which a form must beat the plainest, for its extra hyperparameters.
-func (f form) cost() (cost float64) {
-	if f.bends {
-		cost += bendingCost
+// handicap is the log evidence by which a form must beat the plainest, for its extra hyperparameters.
+func (f form) handicap() float64 {
+	if f.warped {
+		return f.cost + warpCost
 	}
-	if f.Additive {
-		cost += additiveCost
-	}
-	return cost
+	return f.cost
 }
 
 // model conditions on all the data with the hyperparameters of each fit.

@@ -14,7 +14,7 @@ import (
 func TestFitFindsNoiseAndIdleCoordinates(t *testing.T) {
 	for _, n := range []int{80, 600} { // the larger is fitted on subsets
 		data := sampleData(1, n, 3, false, 0.2, func(x []float64) float64 { return math.Sin(7 * x[0]) })
-		model := mustFit(t, data, Config{Shapes: matern52()})
+		model := mustFit(t, data, Config{Families: matern52()})
 		assertNear(t, "the noise", model.Estimate(data.X[0], math.NaN()).NoiseSD, 0.2, 0.04)
 		if lengths := model.Members[0].Summary().Lengthscales; min(lengths[1], lengths[2]) < 5*lengths[0] {
 			t.Errorf("with %d results the length scales are %v, though only the first coordinate matters", n, lengths)
@@ -25,8 +25,8 @@ func TestFitFindsNoiseAndIdleCoordinates(t *testing.T) {
 func TestPinnedHyperparametersAreKept(t *testing.T) {
 	data := sampleData(2, 20, 2, false, 0.1, wavy)
 	model := mustFit(t, data, Config{
-		Shapes: matern52(), Warp: true, Mean: exactly(4), Signal: exactly(3), Noise: exactly(0.5),
-		Lengthscales: []*Known{exactly(0.25), {Low: 0.01, High: 0.02}},
+		Families: matern52(), Warp: true, Mean: exactly(4), Signal: exactly(3), Noise: exactly(0.5),
+		Lengthscales: []*Hyperprior{exactly(0.25), {Low: 0.01, High: 0.02}},
 	})
 	far, lengths := model.Estimate([]float64{90, 90}, math.NaN()), model.Members[0].Summary().Lengthscales
 	assertNear(t, "the prior mean", far.Mean, 4, 1e-9)
@@ -42,7 +42,7 @@ func TestEvidenceChoosesTheWarp(t *testing.T) {
 		"log-gap": func(x []float64) float64 { return -math.Exp(-4 * wavy(x)) },
 		"log":     func(x []float64) float64 { return math.Exp(4 * wavy(x)) },
 	} {
-		if got := mustFit(t, sampleData(3, 40, 2, false, 0, f), Config{Shapes: matern52(), Warp: true}).Warp.Name(); got != want {
+		if got := mustFit(t, sampleData(3, 40, 2, false, 0, f), Config{Families: matern52(), Warp: true}).Warp.Name(); got != want {
 			t.Errorf("the warp is %s, want %s", got, want)
 		}
 	}
@@ -50,7 +50,7 @@ func TestEvidenceChoosesTheWarp(t *testing.T) {
 
 func TestWarpIsIncreasingAndInvertible(t *testing.T) {
 	results := []float64{-2e30, -1e30, -7, 0.1, 0.4, 0.41, 2, 3}
-	warp := tamedWarp(results, 0.5)
+	warp := winsorizedWarp(results, 0.5)
 	warp.Low, warp.High = 0.3, 1e-3
 	before := math.Inf(-1)
 	for _, y := range []float64{-3e30, -1e30, -1e20, -6.9, -1, 0.4, 0.41, 2.999, 3, 50} {
@@ -69,11 +69,11 @@ func TestEvidencePrefersTheKernelThatMadeTheData(t *testing.T) {
 		}
 		return sum
 	}
-	if top := mustFit(t, sampleData(4, 60, 5, false, 0, separate), Config{Shapes: DefaultShapes()}).Members[0].Summary(); top.AdditiveShare < 0.9 {
+	if top := mustFit(t, sampleData(4, 60, 5, false, 0, separate), Config{Families: DefaultFamilies()}).Members[0].Summary(); top.AdditiveShare < 0.9 {
 		t.Errorf("a sum of separate effects is modelled as %+v", top)
 	}
 	joint := func(x []float64) float64 { return math.Exp(-6 * (x[0] - x[1]) * (x[0] - x[1])) }
-	if top := mustFit(t, sampleData(4, 60, 2, false, 0, joint), Config{Shapes: DefaultShapes()}).Members[0].Summary(); top.Smoothness != RBF {
+	if top := mustFit(t, sampleData(4, 60, 2, false, 0, joint), Config{Families: DefaultFamilies()}).Members[0].Summary(); top.Name != "rbf" {
 		t.Errorf("a smooth ridge is modelled as %+v", top)
 	}
 }
@@ -84,7 +84,7 @@ func TestVaryingNoiseIsLearned(t *testing.T) {
 	for i, x := range data.X {
 		data.Y[i] += deviation(x) * unit.Y[i]
 	}
-	model := mustFit(t, data, Config{Shapes: matern52(), VaryingNoise: true})
+	model := mustFit(t, data, Config{Families: matern52(), VaryingNoise: true})
 	for _, x := range [][]float64{{0.1}, {0.5}, {0.9}} {
 		assertNear(t, "the noise, as a share of the truth", model.Estimate(x, math.NaN()).NoiseSD/deviation(x), 1, 0.25)
 	}
@@ -92,8 +92,8 @@ func TestVaryingNoiseIsLearned(t *testing.T) {
 
 func TestSampledLengthscaleAgreesWithQuadrature(t *testing.T) {
 	data := sampleData(7, 6, 1, false, 0.1, wavy)
-	config := Config{Shapes: matern52(), Sample: true, Mean: exactly(0), Signal: exactly(1), Noise: exactly(0.1)}
-	task, plain := newTask(data, config), form{Shape: config.Shapes[0]}
+	config := Config{Families: matern52(), Sample: true, Mean: exactly(0), Signal: exactly(1), Noise: exactly(0.1)}
+	task, plain := newTask(data, config), form{Family: config.Families[0]}
 	e, start := task.evidence(plain), task.start(plain, 1)
 	var grid, weights, drawn []float64
 	for theta := start.theta(); len(grid) < 1000; {
@@ -111,10 +111,10 @@ func TestSampledLengthscaleAgreesWithQuadrature(t *testing.T) {
 }
 
 func TestMixtureVarianceAddsTheSpreadOfTheMeans(t *testing.T) {
-	model, x := mustFit(t, sampleData(8, 7, 2, false, 0.1, wavy), Config{Shapes: matern52(), Sample: true}), []float64{0.3, 0.6}
+	model, x := mustFit(t, sampleData(8, 7, 2, false, 0.1, wavy), Config{Families: matern52(), Sample: true}), []float64{0.3, 0.6}
 	var first, second float64
 	for _, member := range model.Members {
-		at := member.Probe(Anchors{}).At(x)
+		at := member.Probe(CrossCovariances{}).At(x)
 		first, second = first+member.Weight*at.Mean, second+member.Weight*(at.Variance+at.Mean*at.Mean)
 	}
 	assertNear(t, "the variance", model.At(x).Variance, second-first*first, 1e-12)
@@ -122,7 +122,7 @@ func TestMixtureVarianceAddsTheSpreadOfTheMeans(t *testing.T) {
 
 func TestSkillIsThatOfLeavingEachOut(t *testing.T) {
 	data := sampleData(9, 12, 2, false, 0.3, wavy)
-	config := Config{Shapes: matern52(), Mean: exactly(0), Signal: exactly(1), Noise: exactly(0.3), Lengthscales: []*Known{exactly(0.3), exactly(1)}}
+	config := Config{Families: matern52(), Mean: exactly(0), Signal: exactly(1), Noise: exactly(0.3), Lengthscales: []*Hyperprior{exactly(0.3), exactly(1)}}
 	var ours, average float64
 	for i, y := range data.Y {
 		others := data
@@ -135,7 +135,7 @@ func TestSkillIsThatOfLeavingEachOut(t *testing.T) {
 
 func TestFitDoesNotDependOnCores(t *testing.T) {
 	data := sampleData(10, 25, 3, true, 0.05, wavy)
-	for _, config := range []Config{{Shapes: DefaultShapes(), Warp: true}, {Shapes: matern52(), Modulated: true}} {
+	for _, config := range []Config{{Families: DefaultFamilies(), Warp: true}, {Families: matern52(), Modulated: true}} {
 		alone, err := Fit(t.Context(), data, config, 1)
 		if err != nil {
 			t.Fatal(err)
@@ -149,7 +149,7 @@ func TestFitDoesNotDependOnCores(t *testing.T) {
 func TestFitStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Fit(ctx, sampleData(11, 30, 2, false, 0, wavy), Config{Shapes: DefaultShapes(), Sample: true}, 2); !errors.Is(err, context.Canceled) {
+	if _, err := Fit(ctx, sampleData(11, 30, 2, false, 0, wavy), Config{Families: DefaultFamilies(), Sample: true}, 2); !errors.Is(err, context.Canceled) {
 		t.Errorf("the error is %v", err)
 	}
 }

@@ -28,9 +28,9 @@ func sampleData(seed uint64, n, d int, mixed bool, noise float64, f func(x []flo
 
 func wavy(x []float64) float64 { return math.Sin(5*x[0]) + x[0]*x[len(x)-1] }
 
-func exactly(value float64) *Known { return &Known{Low: value, High: value} }
+func exactly(value float64) *Hyperprior { return &Hyperprior{Low: value, High: value} }
 
-func matern52() []Shape { return []Shape{{Smoothness: Matern52}} }
+func matern52() []Family { return []Family{Matern52.Family()} }
 
 func mustFit(t *testing.T, data Data, config Config) *Model {
 	t.Helper()
@@ -69,27 +69,27 @@ func variants() map[string]variant {
 	stated := mixed
 	stated.Noise = slices.Repeat([]float64{math.NaN()}, len(mixed.Y))
 	stated.Noise[2], stated.Noise[7] = 0.3, 0.05
-	plain := form{Shape: Shape{Smoothness: Matern52}}
+	plain := form{Family: Matern52.Family()}
 	own := func(a, b []float64) float64 { return 1 + a[0]*b[0] + math.Exp(-4*(a[1]-b[1])*(a[1]-b[1])) }
 	gentle := func(value float64) float64 { return -value * value / 3 }
 	return map[string]variant{
-		"matern12":      {mixed, Config{}, form{Shape: Shape{Smoothness: Matern12}}},
-		"matern32":      {mixed, Config{}, form{Shape: Shape{Smoothness: Matern32}}},
+		"matern12":      {mixed, Config{}, form{Family: Matern12.Family()}},
+		"matern32":      {mixed, Config{}, form{Family: Matern32.Family()}},
 		"matern52":      {mixed, Config{}, plain},
-		"rbf":           {mixed, Config{}, form{Shape: Shape{Smoothness: RBF}}},
-		"additive":      {mixed, Config{}, form{Shape: Shape{Smoothness: Matern52, Additive: true}}},
-		"wiener":        {line, Config{}, form{Shape: Shape{Wiener: true}}},
-		"own kernel":    {mixed, Config{}, form{Shape: Shape{Covariance: own}}},
-		"latent":        {mixed, Config{}, form{Shape: plain.Shape, latent: true}},
-		"warped":        {mixed, Config{Warp: true}, form{Shape: plain.Shape, bends: true}},
+		"rbf":           {mixed, Config{}, form{Family: RBF.Family()}},
+		"additive":      {mixed, Config{}, form{Family: AdditiveFamily(Matern52)}},
+		"wiener":        {line, Config{}, form{Family: WienerFamily()}},
+		"own kernel":    {mixed, Config{}, form{Family: OwnFamily(own)}},
+		"latent":        {mixed, Config{}, form{Family: plain.Family, latent: true}},
+		"warped":        {mixed, Config{Warp: true}, form{Family: plain.Family, warped: true}},
 		"varying noise": {mixed, Config{VaryingNoise: true}, plain},
 		"stated noise":  {stated, Config{}, plain},
 		"own functions": {mixed, Config{
 			MeanAt: func(x []float64) float64 { return x[0] * x[1] }, NoiseAt: func(x []float64) float64 { return 0.1 + x[1]*x[1] },
 		}, plain},
 		"own priors": {mixed, Config{
-			Mean: &Known{-3, 3, gentle}, Signal: &Known{0.1, 9, gentle}, Noise: &Known{Low: 0.01, High: 2},
-			Lengthscales: []*Known{{0.05, 5, gentle}, nil, nil},
+			Mean: &Hyperprior{-3, 3, gentle}, Signal: &Hyperprior{0.1, 9, gentle}, Noise: &Hyperprior{Low: 0.01, High: 2},
+			Lengthscales: []*Hyperprior{{0.05, 5, gentle}, nil, nil},
 		}, plain},
 	}
 }

@@ -48,6 +48,20 @@ type Kernel interface {
 	Row(dst, x []float64, points *Points, scratch *Scratch)
 	// AddSlope adds to gradient the sum of weights[j] ∇ₓk(x, p[j]), with each p[j] held still.
 	AddSlope(gradient, x, weights []float64, points *Points, scratch *Scratch)
+	// Summary describes the hyperparameters.
+	Summary() Summary
+	// spectrum returns the stationary terms that the kernel is the sum of, or nil if it is no such sum.
+	spectrum() []band
+}
+
+// Summary is a kernel's hyperparameters, in standardised units and coordinates.
+type Summary struct {
+	Name   string
+	Signal float64
+	// Lengthscales has one for each feature, the search point's own coordinates first. It is nil for the user's own kernel.
+	Lengthscales []float64
+	// AdditiveShare is the part of Signal² that single coordinates explain.
+	AdditiveShare float64
 }
 
 // Scratch is working memory for one goroutine's calls of a Kernel.
@@ -76,12 +90,3 @@ func (c Constant) At([]float64) float64 { return float64(c) }
 
 // AddSlope implements Field.
 func (Constant) AddSlope(_, _ []float64, _ float64) {}
-
-func hasConstantVariance(kernel Kernel) bool {
-	switch kernel.(type) {
-	case *Stationary, *Additive, *Latent:
-		return true
-	default:
-		return false
-	}
-}

@@ -23,6 +23,11 @@ type Latent struct {
 // Variance implements Kernel.
 func (l *Latent) Variance(x []float64) float64 { return l.Trend.Variance(x) }
 
+// Summary implements Kernel.
+func (l *Latent) Summary() Summary { return l.Trend.Summary() }
+
+func (l *Latent) spectrum() []band { return []band{{Stationary: l.Trend, latent: true}} }
+
 func (l *Latent) squares(dst, x []float64, points *Points) {
 	linalg.Distances(dst, x, l.Trend.weights, l.Trend.caps, points.Columns)
 	for j := range dst {
@@ -49,7 +54,7 @@ func (l *Latent) AddSlope(gradient, x, weights []float64, points *Points, scratc
 
 // scatter returns the prior variance of an observation about the trend, 2(k(0) - E k(h²)), by the midpoint rule.
 func (l *Latent) scatter() float64 {
-	const nodes = 32
+	const nodes = 32 // the integrand is smooth and bounded
 	squares := make([]float64, nodes)
 	for j := range squares {
 		h := l.Spread * math.Sqrt2 * math.Erfinv((float64(j)+0.5)/nodes)
@@ -70,50 +75,56 @@ func (p *Posterior) KernelFrom(i int) Kernel {
 	return &moved
 }
 
-// latentFamily has θ = (a stationaryFamily's, log Spread, ξ₁, ..., ξₙ), where hᵢ = Spread ξᵢ.
-type latentFamily struct {
+// modulated is [Family.modulated] for the Stationary kernels.
+func (s Smoothness) modulated(t *task) (gram, []thetaPrior) {
+	priors := append(t.scalePriors(s), normalPrior(math.Log(latentCentre), latentSpread, -6, 1))
+	return newLatentGram(s, t.categorical, &t.x), append(priors, standardNormals(len(t.x.List))...)
+}
+
+// latentGram has θ = (a stationaryGram's, log Spread, ξ₁, ..., ξₙ), where hᵢ = Spread ξᵢ.
+type latentGram struct {
 	d int
 	// wide is the kernel on the enlarged points, whose last coordinate is h, with length scale 1.
-	wide            *stationaryFamily
+	wide            *stationaryGram
 	enlarged        Points
 	theta, gradient []float64
 	spread          float64
 }
 
-func newLatentFamily(smoothness Smoothness, categorical []bool, x *Points) *latentFamily {
+func newLatentGram(smoothness Smoothness, categorical []bool, x *Points) *latentGram {
 	d, list := len(categorical), make([][]float64, len(x.List))
 	for i, point := range x.List {
 		list[i] = append(slices.Clone(point), 0)
 	}
-	return &latentFamily{
-		d: d, wide: newStationaryFamily(smoothness, append(slices.Clone(categorical), false)), enlarged: NewPoints(list),
+	return &latentGram{
+		d: d, wide: newStationaryGram(smoothness, append(slices.Clone(categorical), false)), enlarged: NewPoints(list),
 		theta: make([]float64, d+2), gradient: make([]float64, d+2),
 	}
 }
 
-func (f *latentFamily) kernel(theta []float64) Kernel {
-	trend := newStationaryFamily(f.wide.smoothness, f.wide.categorical[:f.d]).stationary(theta)
+func (f *latentGram) kernel(theta []float64) Kernel {
+	trend := newStationaryGram(f.wide.smoothness, f.wide.categorical[:f.d]).stationary(theta)
 	return &Latent{Trend: trend, Spread: math.Exp(theta[f.d+1])}
 }
 
-func (f *latentFamily) latents(theta []float64) []float64 {
+func (f *latentGram) latents(theta []float64) []float64 {
 	h := slices.Clone(theta[f.d+2:])
 	linalg.Scale(h, math.Exp(theta[f.d+1]), h)
 	return h
 }
 
-func (f *latentFamily) gram(k linalg.Matrix, theta []float64, _ *Points) {
+func (f *latentGram) fill(k linalg.Matrix, theta []float64, _ *Points) {
 	f.spread = math.Exp(theta[f.d+1])
 	for i, h := range f.latents(theta) {
 		f.enlarged.List[i][f.d] = h
 		f.enlarged.Columns.Set(f.d, i, h)
 	}
 	copy(f.theta, theta[:f.d+1])
-	f.wide.gram(k, f.theta, &f.enlarged)
+	f.wide.fill(k, f.theta, &f.enlarged)
 }
 
 // contract uses ∂/∂hᵢ = Σⱼ Wᵢⱼ signal² c'(R²) 2(hᵢ - hⱼ).
-func (f *latentFamily) contract(gradient []float64, w linalg.Matrix, _ *Points) {
+func (f *latentGram) contract(gradient []float64, w linalg.Matrix, _ *Points) {
 	f.wide.contract(f.gradient, w, &f.enlarged)
 	copy(gradient, f.gradient)
 	gradient[f.d+1] *= -1 // a wider spread is a shorter length scale along h

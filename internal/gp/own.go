@@ -10,20 +10,20 @@ import (
 // differenceStep is for the derivatives of the user's own functions, which come without any.
 const differenceStep = 1e-6
 
-// function is the user's own Field. As a noiseFamily it has one hyperparameter, which it ignores.
+// function is the user's own Field, which sees the search point alone. As a noiseFamily it has one hyperparameter, which it ignores.
 type function struct {
 	at          func(x []float64) float64
 	categorical []bool
 }
 
-func (f *function) At(x []float64) float64 { return f.at(x) }
+func (f *function) At(x []float64) float64 { return f.at(x[:len(f.categorical)]) }
 
 func (f *function) AddSlope(gradient, x []float64, weight float64) {
 	if weight == 0 {
 		return
 	}
-	moved := slices.Clone(x)
-	for k, v := range x {
+	moved := slices.Clone(x[:len(f.categorical)])
+	for k, v := range moved {
 		// A step never leaves the range, beyond which the function may not be defined.
 		if above, below := min(v+differenceStep, max(v, 1)), max(v-differenceStep, min(v, 0)); !f.categorical[k] {
 			moved[k] = above
@@ -39,7 +39,7 @@ func (f *function) field([]float64) Field { return f }
 
 func (f *function) variances(dst, _ []float64, x *Points) {
 	for i, point := range x.List {
-		dst[i] = f.at(point)
+		dst[i] = f.At(point)
 	}
 }
 
@@ -72,15 +72,31 @@ func (o *Own) AddSlope(gradient, x, weights []float64, points *Points, scratch *
 	sum.AddSlope(gradient, x, 1)
 }
 
-// ownFamily has θ = (log Signal).
-type ownFamily struct {
+// Summary implements Kernel.
+func (o *Own) Summary() Summary { return Summary{Name: ownName, Signal: o.Signal} }
+
+func (*Own) spectrum() []band { return nil }
+
+const ownName = "own"
+
+// OwnFamily returns the multiples of the user's own covariance, which is of search points.
+func OwnFamily(covariance func(a, b []float64) float64) Family {
+	return Family{Name: ownName, gram: func(t *task) (gram, []thetaPrior) {
+		d := len(t.data.Categorical)
+		g := newOwnGram(func(a, b []float64) float64 { return covariance(a[:d], b[:d]) }, t.categorical, &t.x)
+		return g, []thetaPrior{t.signalPrior(g.meanVariance())}
+	}}
+}
+
+// ownGram has θ = (log Signal).
+type ownGram struct {
 	own      Own
 	unscaled linalg.Matrix
 	variance float64
 }
 
-func newOwnFamily(covariance func(a, b []float64) float64, categorical []bool, x *Points) *ownFamily {
-	f := &ownFamily{own: Own{1, covariance, categorical}, unscaled: linalg.NewMatrix(len(x.List), len(x.List))}
+func newOwnGram(covariance func(a, b []float64) float64, categorical []bool, x *Points) *ownGram {
+	f := &ownGram{own: Own{1, covariance, categorical}, unscaled: linalg.NewMatrix(len(x.List), len(x.List))}
 	for i, point := range x.List {
 		f.own.Row(f.unscaled.Row(i)[:i+1], point, x, nil)
 	}
@@ -88,7 +104,7 @@ func newOwnFamily(covariance func(a, b []float64) float64, categorical []bool, x
 }
 
 // meanVariance returns the mean of the covariance's diagonal, or 1 if that is of no use as a scale.
-func (f *ownFamily) meanVariance() float64 {
+func (f *ownGram) meanVariance() float64 {
 	trace := 0.0
 	for i := range f.unscaled.Rows {
 		trace += f.unscaled.At(i, i)
@@ -99,20 +115,20 @@ func (f *ownFamily) meanVariance() float64 {
 	return 1
 }
 
-func (f *ownFamily) kernel(theta []float64) Kernel {
+func (f *ownGram) kernel(theta []float64) Kernel {
 	scaled := f.own
 	scaled.Signal = math.Exp(theta[0])
 	return &scaled
 }
 
-func (f *ownFamily) gram(k linalg.Matrix, theta []float64, _ *Points) {
+func (f *ownGram) fill(k linalg.Matrix, theta []float64, _ *Points) {
 	f.variance = math.Exp(2 * theta[0])
 	for i := range k.Rows {
 		linalg.Scale(k.Row(i), f.variance, f.unscaled.Row(i))
 	}
 }
 
-func (f *ownFamily) contract(gradient []float64, w linalg.Matrix, _ *Points) {
+func (f *ownGram) contract(gradient []float64, w linalg.Matrix, _ *Points) {
 	gradient[0] = 0
 	for i := range w.Rows {
 		gradient[0] += f.variance * (2*linalg.Dot(w.Row(i)[:i], f.unscaled.Row(i)[:i]) + w.At(i, i)*f.unscaled.At(i, i))

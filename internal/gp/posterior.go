@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lode/lode/internal/encode"
 	"github.com/lode/lode/internal/linalg"
 )
 
@@ -16,11 +17,17 @@ var ErrSingular = errors.New("the covariance matrix is singular")
 const leastJitter = 1e-10
 
 // Prior is a Gaussian process before data, and the noise of measuring it.
+//
+// Its parts, and a posterior's X, are in terms of features. The methods of a posterior take search points.
 type Prior struct {
-	Kernel Kernel
-	Mean   Field
-	Noise  Field // the variance of a new measurement
+	Encoder encode.Encoder
+	Kernel  Kernel
+	Mean    Field
+	Noise   Field // the variance of a new measurement
 }
+
+// Summary describes the hyperparameters of the kernel.
+func (p Prior) Summary() Summary { return p.Kernel.Summary() }
 
 // Posterior is a Prior conditioned on observations. It never changes, so it is safe for concurrent use.
 type Posterior struct {
@@ -80,17 +87,16 @@ func (p *Posterior) Solve(v []float64) {
 // Fitted returns μ at observation i, which is yᵢ - Nᵢαᵢ.
 func (p *Posterior) Fitted(i int) float64 { return p.Y[i] - p.N[i]*p.Alpha[i] }
 
-// Extend returns the posterior after one more observation, in O(n²).
-func (p *Posterior) Extend(x []float64, y, noise float64) *Posterior {
-	return p.ExtendBy([][]float64{x}, func(int, Local) (float64, float64) { return y, noise })
-}
+// Point returns the search point of observation i.
+func (p *Posterior) Point(i int) []float64 { return encode.Point(p.Encoder, p.X.List[i]) }
 
 // ExtendBy returns the posterior after observing the points in turn. Measure gives the value and the noise
 // variance of the i-th observation of all, from the belief at its point given those before it.
-func (p *Posterior) ExtendBy(points [][]float64, measure func(i int, at Local) (y, noise float64)) *Posterior {
+func (p *Posterior) ExtendBy(points [][]float64, measure func(i int, at Marginal) (y, noise float64)) *Posterior {
 	if len(points) == 0 {
 		return p
 	}
+	points = encode.All(p.Encoder, points)
 	all := NewPoints(slices.Concat(p.X.List, points))
 	l := linalg.NewMatrix(len(all.List), len(all.List))
 	for i := range p.Y {
@@ -102,7 +108,7 @@ func (p *Posterior) ExtendBy(points [][]float64, measure func(i int, at Local) (
 		n := len(next.Y)
 		row, prior := l.Row(n)[:n], p.Kernel.Variance(x)
 		p.Kernel.Row(row, x, &next.X, scratch)
-		at := Local{Mean: p.Mean.At(x) + linalg.Dot(row, next.Alpha), Noise: p.Noise.At(x)}
+		at := Marginal{Mean: p.Mean.At(x) + linalg.Dot(row, next.Alpha), Noise: p.Noise.At(x)}
 		linalg.SolveLowerVec(next.L, row)
 		at.Variance = max(prior-linalg.Dot(row, row), 0)
 		y, noise := measure(n, at)
@@ -122,26 +128,26 @@ func (p *Posterior) WithNoise(noise Field) *Posterior {
 	return &changed
 }
 
-// Anchors are quantities that are linear in the prior covariances with a point x:
-// anchor g is Weights[g]·kx, plus k(Points[g], x) for the first len(Points.List) of them.
+// CrossCovariances are quantities that are linear in the prior covariances with a point x:
+// cross-covariance g is Weights[g]·kx, plus k(Points[g], x) for the first len(Points.List) of them.
 // Posterior covariances with fixed points have this form, and so do the means of other data.
-type Anchors struct {
+type CrossCovariances struct {
 	Weights linalg.Matrix
 	Points  Points
 }
 
-// AnchorsAt returns anchors whose values are C(u, x): first for each of the points u, then for
+// CrossCovariancesAt returns cross-covariances whose values are C(u, x): first for each of the points u, then for
 // each of the observations with the given indexes. For those C(Xᵢ, x) = Nᵢ(A⁻¹kx)ᵢ, which
 // does not cancel when the noise is small.
-func (p *Posterior) AnchorsAt(points [][]float64, observed []int) Anchors {
+func (p *Posterior) CrossCovariancesAt(points [][]float64, observed []int) CrossCovariances {
 	n, free := len(p.Y), len(points)
-	anchors := Anchors{Weights: linalg.NewMatrix(free+len(observed), n), Points: NewPoints(points)}
+	cross := CrossCovariances{Weights: linalg.NewMatrix(free+len(observed), n), Points: NewPoints(encode.All(p.Encoder, points))}
 	columns := linalg.NewMatrix(n, free+len(observed))
 	if free > 0 {
 		var scratch Scratch
 		for i, x := range p.X.List {
 			row := columns.Row(i)[:free]
-			p.KernelFrom(i).Row(row, x, &anchors.Points, &scratch)
+			p.KernelFrom(i).Row(row, x, &cross.Points, &scratch)
 			linalg.Scale(row, -1, row)
 		}
 	}
@@ -152,8 +158,8 @@ func (p *Posterior) AnchorsAt(points [][]float64, observed []int) Anchors {
 	linalg.SolveLowerT(p.L, columns)
 	for i := range n {
 		for g, weight := range columns.Row(i) {
-			anchors.Weights.Set(g, i, weight)
+			cross.Weights.Set(g, i, weight)
 		}
 	}
-	return anchors
+	return cross
 }

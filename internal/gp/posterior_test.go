@@ -66,16 +66,16 @@ func TestKernelsFollowTheirFormulas(t *testing.T) {
 
 func TestProbeAgreesWithGonum(t *testing.T) {
 	eachPosterior(t, func(t *testing.T, post *Posterior, _ Data, elsewhere [][]float64) {
-		probe := post.Probe(post.AnchorsAt(elsewhere[:1], []int{3}))
-		check := func(j int, at *Local) {
+		probe := post.Probe(post.CrossCovariancesAt(elsewhere[:1], []int{3}))
+		check := func(j int, at *Marginal) {
 			x := elsewhere[j]
 			mean, variance := byGonum(t, post, x, x)
 			_, covariance := byGonum(t, post, elsewhere[0], x)
 			assertNear(t, "the mean", at.Mean, mean, 1e-9)
 			assertNear(t, "the variance", at.Variance, variance, 1e-9)
-			assertNear(t, "a covariance", at.Anchors[0], covariance, 1e-9)
+			assertNear(t, "a covariance", at.Cross[0], covariance, 1e-9)
 			if _, covariance := byGonum(t, post, post.X.List[3], x); post.X.Latent == nil {
-				assertNear(t, "the covariance with an observation", at.Anchors[1], covariance, 1e-9)
+				assertNear(t, "the covariance with an observation", at.Cross[1], covariance, 1e-9)
 			}
 		}
 		for j, x := range elsewhere {
@@ -87,10 +87,10 @@ func TestProbeAgreesWithGonum(t *testing.T) {
 
 func TestProbeGradient(t *testing.T) {
 	eachPosterior(t, func(t *testing.T, post *Posterior, data Data, elsewhere [][]float64) {
-		probe, by := post.Probe(post.AnchorsAt(elsewhere[:1], []int{3})), Local{0.7, -1.3, 2, []float64{0.4, -0.9}}
+		probe, by := post.Probe(post.CrossCovariancesAt(elsewhere[:1], []int{3})), Marginal{0.7, -1.3, 2, []float64{0.4, -0.9}}
 		blend := func(x []float64) float64 {
 			at := probe.At(x)
-			return by.Mean*at.Mean + by.Variance*at.Variance + by.Noise*at.Noise + by.Anchors[0]*at.Anchors[0] + by.Anchors[1]*at.Anchors[1]
+			return by.Mean*at.Mean + by.Variance*at.Variance + by.Noise*at.Noise + by.Cross[0]*at.Cross[0] + by.Cross[1]*at.Cross[1]
 		}
 		for _, x := range elsewhere[1:] {
 			gradient := make([]float64, len(x))
@@ -107,27 +107,27 @@ func TestProbeGradient(t *testing.T) {
 
 func TestExtendingIsConditioningAfresh(t *testing.T) {
 	eachPosterior(t, func(t *testing.T, post *Posterior, _ Data, elsewhere [][]float64) {
-		extended := post.ExtendBy(elsewhere[:3], func(i int, at Local) (y, noise float64) { return at.Mean + float64(i%3), 0.02 })
+		extended := post.ExtendBy(elsewhere[:3], func(i int, at Marginal) (y, noise float64) { return at.Mean + float64(i%3), 0.02 })
 		points := NewPoints(slices.Concat(post.X.List, elsewhere[:3]))
 		points.Latent = post.X.Latent
 		afresh, err := post.Condition(points, extended.Y, extended.N)
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, want := extended.Probe(Anchors{}).At(elsewhere[4]), afresh.Probe(Anchors{}).At(elsewhere[4])
+		got, want := extended.Probe(CrossCovariances{}).At(elsewhere[4]), afresh.Probe(CrossCovariances{}).At(elsewhere[4])
 		assertNear(t, "the mean", got.Mean, want.Mean, 1e-6)
 		assertNear(t, "the variance", got.Variance, want.Variance, 1e-6)
 	})
 }
 
 func TestReplicatesEqualTheirMeanWithLessNoise(t *testing.T) {
-	prior := Prior{NewStationary(Matern32, 1, []float64{0.4}, []bool{false}), Constant(0.2), Constant(0)}
-	belief := func(x [][]float64, y, noise []float64) *Local {
+	prior := Prior{nil, NewStationary(Matern32, 1, []float64{0.4}, []bool{false}), Constant(0.2), Constant(0)}
+	belief := func(x [][]float64, y, noise []float64) *Marginal {
 		post, err := prior.Condition(NewPoints(x), y, noise)
 		if err != nil {
 			t.Fatal(err)
 		}
-		return post.Probe(Anchors{}).At([]float64{0.5})
+		return post.Probe(CrossCovariances{}).At([]float64{0.5})
 	}
 	repeated := belief([][]float64{{0.3}, {0.3}, {0.3}}, []float64{1, 2, 6}, []float64{0.6, 0.6, 0.6})
 	averaged := belief([][]float64{{0.3}}, []float64{3}, []float64{0.2})

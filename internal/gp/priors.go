@@ -7,31 +7,31 @@ import (
 	"github.com/lode/lode/internal/lbfgs"
 )
 
-// hyperprior is a prior on one hyperparameter, cut off at low and high. It is normal unless it has a density.
-type hyperprior struct {
+// thetaPrior is a prior on one hyperparameter, cut off at low and high. It is normal unless it has a density.
+type thetaPrior struct {
 	centre, spread, low, high float64
 	// pooled marks a length scale whose prior is shared with the others: see [pooledLogPrior].
 	pooled  bool
 	density func(theta float64) float64
 }
 
-func normalPrior(centre, spread, low, high float64) hyperprior {
-	return hyperprior{centre: centre, spread: spread, low: low, high: high}
+func normalPrior(centre, spread, low, high float64) thetaPrior {
+	return thetaPrior{centre: centre, spread: spread, low: low, high: high}
 }
 
-func pinned(value float64) hyperprior { return normalPrior(value, 1, value, value) }
+func pinned(value float64) thetaPrior { return normalPrior(value, 1, value, value) }
 
 // standardNormals are the priors of that many whitened variables.
-func standardNormals(count int) []hyperprior {
-	return slices.Repeat([]hyperprior{normalPrior(0, 1, -6, 6)}, count)
+func standardNormals(count int) []thetaPrior {
+	return slices.Repeat([]thetaPrior{normalPrior(0, 1, -6, 6)}, count)
 }
 
-func (h hyperprior) free() bool { return h.low < h.high }
+func (h thetaPrior) free() bool { return h.low < h.high }
 
-func (h hyperprior) clamp(theta float64) float64 { return min(max(theta, h.low), h.high) }
+func (h thetaPrior) clamp(theta float64) float64 { return min(max(theta, h.low), h.high) }
 
 // at returns the log density and its derivative.
-func (h hyperprior) at(theta float64) (logDensity, slope float64) {
+func (h thetaPrior) at(theta float64) (logDensity, slope float64) {
 	if h.density == nil {
 		off := (theta - h.centre) / h.spread
 		return -off * off / 2, -off / h.spread
@@ -41,7 +41,7 @@ func (h hyperprior) at(theta float64) (logDensity, slope float64) {
 }
 
 // mode returns the most probable value given a normal estimate with this precision.
-func (h hyperprior) mode(estimate, precision float64) float64 {
+func (h thetaPrior) mode(estimate, precision float64) float64 {
 	if h.density == nil {
 		own := 1 / (h.spread * h.spread)
 		return h.clamp((own*h.centre + precision*estimate) / (own + precision))
@@ -57,7 +57,7 @@ func (h hyperprior) mode(estimate, precision float64) float64 {
 }
 
 // logPrior returns the log prior density of θ and, unless gradient is nil, adds its gradient.
-func logPrior(priors []hyperprior, theta, gradient []float64) float64 {
+func logPrior(priors []thetaPrior, theta, gradient []float64) float64 {
 	total := pooledLogPrior(priors, theta, gradient)
 	for j, prior := range priors {
 		if prior.free() && !prior.pooled {
@@ -73,7 +73,7 @@ func logPrior(priors []hyperprior, theta, gradient []float64) float64 {
 // pooledLogPrior is that of the log length scales. Each is its centre, plus a normal offset that all
 // share, plus one of its own, so that a few observations teach the common scale first.
 // Offsets on the long side count for less, since a parameter may well do nothing at all.
-func pooledLogPrior(priors []hyperprior, theta, gradient []float64) float64 {
+func pooledLogPrior(priors []thetaPrior, theta, gradient []float64) float64 {
 	offset := func(j int) (off, slope float64) {
 		off = theta[j] - priors[j].centre
 		if off > 0 {
@@ -100,7 +100,7 @@ func pooledLogPrior(priors []hyperprior, theta, gradient []float64) float64 {
 }
 
 // logPrior returns the prior of θ = log(value/unit). With no density, the range is four deviations wide.
-func (k *Known) logPrior(unit float64) hyperprior {
+func (k *Hyperprior) logPrior(unit float64) thetaPrior {
 	const zero = -400 // its square underflows
 	low, high := max(math.Log(k.Low/unit), zero), max(math.Log(k.High/unit), zero)
 	if k.Low == 0 && k.High > 0 {
@@ -113,14 +113,14 @@ func (k *Known) logPrior(unit float64) hyperprior {
 	return prior
 }
 
-func (t *task) meanPrior() hyperprior {
+func (t *task) meanPrior() thetaPrior {
 	known, warp := t.config.Mean, &t.warp
 	switch {
 	case t.config.MeanAt != nil:
 		return pinned(0)
 	case known == nil:
 		share := 0.0
-		if t.config.Hopeful {
+		if t.config.OptimisticMean {
 			share = min(max(2*t.categoricalShare()-0.5, 0), 1)
 		}
 		return normalPrior(categoryOptimism*share, meanSpread*math.Pow(categoryMeanSpread/meanSpread, share), math.Inf(-1), math.Inf(1))
@@ -151,7 +151,7 @@ func (t *task) categoricalShare() float64 {
 }
 
 // signalPrior is for a kernel that has this variance before the signal scales it.
-func (t *task) signalPrior(variance float64) hyperprior {
+func (t *task) signalPrior(variance float64) thetaPrior {
 	if t.config.Signal != nil {
 		return t.config.Signal.logPrior(t.warp.Unit())
 	}
@@ -162,16 +162,25 @@ func (t *task) signalPrior(variance float64) hyperprior {
 	return normalPrior(unit+logSignalCentre, signalSpread, unit-4, unit+5)
 }
 
+// scalePriors returns those of the log signal and of each log length scale.
+func (t *task) scalePriors(s Smoothness) []thetaPrior {
+	priors := []thetaPrior{t.signalPrior(1)}
+	for k := range t.categorical {
+		priors = append(priors, t.lengthscalePrior(k, s))
+	}
+	return priors
+}
+
 // lengthscalePrior grows with √d, as the distance between random points does.
-func (t *task) lengthscalePrior(k int, shape Shape) hyperprior {
-	if t.config.Lengthscales != nil && t.config.Lengthscales[k] != nil {
+func (t *task) lengthscalePrior(k int, s Smoothness) thetaPrior {
+	if k < len(t.config.Lengthscales) && t.config.Lengthscales[k] != nil {
 		return t.config.Lengthscales[k].logPrior(1)
 	}
 	length := lengthCentre * math.Sqrt(float64(max(t.varied, 1)))
-	if t.data.Categorical[k] {
+	if t.categorical[k] {
 		length *= categoryLength
 	}
-	if shape.Smoothness == RBF {
+	if s == RBF {
 		length *= rbfLength
 	}
 	prior := normalPrior(math.Log(length), lengthOwn, -5, 6)
@@ -185,7 +194,7 @@ func (t *task) lengthscalePrior(k int, shape Shape) hyperprior {
 // mode, but they rule an average of expected improvements, which then only explores.
 func (t *task) narrowed() bool { return t.config.Sample && !t.config.Modulated }
 
-func (t *task) noisePrior() hyperprior {
+func (t *task) noisePrior() thetaPrior {
 	switch {
 	case t.config.NoiseAt != nil:
 		return pinned(0)
@@ -201,10 +210,10 @@ func (t *task) noisePrior() hyperprior {
 }
 
 // warpPriors are those of log Low and log High.
-func (t *task) warpPriors() []hyperprior {
+func (t *task) warpPriors() []thetaPrior {
 	low, high := normalPrior(logLowCentre, lowSpread, -5, 6), normalPrior(logHighCentre, highSpread, -25, 6)
-	if t.config.Gentle {
-		low.low, high.low = logGentlest, logGentlest
+	if t.config.BoundedWarp {
+		low.low, high.low = logBoundedWarp, logBoundedWarp
 	}
-	return []hyperprior{low, high}
+	return []thetaPrior{low, high}
 }

@@ -8,7 +8,6 @@ const (
 	longSpread                            = 1.6  // how much wider that prior is on the long side
 	categoryLength                        = 2.0  // times the centre: categories are more alike than the ends of a range
 	rbfLength                             = 0.75 // times the centre, for about the reach of a Matérn kernel
-	additiveLength                        = 0.5  // of the joint part's length scales
 
 	logSignalCentre, signalSpread = 0.3, 1.3
 	noiseCentre, noiseSpread      = 0.01, 2.5
@@ -23,14 +22,14 @@ const (
 	// The warp's priors are wide, and lean towards a heavy tail of bad results.
 	logLowCentre, lowSpread   = 1.5, 4.0
 	logHighCentre, highSpread = -1.5, 5.0
-	logGentlest               = -0.7 // the least Low and High of a gentle warp
+	logBoundedWarp            = -0.7 // the least Low and High of a gentle warp
 
 	latentCentre, latentSpread   = 0.15, 0.7 // the deviation of a latent input, in length scales
 	varyingSpread, varyingLength = 1.5, 0.5  // of the process that the logarithm of varying noise follows
 )
 
 // The log evidence by which a form must beat the plainest, for its extra hyperparameters.
-const bendingCost, additiveCost = 1.0, 2.0
+const warpCost, additiveCost = 1.0, 2.0
 
 // leastWeight is the share of the weightiest member's weight below which a member is dropped.
 const leastWeight = 0.1

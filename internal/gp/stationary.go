@@ -2,6 +2,7 @@ package gp
 
 import (
 	"math"
+	"strconv"
 
 	"github.com/lode/lode/internal/linalg"
 )
@@ -16,6 +17,21 @@ const (
 	Matern32 Smoothness = 3
 	Matern52 Smoothness = 5
 )
+
+func (s Smoothness) name() string {
+	if s == RBF {
+		return "rbf"
+	}
+	return "matern" + strconv.Itoa(int(s)) + "2"
+}
+
+// Family returns that of the Stationary kernels of this smoothness.
+func (s Smoothness) Family() Family {
+	return Family{
+		Name: s.name(), Spectrum: true, modulated: s.modulated,
+		gram: func(t *task) (gram, []thetaPrior) { return newStationaryGram(s, t.categorical), t.scalePriors(s) },
+	}
+}
 
 // Stationary is the kernel signal² c(R²), where R² = Σ ((xₖ - pₖ)/ℓₖ)² and two different
 // categories are 1 apart.
@@ -51,6 +67,13 @@ func capsOf(categorical []bool) []float64 {
 // Variance implements Kernel.
 func (s *Stationary) Variance([]float64) float64 { return s.Signal * s.Signal }
 
+// Summary implements Kernel.
+func (s *Stationary) Summary() Summary {
+	return Summary{Name: s.Smoothness.name(), Signal: s.Signal, Lengthscales: s.Lengthscales}
+}
+
+func (s *Stationary) spectrum() []band { return []band{{Stationary: s}} }
+
 // Row implements Kernel.
 func (s *Stationary) Row(dst, x []float64, points *Points, _ *Scratch) {
 	linalg.Distances(dst, x, s.weights, s.caps, points.Columns)
@@ -85,8 +108,8 @@ func (s *Stationary) addSlopeAt(gradient, x, weights, squares []float64, points 
 	}
 }
 
-// stationaryFamily is the Stationary kernel as a function of θ = (log signal, log ℓ₁, ..., log ℓ_d).
-type stationaryFamily struct {
+// stationaryGram is the Stationary kernel as a function of θ = (log signal, log ℓ₁, ..., log ℓ_d).
+type stationaryGram struct {
 	smoothness  Smoothness
 	categorical []bool
 	caps        []float64
@@ -97,17 +120,17 @@ type stationaryFamily struct {
 	pull, sums         []float64
 }
 
-func newStationaryFamily(smoothness Smoothness, categorical []bool) *stationaryFamily {
+func newStationaryGram(smoothness Smoothness, categorical []bool) *stationaryGram {
 	d := len(categorical)
-	return &stationaryFamily{
+	return &stationaryGram{
 		smoothness: smoothness, categorical: categorical, caps: capsOf(categorical),
 		weights: make([]float64, d), sums: make([]float64, d),
 	}
 }
 
-func (f *stationaryFamily) kernel(theta []float64) Kernel { return f.stationary(theta) }
+func (f *stationaryGram) kernel(theta []float64) Kernel { return f.stationary(theta) }
 
-func (f *stationaryFamily) stationary(theta []float64) *Stationary {
+func (f *stationaryGram) stationary(theta []float64) *Stationary {
 	lengthscales := make([]float64, len(f.weights))
 	for k := range lengthscales {
 		lengthscales[k] = math.Exp(theta[1+k])
@@ -121,7 +144,7 @@ func below(packed []float64, i int) []float64 { return packed[i*(i-1)/2:][:i] }
 // earlier returns the columns of the points before the i-th.
 func (p *Points) earlier(i int) linalg.Matrix { return p.Columns.View(0, 0, p.Columns.Rows, i) }
 
-func (f *stationaryFamily) gram(k linalg.Matrix, theta []float64, x *Points) {
+func (f *stationaryGram) fill(k linalg.Matrix, theta []float64, x *Points) {
 	n := len(x.List)
 	if len(f.pull) != n {
 		f.correlation, f.slope, f.pull = make([]float64, n*(n-1)/2), make([]float64, n*(n-1)/2), make([]float64, n)
@@ -141,7 +164,7 @@ func (f *stationaryFamily) gram(k linalg.Matrix, theta []float64, x *Points) {
 	}
 }
 
-func (f *stationaryFamily) contract(gradient []float64, w linalg.Matrix, x *Points) {
+func (f *stationaryGram) contract(gradient []float64, w linalg.Matrix, x *Points) {
 	clear(f.sums)
 	overall := w.At(0, 0) / 2
 	for i := 1; i < len(x.List); i++ {

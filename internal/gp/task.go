@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/lode/lode/internal/encode"
 )
 
 // task is data and configuration, in standardised units.
@@ -12,24 +14,27 @@ type task struct {
 	data    Data
 	config  Config
 	warp    Warp
-	mayBend bool
-	x       Points
-	known   []float64 // own noise variances
-	varied  int       // how many coordinates differ among the observations
+	mayWarp bool
+	// x holds the features of the observations, and categorical says which are categories.
+	x           Points
+	categorical []bool
+	known       []float64 // own noise variances
+	varied      int       // how many coordinates differ among the observations
 	// knots are where varying noise is free to vary.
 	knots *noiseKnots
 }
 
 func newTask(data Data, config Config) *task {
-	t := &task{data: data, config: config, x: NewPoints(data.X)}
+	t := &task{data: data, config: config, x: NewPoints(encode.All(config.Encoder, data.X))}
+	t.categorical = append(slices.Clip(data.Categorical), make([]bool, t.x.Columns.Rows-len(data.Categorical))...)
 	if config.Warp && !config.InOwnUnits() && data.Noise == nil {
 		mostWild := 0.5
-		if config.Gentle { // a search along a front puts many results all but exactly at one objective's best
+		if config.BoundedWarp { // a search along a front puts many results all but exactly at one objective's best
 			mostWild = 0.2
 		}
-		t.warp = tamedWarp(data.Y, mostWild)
+		t.warp = winsorizedWarp(data.Y, mostWild)
 		const fewest = 5 // distinct results that say anything about a shape
-		t.mayBend = len(slices.Compact(slices.Sorted(slices.Values(data.Y)))) >= fewest
+		t.mayWarp = len(slices.Compact(slices.Sorted(slices.Values(data.Y)))) >= fewest
 	} else {
 		t.warp = linearWarp(data.Y, t.knownScale())
 	}
@@ -42,14 +47,14 @@ func newTask(data Data, config Config) *task {
 		}
 	}
 	if config.VaryingNoise {
-		t.knots = newNoiseKnots(&t.x, data.Categorical, t.varied)
+		t.knots = newNoiseKnots(&t.x, t.categorical, t.varied)
 	}
 	return t
 }
 
 // knownScale is the unit for results that are all equal.
 func (t *task) knownScale() float64 {
-	for _, scale := range []*Known{t.config.Signal, t.config.Noise} {
+	for _, scale := range []*Hyperprior{t.config.Signal, t.config.Noise} {
 		if scale != nil && scale.High > 0 {
 			return scale.High
 		}
@@ -77,34 +82,38 @@ func (t *task) subset(size int) *task {
 	order[size-1] = order[n-1]
 	part := *t
 	part.data, part.known = t.data.Pick(order[:size]), pick(t.known, order[:size])
-	part.x = NewPoints(part.data.X)
+	part.x = NewPoints(pick(t.x.List, order[:size]))
 	return &part
 }
 
-// bent returns the task under the warp with θ = (log Low, log High), which is then fixed.
-func (t *task) bent(theta []float64) *task {
+// underWarp returns the task under the warp with θ = (log Low, log High), which is then fixed.
+func (t *task) underWarp(theta []float64) *task {
 	fixed := *t
-	fixed.warp.Low, fixed.warp.High, fixed.mayBend = math.Exp(theta[0]), math.Exp(theta[1]), false
+	fixed.warp.Low, fixed.warp.High, fixed.mayWarp = math.Exp(theta[0]), math.Exp(theta[1]), false
 	fixed.warp.standardize(t.data.Y)
 	return &fixed
 }
 
 // form says which hyperparameters a fit has.
 type form struct {
-	Shape
-	bends, latent bool
+	Family
+	warped, latent bool
 }
 
 // evidence sets up the density of the hyperparameters, with their priors.
 func (t *task) evidence(f form) *evidence {
-	e := &evidence{x: t.x, z: t.warp.applyAll(t.data.Y), known: t.known, meanPrior: t.meanPrior()}
+	e := &evidence{x: t.x, encoder: t.config.Encoder, z: t.warp.applyAll(t.data.Y), known: t.known, meanPrior: t.meanPrior()}
 	if meanAt := t.config.MeanAt; meanAt != nil {
 		e.trend = &function{func(x []float64) float64 { return t.warp.Apply(meanAt(x)) }, t.data.Categorical}
 		for _, x := range t.x.List {
 			e.trendAt = append(e.trendAt, e.trend.At(x))
 		}
 	}
-	e.kernel, e.priors = t.kernelFamily(f)
+	if f.latent {
+		e.kernel, e.priors = f.modulated(t)
+	} else {
+		e.kernel, e.priors = f.gram(t)
+	}
 	e.noiseAt, e.priors = len(e.priors), append(e.priors, t.noisePrior())
 	switch noiseAt := t.config.NoiseAt; {
 	case noiseAt != nil:
@@ -114,34 +123,8 @@ func (t *task) evidence(f form) *evidence {
 	default:
 		e.noise = new(constantNoise)
 	}
-	if e.warpAt = len(e.priors); f.bends {
-		e.bend, e.priors = newBending(t.warp, t.data.Y), append(e.priors, t.warpPriors()...)
+	if e.warpAt = len(e.priors); f.warped {
+		e.warp, e.priors = newWarpFamily(t.warp, t.data.Y), append(e.priors, t.warpPriors()...)
 	}
 	return e
-}
-
-// kernelFamily returns the family and the priors of its θ, which starts with the
-// log signal and, but for the user's own kernel, goes on with the log length scales.
-func (t *task) kernelFamily(f form) (kernelFamily, []hyperprior) {
-	if f.Covariance != nil {
-		family := newOwnFamily(f.Covariance, t.data.Categorical, &t.x)
-		return family, []hyperprior{t.signalPrior(family.meanVariance())}
-	}
-	priors := []hyperprior{t.signalPrior(1)}
-	for k := range t.data.Categorical {
-		priors = append(priors, t.lengthscalePrior(k, f.Shape))
-	}
-	switch {
-	case f.Wiener:
-		return new(wienerFamily), priors
-	case f.latent:
-		priors = append(priors, normalPrior(math.Log(latentCentre), latentSpread, -6, 1))
-		return newLatentFamily(f.Smoothness, t.data.Categorical, &t.x), append(priors, standardNormals(len(t.x.List))...)
-	case f.Additive:
-		priors[0].centre, priors[0].spread = priors[0].centre-0.7, 1.5*priors[0].spread
-		priors = append(priors, t.signalPrior(1), normalPrior(math.Log(additiveLength), 1, -4, 3))
-		return newAdditiveFamily(f.Smoothness, t.data.Categorical, &t.x), priors
-	default:
-		return newStationaryFamily(f.Smoothness, t.data.Categorical), priors
-	}
 }

@@ -17,9 +17,9 @@ import (
 type Warp struct {
 	Low, High float64
 
-	// results and tamed are the corners of the broken line from a result to t.
-	results, tamed []float64
-	centre, spread float64
+	// results and winsorized are the corners of the broken line from a result to t.
+	results, winsorized []float64
+	centre, spread      float64
 }
 
 // Linear reports whether the warp only shifts and scales.
@@ -30,16 +30,16 @@ func (w *Warp) Unit() float64 { return w.spread * (w.results[1] - w.results[0]) 
 
 // Apply returns a result in standardised units.
 func (w *Warp) Apply(y float64) float64 {
-	return (w.bend(brokenLine(w.results, w.tamed, y)) - w.centre) / w.spread
+	return (w.logit(brokenLine(w.results, w.winsorized, y)) - w.centre) / w.spread
 }
 
 // Invert returns the result that z stands for.
 func (w *Warp) Invert(z float64) float64 {
-	y := brokenLine(w.tamed, w.results, w.unbend(z*w.spread+w.centre))
+	y := brokenLine(w.winsorized, w.results, w.unlogit(z*w.spread+w.centre))
 	return min(max(y, -math.MaxFloat64), math.MaxFloat64)
 }
 
-func (w *Warp) bend(t float64) float64 {
+func (w *Warp) logit(t float64) float64 {
 	if w.High == 0 {
 		return t
 	}
@@ -49,14 +49,14 @@ func (w *Warp) bend(t float64) float64 {
 
 func (w *Warp) steepness(t float64) float64 { return 1/(t+w.Low) + 1/(1-t+w.High) }
 
-func (w *Warp) unbend(g float64) float64 {
+func (w *Warp) unlogit(g float64) float64 {
 	switch {
 	case w.High == 0:
 		return g
-	case g < w.bend(0):
-		return (g - w.bend(0)) / w.steepness(0)
-	case g > w.bend(1):
-		return 1 + (g-w.bend(1))/w.steepness(1)
+	case g < w.logit(0):
+		return (g - w.logit(0)) / w.steepness(0)
+	case g > w.logit(1):
+		return 1 + (g-w.logit(1))/w.steepness(1)
 	default:
 		odds := math.Exp(g)
 		return (odds*(1+w.High) - w.Low) / (1 + odds)
@@ -79,24 +79,24 @@ func linearWarp(y []float64, fallback float64) Warp {
 	if worst/2 == best/2 {
 		worst = best - max(fallback, 1e-9*math.Abs(best))
 	}
-	w := Warp{results: []float64{worst, best}, tamed: []float64{0, 1}}
+	w := Warp{results: []float64{worst, best}, winsorized: []float64{0, 1}}
 	w.standardize(y)
 	return w
 }
 
-// tamedWarp is linearWarp, but for wild values: those past a jump far longer than the range of all better
+// winsorizedWarp is linearWarp, but for wild values: those past a jump far longer than the range of all better
 // results, if they are at most that share of the distinct ones. Past that range the line goes on half as far again, so that a
 // prediction just below it stays sane, and then makes the jump in a short step. A crash reported as 1e30 would
 // otherwise flatten every other result.
-func tamedWarp(y []float64, share float64) Warp {
+func winsorizedWarp(y []float64, share float64) Warp {
 	const wild = 1000 // times the range of the better results
 	sorted := slices.Compact(slices.Sorted(slices.Values(y)))
 	best := sorted[len(sorted)-1]
 	for i := min(int(share*float64(len(sorted))), len(sorted)-3); i > 0; i-- {
 		if tame := best/2 - sorted[i]/2; tame > 0 && sorted[i]/2-sorted[i-1]/2 > wild*tame {
-			w := Warp{results: []float64{sorted[i-1], sorted[i] - tame, sorted[i], best}, tamed: []float64{0, 0.1, 0.4, 1}}
+			w := Warp{results: []float64{sorted[i-1], sorted[i] - tame, sorted[i], best}, winsorized: []float64{0, 0.1, 0.4, 1}}
 			if i > 1 {
-				w = Warp{results: append(sorted[:1:1], w.results...), tamed: []float64{0, 0.05, 0.1, 0.4, 1}}
+				w = Warp{results: append(sorted[:1:1], w.results...), winsorized: []float64{0, 0.05, 0.1, 0.4, 1}}
 			}
 			w.standardize(y)
 			return w
@@ -132,8 +132,8 @@ func moments(values []float64) (mean, deviation float64) {
 	return mean, math.Sqrt(deviation / float64(len(values)))
 }
 
-// bending is the warp as a function of θ = (log Low, log High), for fitting.
-type bending struct {
+// warpFamily is the warp as a function of θ = (log Low, log High), for fitting.
+type warpFamily struct {
 	t []float64
 	// inner is t with the extremes moved halfway to their neighbours. The Jacobian is taken there:
 	// at an extreme itself it grows without bound as Low or High shrinks (Cheng and Iles 1987).
@@ -142,11 +142,11 @@ type bending struct {
 	spread    float64
 }
 
-func newBending(w Warp, y []float64) *bending {
-	b := &bending{t: make([]float64, len(y)), inner: make([]float64, len(y))}
+func newWarpFamily(w Warp, y []float64) *warpFamily {
+	b := &warpFamily{t: make([]float64, len(y)), inner: make([]float64, len(y))}
 	second, secondLast := 1.0, 0.0
 	for i := range y {
-		t := brokenLine(w.results, w.tamed, y[i])
+		t := brokenLine(w.results, w.winsorized, y[i])
 		if b.t[i] = t; t > 0 && t < 1 {
 			second, secondLast = min(second, t), max(secondLast, t)
 		}
@@ -158,11 +158,11 @@ func newBending(w Warp, y []float64) *bending {
 }
 
 // apply writes the standardised results and returns the log Jacobian, relative to a linear warp's.
-func (b *bending) apply(z, theta []float64) (logJacobian float64) {
+func (b *warpFamily) apply(z, theta []float64) (logJacobian float64) {
 	b.low, b.high = math.Exp(theta[0]), math.Exp(theta[1])
 	w := Warp{Low: b.low, High: b.high}
 	for i, t := range b.t {
-		z[i] = w.bend(t)
+		z[i] = w.logit(t)
 		logJacobian += math.Log(w.steepness(b.inner[i]))
 	}
 	centre, spread := moments(z)
@@ -176,7 +176,7 @@ func (b *bending) apply(z, theta []float64) (logJacobian float64) {
 
 // contract writes the gradient of the log density in θ, given that its gradient in z is -α.
 // Through the standardisation, its derivative in gᵢ is (mean(α) - αᵢ + zᵢ(αᵀz/n - 1))/spread.
-func (b *bending) contract(gradient, z, alpha []float64) {
+func (b *warpFamily) contract(gradient, z, alpha []float64) {
 	n := float64(len(z))
 	var meanAlpha, fit, byLow, byHigh float64
 	for i := range z {

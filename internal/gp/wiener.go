@@ -1,6 +1,7 @@
 package gp
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/lode/lode/internal/linalg"
@@ -39,21 +40,48 @@ func (w *Wiener) AddSlope(gradient, x, weights []float64, points *Points, _ *Scr
 	}
 }
 
-// wienerFamily has θ = (log signal, log ℓ): the path starts with variance signal², and gains as much over each ℓ.
-type wienerFamily struct{ current Wiener }
+// Summary implements Kernel.
+func (w *Wiener) Summary() Summary {
+	return Summary{Name: wienerName, Signal: math.Sqrt(w.Start), Lengthscales: []float64{w.Start / w.Rate}}
+}
 
-func (*wienerFamily) kernel(theta []float64) Kernel {
+func (*Wiener) spectrum() []band { return nil }
+
+const wienerName = "wiener"
+
+// WienerFamily returns that of the Wiener kernels.
+func WienerFamily() Family {
+	return Family{
+		Name: wienerName, Bridges: true,
+		gram: func(t *task) (gram, []thetaPrior) { return new(wienerGram), t.scalePriors(RBF) }, // the shorter prior length, for a rough path
+		Refusal: func(names []string, categorical []bool) string {
+			switch {
+			case len(names) != 1:
+				return fmt.Sprintf("wiener is a process along one parameter, and this study has %d", len(names))
+			case categorical[0]:
+				return fmt.Sprintf("wiener needs an ordered parameter, and %q is a category", names[0])
+			default:
+				return ""
+			}
+		},
+	}
+}
+
+// wienerGram has θ = (log signal, log ℓ): the path starts with variance signal², and gains as much over each ℓ.
+type wienerGram struct{ current Wiener }
+
+func (*wienerGram) kernel(theta []float64) Kernel {
 	return &Wiener{Start: math.Exp(2 * theta[0]), Rate: math.Exp(2*theta[0] - theta[1])}
 }
 
-func (f *wienerFamily) gram(k linalg.Matrix, theta []float64, x *Points) {
+func (f *wienerGram) fill(k linalg.Matrix, theta []float64, x *Points) {
 	f.current = *f.kernel(theta).(*Wiener)
 	for i, point := range x.List {
 		f.current.Row(k.Row(i)[:i+1], point, x, nil)
 	}
 }
 
-func (f *wienerFamily) contract(gradient []float64, w linalg.Matrix, x *Points) {
+func (f *wienerGram) contract(gradient []float64, w linalg.Matrix, x *Points) {
 	clear(gradient)
 	for i, point := range x.List {
 		for j, weight := range w.Row(i)[:i+1] {

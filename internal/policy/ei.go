@@ -15,7 +15,7 @@ import (
 //
 // over u among the visited points and x, with S from the [envelope] of those lines.
 func EI() Policy {
-	return Policy{Name: "ei", Kind: LogGain, Build: func(_ context.Context, b Belief) (search.Score, error) {
+	return Policy{Name: "ei", Kind: LogGain, Serves: everything, Build: func(_ context.Context, b Belief) (search.Score, error) {
 		return b.exactEI(), nil
 	}}
 }
@@ -23,9 +23,9 @@ func EI() Policy {
 func (b Belief) exactEI() search.Score {
 	best, _ := b.bestMean()
 	indexes, means := b.contenders()
-	return ruleScore(b.Posterior, b.AnchorsAt(nil, indexes), func() rule {
+	return acquisitionScore(b.Posterior, b.CrossCovariancesAt(nil, indexes), func() acquisition {
 		lines := newUpdate(means)
-		return func(at, by *gp.Local) float64 {
+		return func(at, by *gp.Marginal) float64 {
 			logGain, _ := lines.logGain(best, at, by)
 			return logGain
 		}
@@ -48,27 +48,27 @@ func (b Belief) contenders() (indexes []int, means []float64) {
 	return indexes, means
 }
 
-// update holds the lines that the means follow after a measurement: one for each anchor,
+// update holds the lines that the means follow after a measurement: one for each cross-covariance,
 // whose value is its covariance with the measured point, and last the point's own.
 type update struct{ *envelope }
 
-func newUpdate(anchorMeans []float64) update {
-	u := update{newEnvelope(len(anchorMeans) + 1)}
-	copy(u.a, anchorMeans)
+func newUpdate(otherMeans []float64) update {
+	u := update{newEnvelope(len(otherMeans) + 1)}
+	copy(u.a, otherMeans)
 	return u
 }
 
 // set makes the lines those of a measurement at the point with this belief.
-func (u update) set(at *gp.Local) {
-	own, perDeviation := len(at.Anchors), 1/math.Sqrt(at.Variance+at.Noise)
-	for g, covariance := range at.Anchors {
+func (u update) set(at *gp.Marginal) {
+	own, perDeviation := len(at.Cross), 1/math.Sqrt(at.Variance+at.Noise)
+	for g, covariance := range at.Cross {
 		u.b[g] = covariance * perDeviation
 	}
 	u.a[own], u.b[own] = at.Mean, at.Variance*perDeviation
 }
 
-// logGain is the rule for log((μ - best)₊ + S). It also returns the share of S in that sum.
-func (u update) logGain(best float64, at, by *gp.Local) (total, share float64) {
+// logGain is the acquisition for log((μ - best)₊ + S). It also returns the share of S in that sum.
+func (u update) logGain(best float64, at, by *gp.Marginal) (total, share float64) {
 	u.set(at)
 	surplus := u.logSurplus(by != nil)
 	if total = surplus; at.Mean > best {
@@ -85,12 +85,12 @@ func (u update) logGain(best float64, at, by *gp.Local) (total, share float64) {
 }
 
 // chain carries byA and byB, times weight, back to the belief that the lines were set from.
-func (u update) chain(weight float64, at, by *gp.Local) {
-	own, spread := len(at.Anchors), at.Variance+at.Noise
+func (u update) chain(weight float64, at, by *gp.Marginal) {
+	own, spread := len(at.Cross), at.Variance+at.Noise
 	perDeviation, bySpread := weight/math.Sqrt(spread), 0.0
 	for g, byB := range u.byB {
 		if bySpread -= weight * byB * u.b[g] / (2 * spread); g < own {
-			by.Anchors[g] += byB * perDeviation
+			by.Cross[g] += byB * perDeviation
 		}
 	}
 	by.Mean += weight * u.byA[own]

@@ -84,7 +84,7 @@ func TestAugmentedImprovesOnTheSafestPoint(t *testing.T) {
 func TestPIWithoutMarginOrNoiseIsTheClosedForm(t *testing.T) {
 	b := onLine(t, 0, 0)
 	for _, x := range probes {
-		at := b.Probe(gp.Anchors{}).At(x)
+		at := b.Probe(gp.CrossCovariances{}).At(x)
 		near(t, "PI", math.Exp(scorerOf(t, PI(new(0.0)), b).At(x, nil)), distuv.UnitNormal.CDF((at.Mean-0.8)/math.Sqrt(at.Variance)), 1e-5)
 	}
 }

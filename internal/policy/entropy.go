@@ -23,7 +23,7 @@ func OPES() Policy { return aboutValue("opes", truncationVariance) }
 
 func aboutValue(name string, gained information) Policy {
 	const leastLead = 1e-4 // f* is at least a known value, which a light search of a draw may miss
-	return Policy{Name: name, Kind: LogPlain, Build: func(ctx context.Context, b Belief) (search.Score, error) {
+	return Policy{Name: name, Kind: LogPlain, Serves: Cost, Build: func(ctx context.Context, b Belief) (search.Score, error) {
 		optima, err := b.optima(ctx, b.share(24, 4))
 		if err != nil {
 			return nil, err
@@ -39,9 +39,9 @@ func aboutValue(name string, gained information) Policy {
 
 // over scores the mean information, given each of the values for f*.
 func (gained information) over(post *gp.Posterior, maxima []float64) search.Score {
-	return ruleScore(post, gp.Anchors{}, func() rule {
+	return acquisitionScore(post, gp.CrossCovariances{}, func() acquisition {
 		terms, byGamma, byLogRho := make([]float64, len(maxima)), make([]float64, len(maxima)), make([]float64, len(maxima))
-		return func(at, by *gp.Local) float64 {
+		return func(at, by *gp.Marginal) float64 {
 			deviation, spread := math.Sqrt(at.Variance), at.Variance+at.Noise
 			for j, maximum := range maxima {
 				terms[j], byGamma[j], byLogRho[j] = gained((maximum-at.Mean)/deviation, at.Variance/spread)

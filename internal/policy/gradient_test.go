@@ -85,8 +85,8 @@ func TestGradientOfTheSecondStep(t *testing.T) {
 	for name, b := range inSquare(t) {
 		l, x := newLookahead(b), []float64{0.4, 0.2}
 		second := newSecondStep(l.means)
-		second.observe(b.Probe(l.anchors).At(x), 0.8)
-		score := ruleScore(b.Posterior, b.AnchorsAt([][]float64{x}, l.leaders), func() rule { return second.rule })
+		second.observe(b.Probe(l.cross).At(x), 0.8)
+		score := acquisitionScore(b.Posterior, b.CrossCovariancesAt([][]float64{x}, l.leaders), func() acquisition { return second.acquisition })
 		t.Run(name, func(t *testing.T) { checkGradient(t, score(), 1e-6, 1e-5) })
 	}
 }

@@ -37,7 +37,7 @@ func beliefOf(t *testing.T, prior gp.Prior, s space.Space, x gp.Points, y []floa
 		noise[i], b.Visited = prior.Noise.At(point), append(b.Visited, i)
 	}
 	// Results of -1 and 1 make a warp that changes nothing.
-	model, err := gp.Unfitted(gp.Data{X: [][]float64{{0}, {1}}, Y: []float64{-1, 1}, Categorical: []bool{false}}, gp.Config{Shapes: []gp.Shape{{}}})
+	model, err := gp.Unfitted(gp.Data{X: [][]float64{{0}, {1}}, Y: []float64{-1, 1}, Categorical: []bool{false}}, gp.Config{Families: gp.DefaultFamilies()})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,7 +76,7 @@ func near(t *testing.T, what string, got, want, tolerance float64) {
 	}
 }
 
-// expect integrates f over a standard normal by the midpoint rule.
+// expect integrates f over a standard normal by the midpoint acquisition.
 func expect(steps int, f func(z float64) float64) (mean float64) {
 	const reach = 8
 	width := 2 * reach / float64(steps)

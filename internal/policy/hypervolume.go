@@ -34,7 +34,7 @@ func VolumeGain(objectives []Objective, boxes []pareto.Box) search.Score {
 		v := &volume{sides: slices.Clone(sides), lengths: make([]float64, len(sides))}
 		for j := range v.sides {
 			s := &v.sides[j]
-			s.probe, s.excess = s.Probe(gp.Anchors{}), make([]excess, len(s.knots)+1)
+			s.probe, s.excess = s.Probe(gp.CrossCovariances{}), make([]excess, len(s.knots)+1)
 		}
 		return v
 	}
@@ -49,24 +49,24 @@ type side struct {
 	// edges holds the knots at which each box starts and ends. The one past the last is at infinity.
 	edges [][2]int
 
-	probe  *gp.Probe
-	locals []gp.Local
-	excess []excess
+	probe     *gp.Probe
+	marginals []gp.Marginal
+	excess    []excess
 }
 
 // excess is G at one knot, and its derivatives in the mean and the deviation.
 type excess struct{ value, byMean, byDeviation float64 }
 
 func newSide(objective Objective, j int, boxes []pareto.Box) side {
-	const bends = 12 // further knots, for a warp that is not linear
+	const extraKnots = 12 // further knots, for a warp that is not linear
 	s, warp := side{Objective: objective}, objective.Warp
 	var levels []float64
 	for _, box := range boxes {
 		levels = append(levels, box.Low[j], box.High[j])
 	}
 	if low, top := warp.Apply(slices.Min(levels)), slices.Max(s.Y); !warp.Linear() && low < top {
-		for i := range bends {
-			levels = append(levels, warp.Invert(top-(top-low)*float64(i)/bends))
+		for i := range extraKnots {
+			levels = append(levels, warp.Invert(top-(top-low)*float64(i)/extraKnots))
 		}
 	}
 	slices.Sort(levels)
@@ -97,12 +97,12 @@ func (s *side) above(knot, mean, deviation float64) excess {
 	if knot >= 0 {
 		return excess{value: math.Inf(-1)}
 	}
-	by, at := gp.Local{}, gp.Local{Mean: mean, Variance: deviation * deviation}
+	by, at := gp.Marginal{}, gp.Marginal{Mean: mean, Variance: deviation * deviation}
 	return excess{closerThan(-knot, s.Warp.Apply(*s.Target))(&at, &by), by.Mean, 2 * deviation * by.Variance}
 }
 
 // set fills in G at each knot, over a scale that keeps it from underflow, and returns the scale's logarithm.
-func (s *side) set(at *gp.Local) (logScale float64) {
+func (s *side) set(at *gp.Marginal) (logScale float64) {
 	const negligible = -60
 	deviation := at.Variance / math.Sqrt(at.Variance+at.Noise)
 	clear(s.excess)
@@ -161,13 +161,13 @@ func (v *volume) total(slopes []excess) (total float64) {
 func (v *volume) Block(scores []float64, points [][]float64) {
 	for j := range v.sides {
 		s := &v.sides[j]
-		s.locals = s.locals[:0]
-		s.probe.Block(points, func(_ int, at *gp.Local) { s.locals = append(s.locals, *at) })
+		s.marginals = s.marginals[:0]
+		s.probe.Block(points, func(_ int, at *gp.Marginal) { s.marginals = append(s.marginals, *at) })
 	}
 	for i := range points {
 		logScale := 0.0
 		for j := range v.sides {
-			logScale += v.sides[j].set(&v.sides[j].locals[i])
+			logScale += v.sides[j].set(&v.sides[j].marginals[i])
 		}
 		scores[i] = logScale + math.Log(v.total(nil))
 	}
@@ -177,17 +177,17 @@ func (v *volume) At(x, gradient []float64) float64 {
 	logScale, slopes := 0.0, make([]excess, len(v.sides))
 	for j := range v.sides {
 		s := &v.sides[j]
-		s.locals = append(s.locals[:0], *s.probe.At(x))
-		logScale += s.set(&s.locals[0])
+		s.marginals = append(s.marginals[:0], *s.probe.At(x))
+		logScale += s.set(&s.marginals[0])
 	}
 	total := v.total(slopes)
 	clear(gradient)
 	for j := 0; j < len(slopes) && gradient != nil && total > 0; j++ {
-		at := v.sides[j].locals[0]
+		at := v.sides[j].marginals[0]
 		spread := at.Variance + at.Noise
 		byDeviation := slopes[j].byDeviation / total / math.Sqrt(spread)
 		bySpread := -byDeviation * at.Variance / (2 * spread)
-		v.sides[j].probe.AddGradient(gradient, &gp.Local{Mean: slopes[j].byMean / total, Variance: byDeviation + bySpread, Noise: bySpread})
+		v.sides[j].probe.AddGradient(gradient, &gp.Marginal{Mean: slopes[j].byMean / total, Variance: byDeviation + bySpread, Noise: bySpread})
 	}
 	return logScale + math.Log(total)
 }

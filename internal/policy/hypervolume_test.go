@@ -37,7 +37,7 @@ func threeObjectives(t *testing.T) (objectives []Objective, front [][]float64, r
 	for _, x := range data.X {
 		data.Y = append(data.Y, -math.Exp(6*x[0]+x[1])/100)
 	}
-	bent, err := gp.Fit(t.Context(), data, gp.Config{Shapes: gp.DefaultShapes()[:1], Warp: true}, 1)
+	bent, err := gp.Fit(t.Context(), data, gp.Config{Families: gp.DefaultFamilies()[:1], Warp: true}, 1)
 	if err != nil || bent.Warp.Linear() {
 		t.Fatal("the second objective has no warp", err)
 	}
@@ -53,13 +53,13 @@ func TestVolumeGainAgreesWithMonteCarlo(t *testing.T) {
 	points, scores := [][]float64{{0.1, 0.9}, {0.5, 0.5}, {0.95, 0.1}}, make([]float64, 3)
 	scorer.Block(scores, points)
 	for i, x := range points {
-		var locals []gp.Local
+		var marginals []gp.Marginal
 		for _, o := range objectives {
-			locals = append(locals, *o.Probe(gp.Anchors{}).At(x))
+			marginals = append(marginals, *o.Probe(gp.CrossCovariances{}).At(x))
 		}
 		gain, merits := -volumeOf(front, reference), make([]float64, len(objectives))
 		for range draws {
-			for j, at := range locals {
+			for j, at := range marginals {
 				merits[j] = objectives[j].Warp.Invert(at.Mean + at.Variance/math.Sqrt(at.Variance+at.Noise)*rng.NormFloat64())
 			}
 			merits[2] = -math.Abs(merits[2] - 0.3)
@@ -80,7 +80,7 @@ func TestChanceWithinLimits(t *testing.T) {
 	b, infinity := inSquare(t)["varying"], math.Inf(1)
 	for _, limits := range [][2]float64{{-infinity, 0.2}, {-0.3, infinity}, {-0.3, 0.2}, {30, 31}, {-infinity, -30}} {
 		checkGradient(t, LogChanceWithin(b.Posterior, limits[0], limits[1])(), 1e-6, 1e-5)
-		got := math.Exp(LogWithin(limits[0], limits[1], &gp.Local{Mean: 0.1, Variance: 0.25}, nil))
+		got := math.Exp(LogWithin(limits[0], limits[1], &gp.Marginal{Mean: 0.1, Variance: 0.25}, nil))
 		near(t, "the chance", got, normal.CDF((limits[1]-0.1)/0.5)-normal.CDF((limits[0]-0.1)/0.5), 1e-14)
 	}
 	checkGradient(t, ScaledMean(b.Posterior, -2, 1)(), 1e-6, 1e-5)

@@ -11,7 +11,7 @@ import (
 
 // KGCP is the knowledge gradient over the visited points and the new one (Scott 2011): the S of [EI] alone.
 func KGCP() Policy {
-	return Policy{Name: "kgcp", Kind: LogGain, Build: func(_ context.Context, b Belief) (search.Score, error) {
+	return Policy{Name: "kgcp", Kind: LogGain, Serves: Cost, Build: func(_ context.Context, b Belief) (search.Score, error) {
 		return b.surplusOver(nil), nil
 	}}
 }
@@ -20,9 +20,9 @@ func KGCP() Policy {
 func (b Belief) surplusOver(points [][]float64) search.Score {
 	indexes, means := b.contenders()
 	means = append(meansAt(b.Posterior, points), means...)
-	return ruleScore(b.Posterior, b.AnchorsAt(points, indexes), func() rule {
+	return acquisitionScore(b.Posterior, b.CrossCovariancesAt(points, indexes), func() acquisition {
 		lines := newUpdate(means)
-		return func(at, by *gp.Local) float64 {
+		return func(at, by *gp.Marginal) float64 {
 			lines.set(at)
 			surplus := lines.logSurplus(by != nil)
 			if by != nil && !math.IsInf(surplus, -1) {
@@ -39,7 +39,7 @@ const screeningLines = 128
 // KG is the knowledge gradient, E max μ' - max μ over the whole domain. It is
 // exact on a list of up to 10,000 points, and takes the most promising of a longer one.
 func KG() Policy {
-	return Policy{Name: "kg", Kind: LogGain, Maximize: search.Thrifty, Build: func(ctx context.Context, b Belief) (search.Score, error) {
+	return Policy{Name: "kg", Kind: LogGain, Serves: Cost, Maximize: search.TwoStage, Build: func(ctx context.Context, b Belief) (search.Score, error) {
 		if b.Domain.Listed == nil {
 			return b.continuousKG(ctx), nil
 		}

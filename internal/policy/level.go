@@ -17,7 +17,7 @@ func Mean() Policy {
 
 // UCB is the upper confidence bound μ + κσ. A nil kappa follows a schedule.
 func UCB(kappa *float64) Policy {
-	return Policy{Name: "ucb", Kind: Level, Build: func(_ context.Context, b Belief) (search.Score, error) {
+	return Policy{Name: "ucb", Kind: Level, Takes: []string{"kappa"}, Build: func(_ context.Context, b Belief) (search.Score, error) {
 		if kappa != nil {
 			return bound(b.Posterior, *kappa), nil
 		}
@@ -26,7 +26,7 @@ func UCB(kappa *float64) Policy {
 }
 
 func bound(post *gp.Posterior, kappa float64) search.Score {
-	return rule(func(at, by *gp.Local) float64 {
+	return acquisition(func(at, by *gp.Marginal) float64 {
 		deviation := math.Sqrt(at.Variance)
 		if by != nil {
 			by.Mean, by.Variance = 1, kappa/(2*deviation)

@@ -16,6 +16,18 @@ type Lipschitz struct {
 	Epsilon float64
 }
 
+// ByLipschitz returns that search as a policy. Either option may be nil.
+func ByLipschitz(constant, epsilon *float64) Policy {
+	settings := new(Lipschitz)
+	if constant != nil {
+		settings.Constant = *constant
+	}
+	if epsilon != nil {
+		settings.Epsilon = *epsilon
+	}
+	return Policy{Name: "lipschitz", Rule: LipschitzRule, Takes: []string{"constant", "epsilon"}, Lipschitz: settings}
+}
+
 // Cones bounds a function from above by what is known at some points (Malherbe and Vayatis 2017).
 type Cones struct {
 	Space space.Space

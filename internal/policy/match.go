@@ -15,15 +15,23 @@ import (
 //
 //	E (D - |f - t|)₊ = σ (h(z + w) - 2h(z) + h(z - w))
 func Match(target float64) Policy {
-	return Policy{Name: "ei", Kind: LogGain, Build: func(_ context.Context, b Belief) (search.Score, error) {
+	return Policy{Name: "ei", Kind: LogGain, Serves: everything, Build: func(_ context.Context, b Belief) (search.Score, error) {
 		t, least := b.Warp.Apply(target), math.Inf(1)
-		b.Probe(gp.Anchors{}).Block(b.visitedPoints(), func(_ int, at *gp.Local) { least = min(least, ExpectedMiss(at, t)) })
+		b.Probe(gp.CrossCovariances{}).Block(b.visitedPoints(), func(_ int, at *gp.Marginal) { least = min(least, ExpectedMiss(at, t)) })
 		return closerThan(least, t).score(b.Posterior), nil
 	}}
 }
 
-func closerThan(least, t float64) rule {
-	return func(at, by *gp.Local) float64 {
+// improvement returns [Match], or [EI] if there is no target.
+func improvement(target *float64) Policy {
+	if target == nil {
+		return EI()
+	}
+	return Match(*target)
+}
+
+func closerThan(least, t float64) acquisition {
+	return func(at, by *gp.Marginal) float64 {
 		sd := math.Sqrt(at.Variance)
 		z, w := -math.Abs(at.Mean-t)/sd, least/sd
 		logGain, byZ, byW := logTent(z, w)
@@ -36,7 +44,7 @@ func closerThan(least, t float64) rule {
 }
 
 // ExpectedMiss returns E|f - t| = σ(h(z) + h(-z)), where z = (μ - t)/σ.
-func ExpectedMiss(at *gp.Local, t float64) float64 {
+func ExpectedMiss(at *gp.Marginal, t float64) float64 {
 	sd, off := math.Sqrt(at.Variance), math.Abs(at.Mean-t)
 	logH, _, _ := normal.LogHinge(-off / sd)
 	return off + 2*sd*math.Exp(logH)

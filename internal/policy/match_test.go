@@ -25,9 +25,9 @@ func TestTentAgreesWithQuadrature(t *testing.T) {
 func TestMatchGradient(t *testing.T) {
 	for _, least := range []float64{1e-6, 0.05, 3} {
 		for _, point := range [][]float64{{0.2, 0.3}, {1.4, 0.01}, {-9, 0.2}} {
-			score, by := closerThan(least, 1), new(gp.Local)
-			score(&gp.Local{Mean: point[0], Variance: point[1]}, by)
-			want := fd.Gradient(nil, func(v []float64) float64 { return score(&gp.Local{Mean: v[0], Variance: v[1]}, nil) },
+			score, by := closerThan(least, 1), new(gp.Marginal)
+			score(&gp.Marginal{Mean: point[0], Variance: point[1]}, by)
+			want := fd.Gradient(nil, func(v []float64) float64 { return score(&gp.Marginal{Mean: v[0], Variance: v[1]}, nil) },
 				point, &fd.Settings{Formula: fd.Central, Step: 1e-6})
 			if math.Abs(by.Mean/want[0]-1) > 1e-4 || math.Abs(by.Variance/want[1]-1) > 1e-4 {
 				t.Errorf("at %v the gradient is %v, want %v", point, by, want)
@@ -38,7 +38,7 @@ func TestMatchGradient(t *testing.T) {
 
 func TestExpectedMissAgreesWithQuadrature(t *testing.T) {
 	miss := func(u float64) float64 { return u * (normal.PDF((u-0.3)/0.5) + normal.PDF((u+0.3)/0.5)) / 0.5 }
-	if got, want := ExpectedMiss(&gp.Local{Mean: 0.7, Variance: 0.25}, 1), quad.Fixed(miss, 0, 6, 200, nil, 0); math.Abs(got-want) > 1e-10 {
+	if got, want := ExpectedMiss(&gp.Marginal{Mean: 0.7, Variance: 0.25}, 1), quad.Fixed(miss, 0, 6, 200, nil, 0); math.Abs(got-want) > 1e-10 {
 		t.Errorf("the expected miss is %g, want %g", got, want)
 	}
 }

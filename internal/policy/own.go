@@ -18,9 +18,9 @@ const ownName = "own"
 // OwnScore maximises the user's own function of a belief and a point.
 func OwnScore(score func(view *View, x []float64) float64) Policy {
 	return Policy{Name: ownName, Kind: Plain, Maximize: search.Swarm, Build: func(_ context.Context, b Belief) (search.Score, error) {
-		visited := localsAt(b.Posterior, gp.Anchors{}, b.visitedPoints())
+		visited := marginalsAt(b.Posterior, gp.CrossCovariances{}, b.visitedPoints())
 		return func() search.Scorer {
-			view := newView(b, gp.Anchors{}, visited)
+			view := newView(b, gp.CrossCovariances{}, visited)
 			return pointwise(func(x, _ []float64) float64 {
 				clear(view.known)
 				return score(view, x)
@@ -39,10 +39,10 @@ func OwnUtility(utility func(view *View) float64) Policy {
 	}
 	return Policy{Name: ownName, Kind: Plain, Maximize: shortSwarm, Build: func(_ context.Context, b Belief) (search.Score, error) {
 		points, nodes := b.visitedPoints(), normal.Hermite(40, 1e-5)
-		visited, anchors := localsAt(b.Posterior, gp.Anchors{}, points), b.AnchorsAt(points, nil)
-		today := utility(newView(b, gp.Anchors{}, visited))
+		visited, cross := marginalsAt(b.Posterior, gp.CrossCovariances{}, points), b.CrossCovariancesAt(points, nil)
+		today := utility(newView(b, gp.CrossCovariances{}, visited))
 		return func() search.Scorer {
-			probe := b.Probe(anchors)
+			probe := b.Probe(cross)
 			return pointwise(func(x, _ []float64) (gain float64) {
 				view := measuredView(b, x, probe.At(x), visited)
 				for _, node := range nodes {
@@ -59,7 +59,7 @@ func OwnUtility(utility func(view *View) float64) Policy {
 // point x. Then μ'(u) = μ(u) + b(u)z and σ'²(u) = σ²(u) - b(u)², where b(u) = C(u,x)/s. It serves one goroutine.
 type View struct {
 	warp  *gp.Warp
-	probe *gp.Probe // whose anchor, if it has one, is x
+	probe *gp.Probe // whose cross-covariance, if it has one, is x
 	z, s  float64
 	// visited and known hold beliefs at the visited points, and at those asked for so far.
 	visited []line
@@ -69,19 +69,19 @@ type View struct {
 // line is the belief at a point but for the surprise z, and how far its mean moves with that.
 type line struct{ mean, variance, noise, slope float64 }
 
-func newView(b Belief, anchors gp.Anchors, visited []gp.Local) *View {
-	v := &View{warp: b.Warp, probe: b.Probe(anchors), visited: make([]line, len(visited), len(visited)+1), known: map[string]line{}}
+func newView(b Belief, cross gp.CrossCovariances, visited []gp.Marginal) *View {
+	v := &View{warp: b.Warp, probe: b.Probe(cross), visited: make([]line, len(visited), len(visited)+1), known: map[string]line{}}
 	for i, at := range visited {
 		v.visited[i] = line{at.Mean, at.Variance, at.Noise, 0}
 	}
 	return v
 }
 
-// measuredView takes the belief at x, whose anchors are the visited points.
-func measuredView(b Belief, x []float64, at *gp.Local, visited []gp.Local) *View {
-	v := newView(b, b.AnchorsAt([][]float64{x}, nil), visited)
+// measuredView takes the belief at x, whose cross-covariances are the visited points.
+func measuredView(b Belief, x []float64, at *gp.Marginal, visited []gp.Marginal) *View {
+	v := newView(b, b.CrossCovariancesAt([][]float64{x}, nil), visited)
 	v.s = math.Sqrt(at.Variance + at.Noise + leastNoise)
-	for i, covariance := range at.Anchors {
+	for i, covariance := range at.Cross {
 		v.visited[i].slope = covariance / v.s
 	}
 	v.visited = append(v.visited, line{at.Mean, at.Variance, at.Noise, at.Variance / v.s})
@@ -91,7 +91,7 @@ func measuredView(b Belief, x []float64, at *gp.Local, visited []gp.Local) *View
 func (v *View) mean(l line) float64 { return l.mean + l.slope*v.z }
 
 func (v *View) estimate(l line) gp.Estimate {
-	return v.warp.Estimate(gp.Local{Mean: v.mean(l), Variance: max(l.variance-l.slope*l.slope, 0), Noise: l.noise})
+	return v.warp.Estimate(gp.Marginal{Mean: v.mean(l), Variance: max(l.variance-l.slope*l.slope, 0), Noise: l.noise})
 }
 
 // At returns the belief at any point.
@@ -100,8 +100,8 @@ func (v *View) At(u []float64) gp.Estimate {
 	l, known := v.known[key]
 	if !known {
 		at := v.probe.At(u)
-		if l = (line{at.Mean, at.Variance, at.Noise, 0}); len(at.Anchors) > 0 {
-			l.slope = at.Anchors[0] / v.s
+		if l = (line{at.Mean, at.Variance, at.Noise, 0}); len(at.Cross) > 0 {
+			l.slope = at.Cross[0] / v.s
 		}
 		v.known[key] = l
 	}

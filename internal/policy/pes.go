@@ -15,8 +15,8 @@ import (
 // location x*. It is ½ log s² - ½ log(σ*² + λ) averaged over draws of x*, where σ*² is the variance of f(x)
 // given that f(x*) exceeds f(x) and f at its rivals, the most promising of the visited points.
 func PES() Policy {
-	const mostRivals = 24
-	return Policy{Name: "pes", Kind: LogPlain, Build: func(ctx context.Context, b Belief) (search.Score, error) {
+	const mostRivals = 24 // expectation propagation is cubic in them, and the others are far from beating x*
+	return Policy{Name: "pes", Kind: LogPlain, Serves: Cost, Build: func(ctx context.Context, b Belief) (search.Score, error) {
 		optima, err := b.optima(ctx, b.share(24, 4))
 		if err != nil {
 			return nil, err
@@ -32,16 +32,16 @@ func aboutLocation(post *gp.Posterior, optima, rivals [][]float64) search.Score 
 	for j, optimum := range optima {
 		givens[j] = newOptimal(post.Covariance(append(slices.Clip(rivals), optimum)))
 	}
-	return ruleScore(post, post.AnchorsAt(slices.Concat(rivals, optima), nil), func() rule {
+	return acquisitionScore(post, post.CrossCovariancesAt(slices.Concat(rivals, optima), nil), func() acquisition {
 		h, pulled := make([]float64, len(rivals)), make([]float64, len(rivals))
-		return func(at, by *gp.Local) float64 {
+		return func(at, by *gp.Marginal) float64 {
 			total := 0.0
 			for j := range givens {
 				total += givens[j].information(len(rivals)+j, at, by, h, pulled)
 			}
 			total = max(total, 1e-200)
 			if by != nil {
-				linalg.Scale(by.Anchors, 1/total, by.Anchors)
+				linalg.Scale(by.Cross, 1/total, by.Cross)
 				by.Mean, by.Variance, by.Noise = by.Mean/total, by.Variance/total, by.Noise/total
 			}
 			return math.Log(total / float64(len(givens)))
@@ -76,17 +76,17 @@ func newOptimal(means []float64, c linalg.Matrix) optimal {
 	return o
 }
 
-// information returns -½ log(1 - R/s²) and adds its derivatives to by. The first anchors are the rivals, and
+// information returns -½ log(1 - R/s²) and adds its derivatives to by. The first cross-covariances are the rivals, and
 // the one at index star is x*. R is the variance that f(x) loses: hᵀWh, and then by f(x) ≤ f(x*)
 //
 //	v(z) δ²/ω,   ω = Var(f(x) - f(x*)),   δ = Cov(f(x), f(x) - f(x*)),   z = E(f(x*) - f(x))/√ω
-func (o *optimal) information(star int, at, by *gp.Local, h, pulled []float64) float64 {
+func (o *optimal) information(star int, at, by *gp.Marginal, h, pulled []float64) float64 {
 	for i := range h {
-		h[i] = at.Anchors[star] - at.Anchors[i]
+		h[i] = at.Cross[star] - at.Cross[i]
 	}
 	linalg.MulVec(pulled, o.w, h)
 	explained := linalg.Dot(h, pulled)
-	variance, covariance := at.Variance-explained, at.Anchors[star]-linalg.Dot(h, o.pulled)
+	variance, covariance := at.Variance-explained, at.Cross[star]-linalg.Dot(h, o.pulled)
 	omega, delta := max(variance+o.variance-2*covariance, 0)+leastNoise, variance-covariance
 	z := (o.mean - at.Mean - linalg.Dot(h, o.q)) / math.Sqrt(omega)
 	_, r, v := normal.LogCDF(z)
@@ -101,10 +101,10 @@ func (o *optimal) information(star int, at, by *gp.Local, h, pulled []float64) f
 		by.Mean += byMean
 		by.Variance += byVariance - weight*lost/spread
 		by.Noise -= weight * lost / spread
-		by.Anchors[star] += byCovariance
+		by.Cross[star] += byCovariance
 		for i := range h {
 			byH := 2*(weight-byVariance)*pulled[i] + byMean*o.q[i] - byCovariance*o.pulled[i]
-			by.Anchors[star], by.Anchors[i] = by.Anchors[star]+byH, by.Anchors[i]-byH
+			by.Cross[star], by.Cross[i] = by.Cross[star]+byH, by.Cross[i]-byH
 		}
 	}
 	return -math.Log1p(-lost/spread) / 2

@@ -16,7 +16,7 @@ import (
 // A nil margin stands for the most that any point is expected to gain: it shrinks as the search closes in.
 func PI(margin *float64) Policy {
 	const leastMargin = 1e-6 // what the jitter on an exact result cannot reach
-	return Policy{Name: "pi", Kind: LogPlain, Build: func(_ context.Context, b Belief) (search.Score, error) {
+	return Policy{Name: "pi", Kind: LogPlain, Serves: MeasuredConstraints | Cost, Takes: []string{"margin"}, Build: func(_ context.Context, b Belief) (search.Score, error) {
 		best, _ := b.bestMean()
 		var threshold float64
 		if margin != nil {
@@ -26,7 +26,7 @@ func PI(margin *float64) Policy {
 		}
 		threshold = max(threshold, best+leastMargin)
 		indexes, means := b.contenders()
-		return ruleScore(b.Posterior, b.AnchorsAt(nil, indexes), func() rule { return chanceAbove(threshold, newUpdate(means)) }), nil
+		return acquisitionScore(b.Posterior, b.CrossCovariancesAt(nil, indexes), func() acquisition { return chanceAbove(threshold, newUpdate(means)) }), nil
 	}}
 }
 
@@ -36,8 +36,8 @@ type crossing struct {
 	distance float64
 }
 
-func chanceAbove(threshold float64, lines update) rule {
-	return func(at, by *gp.Local) float64 {
+func chanceAbove(threshold float64, lines update) acquisition {
+	return func(at, by *gp.Marginal) float64 {
 		lines.set(at)
 		rising, falling := crossing{0, math.Inf(1)}, crossing{0, math.Inf(1)}
 		for i, slope := range lines.b {

@@ -16,9 +16,9 @@ func logImprovement(lead, variance float64) (logGain, byMean, byVariance float64
 	return math.Log(deviation) + logH, cdfRatio / deviation, pdfRatio / (2 * variance)
 }
 
-// improvementOn is the rule for the expected improvement on a threshold, as if measurements were exact.
-func improvementOn(threshold float64) rule {
-	return func(at, by *gp.Local) float64 {
+// improvementOn is the acquisition for the expected improvement on a threshold, as if measurements were exact.
+func improvementOn(threshold float64) acquisition {
+	return func(at, by *gp.Marginal) float64 {
 		logGain, byMean, byVariance := logImprovement(at.Mean-threshold, at.Variance)
 		if by != nil {
 			by.Mean, by.Variance = byMean, byVariance
@@ -29,7 +29,7 @@ func improvementOn(threshold float64) rule {
 
 // BestObserved is the expected improvement on the best reading, which noise inflates.
 func BestObserved() Policy {
-	return Policy{Name: "ei-best-observed", Kind: LogGain, Build: func(_ context.Context, b Belief) (search.Score, error) {
+	return Policy{Name: "ei-best-observed", Kind: LogGain, Serves: MeasuredConstraints | Cost, Build: func(_ context.Context, b Belief) (search.Score, error) {
 		best := math.Inf(-1)
 		for _, i := range b.Visited {
 			best = max(best, b.Y[i])
@@ -40,7 +40,7 @@ func BestObserved() Policy {
 
 // BestMean is the expected improvement on the best posterior mean among the visited points.
 func BestMean() Policy {
-	return Policy{Name: "ei-best-mean", Kind: LogGain, Build: func(_ context.Context, b Belief) (search.Score, error) {
+	return Policy{Name: "ei-best-mean", Kind: LogGain, Serves: MeasuredConstraints | Cost, Build: func(_ context.Context, b Belief) (search.Score, error) {
 		best, _ := b.bestMean()
 		return improvementOn(best).score(b.Posterior), nil
 	}}
@@ -49,16 +49,16 @@ func BestMean() Policy {
 // Augmented is the expected improvement on the mean at the visited point with the best μ - σ, times
 // 1 - √λ/s, which fades where a measurement would tell little (Huang 2006). That factor is σ²/(s(s + √λ)).
 func Augmented() Policy {
-	return Policy{Name: "ei-augmented", Kind: LogGain, Build: func(_ context.Context, b Belief) (search.Score, error) {
+	return Policy{Name: "ei-augmented", Kind: LogGain, Serves: MeasuredConstraints | Cost, Build: func(_ context.Context, b Belief) (search.Score, error) {
 		threshold, safest := 0.0, math.Inf(-1)
-		for _, at := range localsAt(b.Posterior, gp.Anchors{}, b.visitedPoints()) {
+		for _, at := range marginalsAt(b.Posterior, gp.CrossCovariances{}, b.visitedPoints()) {
 			if safe := at.Mean - math.Sqrt(at.Variance); safe > safest {
 				threshold, safest = at.Mean, safe
 			}
 		}
-		improvement := improvementOn(threshold)
-		return rule(func(at, by *gp.Local) float64 {
-			logGain, s, noise := improvement(at, by), math.Sqrt(at.Variance+at.Noise), math.Sqrt(at.Noise)
+		gain := improvementOn(threshold)
+		return acquisition(func(at, by *gp.Marginal) float64 {
+			logGain, s, noise := gain(at, by), math.Sqrt(at.Variance+at.Noise), math.Sqrt(at.Noise)
 			if by != nil {
 				bySpread := -(1/s + 1/(s+noise)) / (2 * s)
 				if by.Variance += 1/at.Variance + bySpread; noise > 0 {

@@ -37,16 +37,47 @@ const (
 	Plain                // a number in units of the user's choosing
 )
 
+// Rule says how a policy comes to its point.
+type Rule int
+
+// The rules.
+const (
+	ScoreRule     Rule = iota // maximise the score that Build gives
+	DrawRule                  // maximise one of Draws for each point
+	LipschitzRule             // sample where a bound on the slope leaves room
+	RandomRule
+	SobolRule
+)
+
+// Service is a set of the things that a study may ask for, beyond the best value of one result.
+type Service uint8
+
+// The services.
+const (
+	SeveralObjectives Service = 1 << iota
+	Target
+	MeasuredConstraints // the score is a gain on the best feasible trial
+	Cost                // the score is a gain or an amount of information, which a cost can divide
+
+	everything = SeveralObjectives | Target | MeasuredConstraints | Cost
+)
+
+// Has reports whether the set includes the service.
+func (s Service) Has(service Service) bool { return s&service == service }
+
 // Policy scores points under a belief.
 type Policy struct {
-	Name  string
-	Kind  Kind
+	Name   string
+	Kind   Kind
+	Rule   Rule
+	Serves Service
+	// Takes names the options that it reads, as the study file does.
+	Takes []string
 	Build func(ctx context.Context, belief Belief) (search.Score, error)
 	// Maximize finds the best point of that score. Nil stands for [search.Maximize].
 	Maximize func(ctx context.Context, task search.Task) search.Found
-	// Draws takes the place of Build in a policy that maximises one draw for each point.
-	Draws func(post *gp.Posterior, domain *search.Domain) Drawer
-	// Lipschitz takes the place of Build in the policy of that name.
+	// Draws and Lipschitz take the place of Build under the rules of those names.
+	Draws     func(post *gp.Posterior, domain *search.Domain) Drawer
 	Lipschitz *Lipschitz
 }
 
@@ -82,7 +113,7 @@ func (b Belief) share(effort, fewest int) int { return max(effort/max(b.Members,
 func (b Belief) visitedPoints() [][]float64 {
 	points := make([][]float64, len(b.Visited))
 	for g, i := range b.Visited {
-		points[g] = b.X.List[i]
+		points[g] = b.Point(i)
 	}
 	return points
 }

@@ -41,14 +41,14 @@ func givenPositive(e []float64, v linalg.Matrix) (w linalg.Matrix, q []float64) 
 	return w, shifts
 }
 
-// sites updates the means and covariance, one site at a time, until they settle.
+// sites updates the means and covariance, one site at a time, until they converge.
 func sites(means []float64, covariance linalg.Matrix) (precisions, shifts []float64) {
-	const mostSweeps, settled = 20, 1e-3
-	const known, deepest = 1e-8, -8 // a variance that leaves nothing to constrain; the most deviations that a site may move
+	const mostSweeps, converged = 20, 1e-3 // far below the error of the approximation itself
+	const known, deepest = 1e-8, -8        // a variance that leaves nothing to constrain; the most deviations that a site may move
 	n := len(means)
 	precisions, shifts = make([]float64, n), make([]float64, n)
 	column := make([]float64, n)
-	for sweep, change := 0, 1.0; sweep < mostSweeps && change > settled; sweep++ {
+	for sweep, change := 0, 1.0; sweep < mostSweeps && change > converged; sweep++ {
 		change = 0
 		for i := range n {
 			mean, variance := means[i], covariance.At(i, i)

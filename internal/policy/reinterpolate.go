@@ -15,7 +15,7 @@ import (
 // Reinterpolated is the expected improvement on μ* under a process that takes the posterior means at the
 // observed points for exact results (Forrester 2006). Its mean is still μ, and it is 0 at those points.
 func Reinterpolated() Policy {
-	return Policy{Name: "ei-reinterpolated", Kind: LogGain, Build: func(_ context.Context, b Belief) (search.Score, error) {
+	return Policy{Name: "ei-reinterpolated", Kind: LogGain, Serves: MeasuredConstraints | Cost, Build: func(_ context.Context, b Belief) (search.Score, error) {
 		exact, err := b.reinterpolated()
 		if err != nil {
 			return nil, err
@@ -36,7 +36,7 @@ func (b Belief) reinterpolated() (*gp.Posterior, error) {
 // Marginalized is E(f(x) - max f(X))₊ (Letham 2019). Given the true values F at the observed points that
 // is a noiseless improvement on max F, and it is averaged over quasi-random draws of F.
 func Marginalized() Policy {
-	return Policy{Name: "ei-marginalized", Kind: LogGain, Build: func(_ context.Context, b Belief) (search.Score, error) {
+	return Policy{Name: "ei-marginalized", Kind: LogGain, Serves: MeasuredConstraints | Cost, Build: func(_ context.Context, b Belief) (search.Score, error) {
 		exact, err := b.reinterpolated()
 		if err != nil {
 			return nil, err
@@ -50,9 +50,9 @@ func Marginalized() Policy {
 			for _, i := range b.Visited {
 				thresholds[j] = max(thresholds[j], exact.Y[i]+errs.At(j, i))
 			}
-			exact.Solve(errs.Row(j)) // the anchor is then how far this draw moves the mean
+			exact.Solve(errs.Row(j)) // the cross-covariance is then how far this draw moves the mean
 		}
-		return ruleScore(exact, gp.Anchors{Weights: errs}, func() rule { return meanImprovement(thresholds) }), nil
+		return acquisitionScore(exact, gp.CrossCovariances{Weights: errs}, func() acquisition { return meanImprovement(thresholds) }), nil
 	}}
 }
 
@@ -83,19 +83,19 @@ func (b Belief) errorsAtData(count int) (linalg.Matrix, error) {
 	return draws, nil
 }
 
-// meanImprovement is the rule for the mean improvement on each threshold, when the mean is moved by that anchor.
-func meanImprovement(thresholds []float64) rule {
+// meanImprovement is the acquisition for the mean improvement on each threshold, when the mean is moved by that cross-covariance.
+func meanImprovement(thresholds []float64) acquisition {
 	const negligible = 60 // a term whose z² is this much larger adds under 1e-13 of the largest
 	terms := make([]float64, len(thresholds))
 	byMean, byVariance := make([]float64, len(thresholds)), make([]float64, len(thresholds))
-	return func(at, by *gp.Local) float64 {
+	return func(at, by *gp.Marginal) float64 {
 		nearest := math.Inf(-1)
 		for j, threshold := range thresholds {
-			nearest = max(nearest, min(at.Mean+at.Anchors[j]-threshold, 0))
+			nearest = max(nearest, min(at.Mean+at.Cross[j]-threshold, 0))
 		}
 		least := -math.Sqrt(nearest*nearest + negligible*at.Variance)
 		for j, threshold := range thresholds {
-			if lead := at.Mean + at.Anchors[j] - threshold; lead >= least {
+			if lead := at.Mean + at.Cross[j] - threshold; lead >= least {
 				terms[j], byMean[j], byVariance[j] = logImprovement(lead, at.Variance)
 			} else {
 				terms[j] = math.Inf(-1)
@@ -103,7 +103,7 @@ func meanImprovement(thresholds []float64) rule {
 		}
 		total := logMean(terms)
 		if by != nil {
-			linalg.AddProducts(by.Anchors, terms, byMean)
+			linalg.AddProducts(by.Cross, terms, byMean)
 			by.Mean, by.Variance = linalg.Dot(terms, byMean), linalg.Dot(terms, byVariance)
 		}
 		return total

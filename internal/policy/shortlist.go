@@ -48,15 +48,15 @@ func pointsOf(found []search.Found) [][]float64 {
 	return points
 }
 
-// localsAt returns the belief at each of the points.
-func localsAt(post *gp.Posterior, anchors gp.Anchors, points [][]float64) (locals []gp.Local) {
-	probe := post.Probe(anchors)
+// marginalsAt returns the belief at each of the points.
+func marginalsAt(post *gp.Posterior, cross gp.CrossCovariances, points [][]float64) (marginals []gp.Marginal) {
+	probe := post.Probe(cross)
 	for part := range slices.Chunk(points, block) {
-		probe.Block(part, func(_ int, at *gp.Local) {
-			locals = append(locals, gp.Local{Mean: at.Mean, Variance: at.Variance, Noise: at.Noise, Anchors: slices.Clone(at.Anchors)})
+		probe.Block(part, func(_ int, at *gp.Marginal) {
+			marginals = append(marginals, gp.Marginal{Mean: at.Mean, Variance: at.Variance, Noise: at.Noise, Cross: slices.Clone(at.Cross)})
 		})
 	}
-	return locals
+	return marginals
 }
 
 // meansAt returns the posterior mean at each of the points.

@@ -11,7 +11,7 @@ import (
 
 // LogChanceAbove scores the logarithm of a power of Φ((μ - τ)/s), the probability that a measurement exceeds the threshold.
 func LogChanceAbove(post *gp.Posterior, threshold, power float64) search.Score {
-	return rule(func(at, by *gp.Local) float64 {
+	return acquisition(func(at, by *gp.Marginal) float64 {
 		spread := at.Variance + at.Noise
 		z := (at.Mean - threshold) / math.Sqrt(spread)
 		logChance, byZ, _ := normal.LogCDF(z)
@@ -26,12 +26,12 @@ func LogChanceAbove(post *gp.Posterior, threshold, power float64) search.Score {
 
 // LogChanceWithin scores the log probability that the true value lies from low to high, either of which may be infinite.
 func LogChanceWithin(post *gp.Posterior, low, high float64) search.Score {
-	return rule(func(at, by *gp.Local) float64 { return LogWithin(low, high, at, by) }).score(post)
+	return acquisition(func(at, by *gp.Marginal) float64 { return LogWithin(low, high, at, by) }).score(post)
 }
 
 // LogWithin is log(Φ(a) - Φ(b)), where a and b are the bounds in deviations from
 // the mean, mirrored so that the difference is taken in the lower tail. By may be nil.
-func LogWithin(low, high float64, at, by *gp.Local) float64 {
+func LogWithin(low, high float64, at, by *gp.Marginal) float64 {
 	const far = 1e6 // deviations, which stands for no bound
 	deviation, sign := math.Sqrt(at.Variance), -1.0
 	a, b := (high-at.Mean)/deviation, (low-at.Mean)/deviation

@@ -32,7 +32,7 @@ type Drawer func(task search.Task) (search.Task, error)
 
 // Thompson maximises one draw from the posterior, and so picks a point with the chance that it is the best.
 func Thompson(method Method) Policy {
-	p := Policy{Name: "thompson", Kind: Level, Draws: method.drawer}
+	p := Policy{Name: "thompson", Kind: Level, Rule: DrawRule, Takes: []string{"method"}, Draws: method.drawer}
 	if method == OnDemand {
 		p.Maximize = search.Swarm
 	}
@@ -116,7 +116,7 @@ func wiener(post *gp.Posterior, domain *search.Domain) Drawer {
 
 // onDemand keeps the search short, since t values cost O(t³), and on one core, since their order matters.
 func onDemand(post *gp.Posterior, domain *search.Domain) Drawer {
-	const candidates, climbs = 200, 1
+	const candidates, climbs = 200, 1 // about 450 values in all
 	const most = candidates + climbs*(search.StepsPerClimb*search.SwarmSize+1)
 	return func(task search.Task) (search.Task, error) {
 		task.Candidates, task.Climbs, task.Cores = candidates, climbs, 1

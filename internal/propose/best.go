@@ -48,8 +48,8 @@ func (p *Proposer) Best(ctx context.Context) (Choice, error) {
 	return p.choice(b, p.leader(b)), nil
 }
 
-func (p *Proposer) recommending(ctx context.Context) (*beliefs, error) {
-	b, err := p.believe(ctx)
+func (p *Proposer) recommending(ctx context.Context) (*surrogate, error) {
+	b, err := p.fitted(ctx)
 	switch {
 	case err != nil:
 		return nil, err
@@ -64,8 +64,8 @@ func (p *Proposer) recommending(ctx context.Context) (*beliefs, error) {
 
 // leader returns the best contender. With several objectives that is the one that covers the most
 // hypervolume by itself, and for a target under noise the one that is expected to miss by the least.
-func (p *Proposer) leader(b *beliefs) int {
-	const nearTarget = 20
+func (p *Proposer) leader(b *surrogate) int {
+	const nearTarget = 20 // contenders whose miss is worked out, at O(n²) each; the rest have means further off
 	switch {
 	case len(b.merits[0]) > 1:
 		front := b.front()
@@ -87,7 +87,7 @@ func (p *Proposer) leader(b *beliefs) int {
 }
 
 // choice returns the i-th observation, or of the replicates at its point the one with the best reading.
-func (p *Proposer) choice(b *beliefs, i int) Choice {
+func (p *Proposer) choice(b *surrogate, i int) Choice {
 	for _, other := range b.contenders {
 		if slices.Equal(b.points[other], b.points[i]) && p.merit(p.Complete.Y[b.held[other]]) > p.merit(p.Complete.Y[b.held[i]]) {
 			i = other

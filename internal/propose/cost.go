@@ -27,12 +27,12 @@ func (p *Proposer) fitCost(ctx context.Context, held []int) (*gp.Model, error) {
 	for i, cost := range data.Y {
 		data.Y[i] = math.Log(max(cost, cheapest)) // a clock may round a short trial to 0
 	}
-	return gp.Fit(ctx, data, gp.Config{Shapes: gp.DefaultShapes()[:1]}, p.Cores)
+	return gp.Fit(ctx, data, gp.Config{Families: gp.DefaultFamilies()[:1]}, p.Cores)
 }
 
 // perCost divides a logarithmic score by a power of the cost. The power falls from 1 to 0 as the budget
 // is spent (Lee 2020), so that cheap trials map the space and the last ones may cost what they must.
-func (p *Proposer) perCost(b *beliefs, score search.Score) search.Score {
+func (p *Proposer) perCost(b *surrogate, score search.Score) search.Score {
 	if b.logCost == nil {
 		return score
 	}
@@ -50,7 +50,7 @@ func (p *Proposer) spent() float64 {
 }
 
 // costAt returns the belief about the cost at x.
-func (b *beliefs) costAt(x []float64) gp.Estimate {
+func (b *surrogate) costAt(x []float64) gp.Estimate {
 	log := b.logCost.Estimate(x, math.NaN())
 	exp := func(v float64) float64 { return min(math.Exp(v), math.MaxFloat64) }
 	halfWidth := func(deviation float64) float64 { return exp(log.Mean+deviation)/2 - exp(log.Mean-deviation)/2 }

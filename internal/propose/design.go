@@ -10,7 +10,7 @@ import (
 // DefaultInitial returns the size of the first design. It is small, because the model's
 // own uncertainty explores better than blind filling does. A budget of 0 is unknown.
 func DefaultInitial(s space.Space, budget int) int {
-	const fewest, most = 8, 12
+	const fewest, most = 8, 12 // enough to fit a signal, a noise and a warp; past a dozen the model fills the space better
 	size := min(max(s.Free()+2, fewest), most)
 	if budget > 0 {
 		size = min(size, max(budget/3, 3))
@@ -22,7 +22,7 @@ func DefaultInitial(s space.Space, budget int) int {
 func (p *Proposer) random() []float64 {
 	rng := p.stream(forRandom, p.Count)
 	if p.domain.Listed != nil {
-		const quickTries = 16
+		const quickTries = 16 // these are all tried only when the list is nearly used up, and then it is scanned
 		left := p.untriedAmong(p.domain.Spread(quickTries, rng))
 		if len(left) == 0 {
 			left = p.untriedAmong(p.domain.Listed)
@@ -93,7 +93,7 @@ func (p *Proposer) evenly() []float64 { return p.clearOfTried(p.sobolPoints(p.Co
 // designed returns the next point of the first design: the centre, since people put ranges
 // around what they expect to work, then Sobol points that keep clear of what has been tried.
 func (p *Proposer) designed() []float64 {
-	const choices, clearance = 16, 0.7
+	const choices, clearance = 16, 0.7 // the very farthest of many points would always be a corner
 	points := p.sobolPoints(p.Count, choices)
 	if len(p.taken) > 0 || len(points) == 0 {
 		return p.clearOfTried(points, clearance)
@@ -112,7 +112,7 @@ func (p *Proposer) designed() []float64 {
 
 // farthest returns a point far from all that have been tried.
 func (p *Proposer) farthest() []float64 {
-	const choices = 64
+	const choices = 64 // the farthest of these is in the emptiest 5% of the space, 19 times in 20
 	return p.clearOfTried(p.sobolPoints(p.Count*choices, choices), 1)
 }
 

@@ -30,7 +30,7 @@ func (p *Proposer) Expect(count int) { p.draws.until = p.Count + count }
 // byDraw returns the best untried point of this trial's own draw. The draw is first searched as
 // if nothing were pending, so that it depends on no other, and again if that gives a pending point.
 func (p *Proposer) byDraw(ctx context.Context) (Suggestion, error) {
-	b, err := p.believe(ctx)
+	b, err := p.fitted(ctx)
 	if err != nil {
 		return Suggestion{}, err
 	}

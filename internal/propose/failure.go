@@ -10,10 +10,11 @@ import (
 )
 
 // mostClassified is how many failed trials, and how many complete ones, tell where trials fail.
+// The classifier factorises their matrix 40 times, which at this size takes about as long as the search.
 const mostClassified = 160
 
-// wariness is the power to which the probability of success is raised.
-const wariness = 3
+// successExponent is the power to which the probability of success is raised. At an even chance it divides a gain by 8.
+const successExponent = 3
 
 // latelyFailed returns the failed points that the search steers away from. It repeats none of the others either.
 func (p *Proposer) latelyFailed() [][]float64 { return p.Failed[max(len(p.Failed)-mostClassified, 0):] }
@@ -22,7 +23,7 @@ func (p *Proposer) latelyFailed() [][]float64 { return p.Failed[max(len(p.Failed
 //
 // The score is a power of that probability. Past a cliff the model of the results
 // sees only promise, and with the probability alone most trials would go over the edge.
-func (p *Proposer) fitSuccess(ctx context.Context, b *beliefs) (search.Score, error) {
+func (p *Proposer) fitSuccess(ctx context.Context, b *surrogate) (search.Score, error) {
 	if len(p.Failed) == 0 {
 		return nil, nil
 	}
@@ -38,5 +39,5 @@ func (p *Proposer) fitSuccess(ctx context.Context, b *beliefs) (search.Score, er
 	if err != nil {
 		return nil, err
 	}
-	return policy.LogChanceAbove(post, 0, wariness), nil
+	return policy.LogChanceAbove(post, 0, successExponent), nil
 }

@@ -1,6 +1,7 @@
 package propose
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -10,8 +11,8 @@ import (
 
 // byCones returns a random point at which the slope still leaves room to beat the
 // best result (Malherbe and Vayatis 2017), or else the one with the most room.
-func (p *Proposer) byCones() Suggestion {
-	const proposals, blindShare = 2000, 0.1
+func (p *Proposer) byCones(context.Context) (Suggestion, error) {
+	const proposals, blindShare = 2000, 0.1 // a cap on rejections; and the share that skips the test, as in AdaLIPO
 	settings, cones := p.Policy.Lipschitz, p.cones()
 	steepest := cones.Steepest()
 	constant := max(settings.Constant, steepest)
@@ -24,13 +25,13 @@ func (p *Proposer) byCones() Suggestion {
 	}
 	if p.designing() {
 		suggestion.X, suggestion.Policy = p.designed(), Sobol
-		return suggestion
+		return suggestion, nil
 	}
 	// The steepest slope seen is too low a guess, and only a point that it rules out can show that.
 	rng := p.stream(forSearch, p.Count)
 	if settings.Constant == 0 && rng.Float64() < blindShare {
 		suggestion.X = p.random()
-		return suggestion
+		return suggestion, nil
 	}
 	best, highest := cones.Best(), math.Inf(-1)
 	cones = cones.WithFailures(p.latelyFailed())
@@ -49,7 +50,7 @@ func (p *Proposer) byCones() Suggestion {
 	if suggestion.X == nil {
 		suggestion.X = p.random()
 	}
-	return suggestion
+	return suggestion, nil
 }
 
 // cones returns what the latest results and the best say of the function. Where

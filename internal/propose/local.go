@@ -13,6 +13,7 @@ import (
 )
 
 // An exact model costs O(n³). Past mostExact results, a local one holds localSize of them.
+// The first is where a suggestion nears a second, and the second costs a sixteenth of that.
 const mostExact, localSize = 2000, 800
 
 // relevant returns the indexes of the complete trials that the model is to hold.
@@ -63,7 +64,7 @@ func (p *Proposer) beyondLuck(ctx context.Context, best, fair []int) []int {
 
 // roughModel fits the plainest model to the given trials.
 func (p *Proposer) roughModel(ctx context.Context, trials []int) (*gp.Model, error) {
-	return gp.Fit(ctx, p.Complete.Pick(trials), gp.Config{Shapes: gp.DefaultShapes()[:1], Warp: p.Model.Warp}, p.Cores)
+	return gp.Fit(ctx, p.Complete.Pick(trials), gp.Config{Families: gp.DefaultFamilies()[:1], Warp: p.Model.Warp}, p.Cores)
 }
 
 // eligible reports whether the i-th complete trial could be recommended, going by its readings.

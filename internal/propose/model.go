@@ -11,9 +11,9 @@ import (
 	"github.com/lode/lode/internal/search"
 )
 
-// byModel returns the untried point that the policy scores highest.
-func (p *Proposer) byModel(ctx context.Context) (Suggestion, error) {
-	b, err := p.believe(ctx)
+// byScore returns the untried point that the policy scores highest.
+func (p *Proposer) byScore(ctx context.Context) (Suggestion, error) {
+	b, err := p.fitted(ctx)
 	if err != nil {
 		return Suggestion{}, err
 	}
@@ -48,7 +48,7 @@ func (p *Proposer) byModel(ctx context.Context) (Suggestion, error) {
 // repeatIfAsGood returns a promising point that has been tried, if it scores all but as well as what
 // was found. A search that may repeat a point would otherwise only ever land next to it.
 func repeatIfAsGood(found search.Found, task search.Task) search.Found {
-	const allBut = 0.05
+	const allBut = 0.05 // of a logarithm: 5% of the gain
 	scorer, enough := task.Score(), found.Score-allBut
 	for _, x := range task.Around {
 		rounded := slices.Clone(x)
@@ -63,7 +63,7 @@ func repeatIfAsGood(found search.Found, task search.Task) search.Found {
 }
 
 // suggestion describes the point that a policy found.
-func (p *Proposer) suggestion(b *beliefs, by policy.Policy, found search.Found) Suggestion {
+func (p *Proposer) suggestion(b *surrogate, by policy.Policy, found search.Found) Suggestion {
 	prediction := b.predict(found.X, p.Pool.noiseAt(found.X))
 	prediction.Score = by.Kind.Report(found.Score, &b.model.Warp)
 	return Suggestion{X: found.X, Prediction: &prediction, Policy: by.Name, Notes: b.notes}

@@ -37,14 +37,14 @@ func (o *Outcome) allows(reading float64) bool {
 // modelled is an Outcome with its model.
 type modelled struct {
 	*Outcome
-	// Model is nil if no trial has this result. For an objective it holds every trial that the beliefs do.
+	// Model is nil if no trial has this result. For an objective it holds every trial that the surrogate do.
 	model *gp.Model
 	// stated says whether the user has said how noisy the readings are.
 	stated bool
 	// readings holds, for each of those trials, the average of the readings at its point, or NaN.
 	readings []float64
-	// imagined is the weightiest member, after it has also observed its own mean at failed and pending points.
-	imagined *gp.Posterior
+	// fantasized is the weightiest member, after it has also observed its own mean at failed and pending points.
+	fantasized *gp.Posterior
 }
 
 // averageReadings returns, for each observation, the average of those at its point that are not NaN.
@@ -74,7 +74,7 @@ func averageReadings(data gp.Data) []float64 {
 
 // exact reports whether the readings have so little noise that they count for more than the model does.
 func (m *modelled) exact() bool {
-	const slight = 0.02 // of the results' deviation
+	const slight = 0.02 // of the results' deviation: under what a kernel's misfit alone gives on exact results
 	return slices.Max(m.model.Members[0].N) < slight*slight
 }
 
@@ -95,7 +95,7 @@ func (m *modelled) believed() []float64 {
 // and stays with its point. Only close neighbours can tell the two apart: each of the best points that
 // disagrees with one speaks for noise. Noise that the user states is all noise.
 func (m *modelled) realShare() float64 {
-	const best, mostReal = 10, 0.6
+	const best, mostReal = 10, 0.6 // with no neighbour to ask, a reading counts for a little more than the model
 	if m.stated {
 		return 0
 	}

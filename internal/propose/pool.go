@@ -69,7 +69,7 @@ const mostScored = 2 * search.MostListed
 
 // shortlist returns the listed points with the most expected improvement, and some others at random.
 // It leaves pending points out of account, so that a batch can share it.
-func (p *Proposer) shortlist(ctx context.Context, b beliefs) ([][]float64, error) {
+func (p *Proposer) shortlist(ctx context.Context, b surrogate) ([][]float64, error) {
 	const best, others = search.MostListed * 3 / 4, search.MostListed / 4
 	plain := *p
 	plain.Pending, plain.Count = nil, 0
@@ -78,7 +78,7 @@ func (p *Proposer) shortlist(ctx context.Context, b beliefs) ([][]float64, error
 	} else {
 		plain.Policy = policy.Match(*p.Target)
 	}
-	b.imagination, b.outcomes = nil, slices.Clone(b.outcomes)
+	b.fantasy, b.outcomes = nil, slices.Clone(b.outcomes)
 	s, err := plain.score(ctx, &b, nil)
 	if err != nil {
 		return nil, err
@@ -98,7 +98,7 @@ func (p *Proposer) shortlist(ctx context.Context, b beliefs) ([][]float64, error
 // nearestInPool replaces each of the points with the nearest untried one among a sample of the pool.
 // It returns none if that sample is all tried.
 func (p *Proposer) nearestInPool(points [][]float64) (nearest [][]float64) {
-	const sampled = 2048
+	const sampled = 2048 // enough that the nearest is close, and bounds the work on a pool of a million
 	sample := p.untriedAmong(p.domain.Spread(sampled, p.stream(forDesign, p.Count+1)))
 	if len(sample) == 0 {
 		return nil

@@ -19,7 +19,7 @@ type Prediction struct {
 }
 
 // predict returns the belief at x. Unless noise is NaN, it is the first outcome's noise deviation there.
-func (b *beliefs) predict(x []float64, noise float64) Prediction {
+func (b *surrogate) predict(x []float64, noise float64) Prediction {
 	p := Prediction{Estimates: make([]*gp.Estimate, len(b.outcomes)+1), Feasible: math.NaN(), Score: math.NaN()}
 	for o, m := range b.outcomes {
 		if m.model != nil {
@@ -41,7 +41,7 @@ func (b *beliefs) predict(x []float64, noise float64) Prediction {
 // Predict returns a Prediction for each point, and the name of the policy that scored them. noise holds the noise
 // deviation that a measurement at each would have, or NaN for the model's own. There is at least one result.
 func (p *Proposer) Predict(ctx context.Context, points [][]float64, noise []float64) (predictions []Prediction, policy string, err error) {
-	b, err := p.believe(ctx)
+	b, err := p.fitted(ctx)
 	if err != nil {
 		return nil, "", err
 	}
@@ -81,7 +81,7 @@ func (s statedNoise) At(x []float64) float64 {
 
 // Fitted returns the first outcome's model, and what was unusual about the fit. There is at least one result.
 func (p *Proposer) Fitted(ctx context.Context) (*gp.Model, []string, error) {
-	b, err := p.believe(ctx)
+	b, err := p.fitted(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -91,7 +91,7 @@ func (p *Proposer) Fitted(ctx context.Context) (*gp.Model, []string, error) {
 // LeaveOneOut returns each trial that the model holds, with the objectives
 // as all the other trials predict them. There is at least one result.
 func (p *Proposer) LeaveOneOut(ctx context.Context) ([]Choice, error) {
-	b, err := p.believe(ctx)
+	b, err := p.fitted(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -81,11 +81,11 @@ type Suggestion struct {
 type Proposer struct {
 	Problem
 	History
-	domain  search.Domain
-	taken   map[string]bool // the keys of every point tried or pending
-	failed  map[string]bool
-	beliefs *beliefs
-	draws   draws
+	domain    search.Domain
+	taken     map[string]bool // the keys of every point tried or pending
+	failed    map[string]bool
+	surrogate *surrogate
+	draws     draws
 }
 
 // New returns a Proposer. It keeps the history, which must not change afterwards.
@@ -153,8 +153,8 @@ func (p *Proposer) Reserve(x []float64) {
 // Hold keeps the given coordinates of all later suggestions as they are in x.
 func (p *Proposer) Hold(ctx context.Context, x []float64, coordinates []int) error {
 	p.domain, p.draws = p.domain.Holding(x, coordinates), draws{}
-	if p.beliefs == nil {
+	if p.surrogate == nil {
 		return nil
 	}
-	return p.aim(ctx, p.beliefs)
+	return p.aim(ctx, p.surrogate)
 }

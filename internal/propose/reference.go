@@ -11,7 +11,7 @@ import (
 //
 // Unless it is given, it lies some way below the front: far while that has few points, so that its ends
 // are found, and a tenth of its span in the end. A front too narrow for that takes its span from all the results.
-func (b *beliefs) reference() (reference, spans []float64) {
+func (b *surrogate) reference() (reference, spans []float64) {
 	const leastRoom, youngRoom = 0.1, 3 // in spans
 	front := pick(b.merits, b.front())
 	room := max(leastRoom, youngRoom/float64(len(front)+2))

@@ -15,7 +15,7 @@ import (
 // SampleOptima returns the location and value of the maximum of each of count draws, in
 // the result's units. Pending and failed trials play no part. There is at least one result.
 func (p *Proposer) SampleOptima(ctx context.Context, count int) ([]search.Found, error) {
-	b, err := p.believe(ctx)
+	b, err := p.fitted(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +44,7 @@ func (p *Proposer) SampleOptima(ctx context.Context, count int) ([]search.Found,
 
 // SampleAt returns the values of count draws at the points, in the result's units. There is at least one result.
 func (p *Proposer) SampleAt(ctx context.Context, count int, points [][]float64) ([][]float64, error) {
-	b, err := p.believe(ctx)
+	b, err := p.fitted(ctx)
 	if err != nil || len(points) == 0 {
 		return nil, err
 	}
@@ -86,12 +86,12 @@ func drawMember(model *gp.Model, rng *rand.Rand) int {
 
 // drawers draws functions from a model, each from one of its members. It is safe for concurrent use.
 type drawers struct {
-	beliefs  *beliefs
-	byMember []func() policy.Drawer
+	surrogate *surrogate
+	byMember  []func() policy.Drawer
 }
 
-func newDrawers(thompson policy.Policy, b *beliefs) *drawers {
-	d := &drawers{beliefs: b}
+func newDrawers(thompson policy.Policy, b *surrogate) *drawers {
+	d := &drawers{surrogate: b}
 	for _, member := range b.model.Members {
 		d.byMember = append(d.byMember, sync.OnceValue(func() policy.Drawer { return thompson.Draws(member.Posterior, &b.domain) }))
 	}
@@ -100,8 +100,8 @@ func newDrawers(thompson policy.Policy, b *beliefs) *drawers {
 
 // draw returns the task of maximising one draw.
 func (d *drawers) draw(rng *rand.Rand, cores int) (search.Task, error) {
-	model := d.beliefs.model
-	task := search.Task{Domain: d.beliefs.domain, Cores: cores, Rand: rng}
+	model := d.surrogate.model
+	task := search.Task{Domain: d.surrogate.domain, Cores: cores, Rand: rng}
 	task.Candidates, task.Climbs = effort(len(model.Members[0].Y))
 	return d.byMember[drawMember(model, rng)]()(task)
 }

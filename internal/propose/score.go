@@ -24,8 +24,8 @@ type scoring struct {
 
 // score returns the score of the next point, weighed by its chance of succeeding and being feasible, and by its cost.
 // Unless noise is nil, it replaces the first outcome's noise for new measurements.
-func (p *Proposer) score(ctx context.Context, b *beliefs, noise func(gp.Field) gp.Field) (s scoring, err error) {
-	if err := p.imagine(ctx, b); err != nil {
+func (p *Proposer) score(ctx context.Context, b *surrogate, noise func(gp.Field) gp.Field) (s scoring, err error) {
+	if err := p.fantasize(ctx, b); err != nil {
 		return s, err
 	}
 	chance := b.logChance()
@@ -46,7 +46,7 @@ func (p *Proposer) score(ctx context.Context, b *beliefs, noise func(gp.Field) g
 }
 
 // averaged returns a policy's score, averaged over the model's members.
-func (p *Proposer) averaged(ctx context.Context, b *beliefs, chosen policy.Policy, noise func(gp.Field) gp.Field) (search.Score, error) {
+func (p *Proposer) averaged(ctx context.Context, b *surrogate, chosen policy.Policy, noise func(gp.Field) gp.Field) (search.Score, error) {
 	belief := policy.Belief{
 		Visited: b.visited, Warp: &b.model.Warp, Domain: &b.domain,
 		Rand: p.stream(forPolicy, p.Count), Cores: p.Cores, Members: len(b.members), Step: p.Count,
@@ -67,14 +67,14 @@ func (p *Proposer) averaged(ctx context.Context, b *beliefs, chosen policy.Polic
 
 // volumeGain returns the expected gain in hypervolume. Where the exact sum has too many
 // terms, it returns the gain beyond the front in a few directions, drawn anew for each trial.
-func (p *Proposer) volumeGain(b *beliefs) (name string, score search.Score) {
-	const mostObjectives, mostBoxes, directions = 4, 2000, 16
+func (p *Proposer) volumeGain(b *surrogate) (name string, score search.Score) {
+	const mostObjectives, mostBoxes, directions = 4, 2000, 16 // boxes grow as the front's size to the power of half the objectives, and each is a term of every score
 	var objectives []policy.Objective
 	means := make([][]float64, len(b.visited))
 	for _, m := range b.objectives() {
-		objectives = append(objectives, policy.Objective{Posterior: m.imagined, Warp: &m.model.Warp, Target: m.Target})
+		objectives = append(objectives, policy.Objective{Posterior: m.fantasized, Warp: &m.model.Warp, Target: m.Target})
 		for g, i := range b.visited {
-			means[g] = append(means[g], m.merit(m.model.Warp.Invert(m.imagined.Fitted(i))))
+			means[g] = append(means[g], m.merit(m.model.Warp.Invert(m.fantasized.Fitted(i))))
 		}
 	}
 	front := pick(means, pareto.Front(means))

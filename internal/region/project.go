@@ -44,7 +44,7 @@ type row struct {
 
 // project takes Gauss–Newton steps. On linear constraints a few are exact, however thin the region.
 func (m *mover) project() bool {
-	const mostSteps = 40
+	const mostSteps = 40 // they converge quadratically, so more would only mean that there is no solution
 	for range mostSteps {
 		rows, done := m.linearize()
 		if done || len(rows) == 0 || !m.advance(m.shortestStep(rows)) {
@@ -58,7 +58,7 @@ func (m *mover) project() bool {
 // linearize returns the rows of the clauses that are broken or tight, or that none needs mending.
 // It returns no rows if a broken one has no slope.
 func (m *mover) linearize() (rows []row, done bool) {
-	const settled, tight = 1e-14, 1e-9 // shares of the largest term
+	const converged, tight = 1e-14, 1e-9 // shares of the largest term
 	m.read(m.point, m.x)
 	done = true
 	for i := range m.clauses {
@@ -70,7 +70,7 @@ func (m *mover) linearize() (rows []row, done bool) {
 			return nil, false
 		}
 		r, length := m.row(&m.clauses[i], breach)
-		wrong := r.excess > settled*breach.Largest || r.equality && -r.excess > settled*breach.Largest || !breach.Holds
+		wrong := r.excess > converged*breach.Largest || r.equality && -r.excess > converged*breach.Largest || !breach.Holds
 		switch {
 		case !(length > 0) || math.IsInf(length, 0):
 			if !breach.Holds {

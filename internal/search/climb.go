@@ -12,7 +12,7 @@ import (
 // climb ascends with ordered axes relaxed to continuous ones, rounds, and then alternates
 // exact discrete moves with ascent along the continuous axes.
 func (s *searcher) climb(scorer Scorer, start []float64) Found {
-	const mostRounds = 4
+	const mostRounds = 4 // a bound on the work: a round that moves no discrete axis ends the climb
 	x := slices.Clone(start)
 	score := s.ascend(scorer, x, func(axis *space.Axis) bool { return !axis.Categorical() })
 	if !slices.ContainsFunc(s.Space, func(axis space.Axis) bool { return axis.Count() > 1 }) {
@@ -90,7 +90,7 @@ func (s *searcher) ascendFreely(scorer Scorer, x []float64, box region.Box) floa
 
 // step moves x to its best allowed neighbour for as long as that is better, and reports whether it moved.
 func (s *searcher) step(scorer Scorer, x []float64) (moved bool) {
-	const mostSteps = 30
+	const mostSteps = 30 // a bound on the work; the relaxed ascent has already come close
 	for range mostSteps {
 		points := append([][]float64{x}, s.neighbours(x)...)
 		scores := make([]float64, len(points))
@@ -116,7 +116,7 @@ func (s *searcher) step(scorer Scorer, x []float64) (moved bool) {
 // neighbours returns the points that differ from x on one finite axis: by one or two steps,
 // or by category. Of very many categories it takes those next in the list.
 func (s *searcher) neighbours(x []float64) (points [][]float64) {
-	const mostCategories = 200
+	const mostCategories = 200 // two blocks of scores for one axis
 	for k := range x {
 		axis := &s.Space[k]
 		add := func(i int) {

@@ -59,7 +59,7 @@ func (d *Domain) Confine(x []float64) bool {
 	for k := range x {
 		x[k] = d.Space[k].Nearest(min(max(x[k], d.Low[k]), d.High[k]))
 	}
-	return d.Region.Settle(x, d.Box)
+	return d.Region.Repair(x, d.Box)
 }
 
 // Round moves x to exactly the point that its printed values would be read back as. That may be outside the region.

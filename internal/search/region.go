@@ -12,7 +12,7 @@ import (
 
 // Interior returns a point well inside the region, or nil if a bounded search finds none at all.
 func Interior(s space.Space, r *region.Region) []float64 {
-	const mostTries, enough = 3000, 16
+	const mostTries, enough = 3000, 16 // a bound on the time to refuse; the mean of 16 points is well inside
 	d := NewDomain(s, r, nil, MostListed)
 	found := d.Listed
 	rng := rand.New(rand.NewPCG(0, 0))
@@ -64,7 +64,7 @@ func (d *Domain) enter(x []float64) bool {
 // slide moves x uphill within the region and the box, by projected gradient steps
 // of the length that Barzilai and Borwein (1988) give. It returns the score there.
 func (s *searcher) slide(scorer Scorer, x []float64, box region.Box) float64 {
-	const evaluations, firstStep, longestStep, leastStep = 60, 0.03, 0.5, 1e-6
+	const evaluations, firstStep, longestStep, leastStep = 60, 0.03, 0.5, 1e-6 // the steps are those of the free ascent, down to the resolution of a value
 	vector := func() []float64 { return make([]float64, len(x)) }
 	gradient, next, nextGradient, step := vector(), vector(), vector(), vector()
 	score := scorer.At(x, gradient)
@@ -109,5 +109,5 @@ func (d *Domain) follow(x []float64, k int) bool {
 	}
 	box := d.Clone()
 	box.Hold(x, k)
-	return d.Region.Settle(x, box) && x[k] == box.Low[k]
+	return d.Region.Repair(x, box) && x[k] == box.Low[k]
 }

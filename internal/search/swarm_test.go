@@ -66,15 +66,15 @@ func TestSwarmKeepsToWhatIsAllowed(t *testing.T) {
 	}
 }
 
-func TestSwarmAndThriftyStopWithTheirContext(t *testing.T) {
+func TestSwarmAndTwoStageStopWithTheirContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if a, b := Swarm(ctx, kinkedTask(t, 1, 1)), Thrifty(ctx, kinkedTask(t, 1, 1)); a.X != nil || b.X != nil {
+	if a, b := Swarm(ctx, kinkedTask(t, 1, 1)), TwoStage(ctx, kinkedTask(t, 1, 1)); a.X != nil || b.X != nil {
 		t.Errorf("they end at %v and %v", a.X, b.X)
 	}
 }
 
-func TestThriftyClimbsTheFullScoreInFewCalls(t *testing.T) {
+func TestTwoStageClimbsTheFullScoreInFewCalls(t *testing.T) {
 	var calls atomic.Int64
 	scorer := estimated{
 		at: func(x, gradient []float64) float64 {
@@ -87,7 +87,7 @@ func TestThriftyClimbsTheFullScoreInFewCalls(t *testing.T) {
 	}
 	square := space.Space{space.Range(0, 1, 0, false), space.Range(0, 1, 0, false)}
 	task := Task{Domain: NewDomain(square, nil, nil, 0), Score: func() Scorer { return scorer }, Candidates: 500, Climbs: 8, Cores: 2, Rand: rand.New(rand.NewPCG(1, 1))}
-	if x := Thrifty(t.Context(), task).X; math.Hypot(x[0]-0.3, x[1]-0.7) > 1e-3 || calls.Load() > 43 {
+	if x := TwoStage(t.Context(), task).X; math.Hypot(x[0]-0.3, x[1]-0.7) > 1e-3 || calls.Load() > 43 {
 		t.Errorf("it ends at %v after %d full scores", x, calls.Load())
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/lode/lode/internal/pareto"
 )
 
-// standing says how each of the model's observations stands.
-type standing struct {
+// incumbents says how each of the model's observations stands.
+type incumbents struct {
 	// merits holds each objective's believed merit there, and chances the probability of keeping to the limits.
 	merits  [][]float64
 	chances []float64
@@ -28,8 +28,8 @@ func (p *Proposer) recommendable(i int) bool {
 	return !p.Pruned[i] && p.Space.Inside(p.Complete.X[i]) && p.Region.Holds(p.Complete.X[i])
 }
 
-func (p *Proposer) rank(b *beliefs) {
-	const promising, promisingOfFront = 5, 20
+func (p *Proposer) rank(b *surrogate) {
+	const promising, promisingOfFront = 5, 20 // about a hundred perturbations around each of the five; a front needs cover along its length
 	b.merits, b.chances = make([][]float64, len(b.points)), slices.Repeat([]float64{1}, len(b.points))
 	for o := range b.outcomes {
 		b.judge(&b.outcomes[o])
@@ -54,7 +54,7 @@ func (p *Proposer) rank(b *beliefs) {
 
 // judge works one outcome into the merits and the chances. A point
 // whose own readings break a limit is never taken to be feasible.
-func (b *beliefs) judge(m *modelled) {
+func (b *surrogate) judge(m *modelled) {
 	if m.Objective {
 		for i, value := range m.believed() {
 			b.merits[i] = append(b.merits[i], m.merit(value))
@@ -73,12 +73,12 @@ func (b *beliefs) judge(m *modelled) {
 }
 
 // front returns the contenders that no other beats in every objective.
-func (b *beliefs) front() []int {
+func (b *surrogate) front() []int {
 	return pick(b.contenders, pareto.Front(pick(b.merits, b.contenders)))
 }
 
 // objectives returns the outcomes that are objectives.
-func (b *beliefs) objectives() (objectives []*modelled) {
+func (b *surrogate) objectives() (objectives []*modelled) {
 	for o := range b.outcomes {
 		if b.outcomes[o].Objective {
 			objectives = append(objectives, &b.outcomes[o])

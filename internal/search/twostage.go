@@ -9,10 +9,10 @@ import (
 	"github.com/lode/lode/internal/space"
 )
 
-// Thrifty is [Maximize] for a score whose At costs far more than the estimate in its Block.
+// TwoStage is [Maximize] for a score whose At costs far more than the estimate in its Block.
 // It scores the best candidates of different hills in full, and climbs briefly from the best two.
-func Thrifty(ctx context.Context, task Task) Found {
-	const climbs, evaluations = 2, 16
+func TwoStage(ctx context.Context, task Task) Found {
+	const climbs, evaluations = 2, 16 // each evaluation is itself dozens of searches
 	if task.Listed != nil {
 		task.Climbs *= 4
 		return Maximize(ctx, task)

@@ -14,9 +14,9 @@ import (
 const MostModulated = 200
 
 // marginalize returns equally weighted samples of the hyperparameters' posterior, from chains that
-// start at the ranked fits. Each shape has chains in proportion to its weight. The warp stays fixed.
+// start at the ranked fits. Each kernel has chains in proportion to its weight. The warp stays fixed.
 func (t *task) marginalize(ctx context.Context, fits []fit, cores int) []fit {
-	const chains, samplesEach = 4, 3
+	const chains, samplesEach = 4, 3 // each sample is a posterior that every score must visit
 	part, drawn := t.subset(MostModulated), make([][]fit, chains)
 	parallel.For(cores, chains, func(_, c int) {
 		rng := rand.New(rand.NewPCG(t.config.Seed, uint64(len(t.data.Y)*chains+c)))
@@ -57,7 +57,7 @@ func (t *task) withLatents(f fit, rng *rand.Rand) fit {
 
 // chainSettings guesses each hyperparameter's posterior deviation, from the density's curvature at f.
 func (e *evidence) chainSettings(f fit, samples int) hmc.Settings {
-	const step = 0.1
+	const step = 0.1 // wide enough to see the curvature over a typical deviation
 	settings, theta := hmc.Settings{Samples: samples}, f.theta()
 	gradient, moved := make([]float64, len(theta)), make([]float64, len(theta))
 	e.logDensity(theta, gradient)

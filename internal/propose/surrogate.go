@@ -12,8 +12,8 @@ import (
 	"github.com/lode/lode/internal/search"
 )
 
-// beliefs is the fitted models, and what the search makes of them.
-type beliefs struct {
+// surrogate is the fitted models, and what the search makes of them.
+type surrogate struct {
 	// model is that of the first outcome, and points are where its observations are.
 	model  *gp.Model
 	points [][]float64
@@ -24,18 +24,18 @@ type beliefs struct {
 	logCost *gp.Model
 	notes   []string
 
-	standing
+	incumbents
 	domain search.Domain
-	// imagination is nil until a score is needed.
-	*imagination
+	// fantasy is nil until a score is needed.
+	*fantasy
 }
 
-// believe fits the models, if that is still to do. There is at least one result.
-func (p *Proposer) believe(ctx context.Context) (*beliefs, error) {
-	if p.beliefs != nil {
-		return p.beliefs, nil
+// fitted fits the models, if that is still to do. There is at least one result.
+func (p *Proposer) fitted(ctx context.Context) (*surrogate, error) {
+	if p.surrogate != nil {
+		return p.surrogate, nil
 	}
-	b := &beliefs{held: p.relevant(ctx), outcomes: make([]modelled, 1+len(p.Others))}
+	b := &surrogate{held: p.relevant(ctx), outcomes: make([]modelled, 1+len(p.Others))}
 	notes, errs := make([][]string, len(b.outcomes)), make([]error, len(b.outcomes)+1)
 	parallel.For(p.Cores, len(b.outcomes), func(_, o int) {
 		outcome, data := p.outcome(o)
@@ -46,12 +46,12 @@ func (p *Proposer) believe(ctx context.Context) (*beliefs, error) {
 		return nil, err
 	}
 	b.model, b.notes = b.outcomes[0].model, slices.Compact(slices.Concat(notes...))
-	b.points = b.model.Members[0].X.List
+	b.points = pick(p.Complete.X, b.held)
 	p.rank(b)
 	if err := p.aim(ctx, b); err != nil {
 		return nil, err
 	}
-	p.beliefs = b
+	p.surrogate = b
 	return b, nil
 }
 
@@ -68,7 +68,7 @@ func (p *Proposer) outcome(o int) (*Outcome, gp.Data) {
 // fit models one outcome, and says what was unusual.
 func (p *Proposer) fit(ctx context.Context, outcome *Outcome, data gp.Data, cores int) (m modelled, notes []string, err error) {
 	config := outcome.Model
-	config.Hopeful = outcome.Objective && outcome.Target == nil
+	config.OptimisticMean = outcome.Objective && outcome.Target == nil
 	m = modelled{Outcome: outcome, readings: averageReadings(data)}
 	if data = measured(data); len(data.Y) == 0 {
 		return m, nil, nil
@@ -111,7 +111,7 @@ func (p *Proposer) repeatsDisagree(data gp.Data) bool {
 }
 
 // aim tells the search where to look closely and at what scale.
-func (p *Proposer) aim(ctx context.Context, b *beliefs) (err error) {
+func (p *Proposer) aim(ctx context.Context, b *surrogate) (err error) {
 	b.domain = p.domain
 	for _, i := range b.promising {
 		b.domain.Around = append(b.domain.Around, b.points[i])
@@ -119,7 +119,8 @@ func (p *Proposer) aim(ctx context.Context, b *beliefs) (err error) {
 	b.domain.Scales = slices.Clone(p.domain.Scales)
 	for _, outcome := range b.outcomes {
 		if outcome.model != nil {
-			for k, length := range outcome.model.Members[0].Summary().Lengthscales {
+			lengths := outcome.model.Members[0].Summary().Lengthscales
+			for k, length := range lengths[:min(len(lengths), len(p.Space))] {
 				b.domain.Scales[k] = min(b.domain.Scales[k], length)
 			}
 		}

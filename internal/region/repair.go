@@ -7,9 +7,9 @@ import (
 	"github.com/lode/lode/internal/space"
 )
 
-// Settle moves x, whose finite axes are on their steps, to a point of the region
+// Repair moves x, whose finite axes are on their steps, to a point of the region
 // within the box that is so too, and reports whether it found one.
-func (r *Region) Settle(x []float64, box Box) bool {
+func (r *Region) Repair(x []float64, box Box) bool {
 	if r == nil {
 		return true
 	}
@@ -37,7 +37,7 @@ func (m *mover) mend() bool {
 
 // switchOne changes one finite axis so that the first broken clause holds, or at least gets a slope.
 func (m *mover) switchOne() bool {
-	const mostValues = 200
+	const mostValues = 200 // a bound on the work for a long axis
 	clause := m.firstBroken(m.point)
 	stuck := math.IsInf(clause.At(m.point).Excess, 1)
 	for _, k := range clause.Uses {
@@ -81,7 +81,7 @@ func (m *mover) fix(k int, coordinate float64) bool {
 	return false
 }
 
-// Round moves a settled point to exactly the one that its printed values would be read back as.
+// Round moves a repaired point to exactly the one that its printed values would be read back as.
 // Only as many axes as the constraints need get more digits than usual. It may yet
 // break one, if no such point is near, so the caller checks [Region.Holds].
 func (r *Region) Round(x []float64, box Box) {

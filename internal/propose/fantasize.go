@@ -10,25 +10,25 @@ import (
 	"github.com/lode/lode/internal/search"
 )
 
-// imagination is the models after they have also "observed" their own means at the failed
+// fantasy is the models after they have also "observed" their own means at the failed
 // points and then at the first pending ones, which leaves nothing to learn there.
-type imagination struct {
+type fantasy struct {
 	members []*gp.Posterior // of the first outcome
 	pending int
-	// visited indexes the observations, real or imagined, that could be recommended.
+	// visited indexes the observations, real or fantasized, that could be recommended.
 	visited []int
 	// success scores the log chance that a trial will not fail. It is nil while none has.
 	success search.Score
 }
 
-// imagine brings the imagination up to date with the pending points.
-func (p *Proposer) imagine(ctx context.Context, b *beliefs) error {
-	if b.imagination == nil {
+// fantasize brings the fantasy up to date with the pending points.
+func (p *Proposer) fantasize(ctx context.Context, b *surrogate) error {
+	if b.fantasy == nil {
 		success, err := p.fitSuccess(ctx, b)
 		if err != nil {
 			return err
 		}
-		b.imagination = &imagination{visited: slices.Clone(b.contenders), success: success}
+		b.fantasy = &fantasy{visited: slices.Clone(b.contenders), success: success}
 		if len(b.visited) == 0 && !slices.ContainsFunc(b.outcomes, func(m modelled) bool { return m.Limits != nil && m.model != nil }) {
 			b.visited = upTo(len(b.points)) // no limit has been measured, so there is only the objective to go by
 		}
@@ -37,7 +37,7 @@ func (p *Proposer) imagine(ctx context.Context, b *beliefs) error {
 		}
 		for o, m := range b.outcomes {
 			if m.model != nil {
-				b.outcomes[o].imagined = m.model.Members[0].Posterior
+				b.outcomes[o].fantasized = m.model.Members[0].Posterior
 			}
 		}
 		b.observe(p.latelyFailed())
@@ -52,11 +52,11 @@ func (p *Proposer) imagine(ctx context.Context, b *beliefs) error {
 	return nil
 }
 
-func (b *beliefs) probablyFeasible(x []float64) bool {
+func (b *surrogate) probablyFeasible(x []float64) bool {
 	return !slices.ContainsFunc(b.outcomes, func(m modelled) bool { return m.Limits != nil && m.model != nil && m.chanceAt(x) < probable })
 }
 
-func (b *beliefs) observe(points [][]float64) {
+func (b *surrogate) observe(points [][]float64) {
 	for o := range b.outcomes {
 		m, measure := &b.outcomes[o], believed
 		if m.Target != nil {
@@ -66,15 +66,15 @@ func (b *beliefs) observe(points [][]float64) {
 			for i, post := range b.members {
 				b.members[i] = post.ExtendBy(points, measure)
 			}
-			m.imagined = b.members[0]
+			m.fantasized = b.members[0]
 		} else if m.model != nil {
-			m.imagined = m.imagined.ExtendBy(points, measure)
+			m.fantasized = m.fantasized.ExtendBy(points, measure)
 		}
 	}
 }
 
 // logChance scores the log probability that a trial succeeds and keeps to the limits. It is nil if that is certain.
-func (b *beliefs) logChance() search.Score {
+func (b *surrogate) logChance() search.Score {
 	var chances []search.Score
 	if b.success != nil {
 		chances = append(chances, b.success)
@@ -82,7 +82,7 @@ func (b *beliefs) logChance() search.Score {
 	for _, m := range b.outcomes {
 		if m.Limits != nil && m.model != nil {
 			low, high := m.bounds()
-			chances = append(chances, policy.LogChanceWithin(m.imagined, low, high))
+			chances = append(chances, policy.LogChanceWithin(m.fantasized, low, high))
 		}
 	}
 	if chances == nil {
@@ -92,14 +92,14 @@ func (b *beliefs) logChance() search.Score {
 }
 
 // believed treats the mean as known. Known exactly, even under noise: that keeps a batch apart.
-func believed(_ int, at gp.Local) (y, noise float64) {
-	const allButExact = 1e-6
+func believed(_ int, at gp.Marginal) (y, noise float64) {
+	const allButExact = 1e-6 // a deviation of a thousandth of the results', which keeps the matrix well conditioned
 	return at.Mean, min(at.Noise, allButExact)
 }
 
 // missed is for a target, where the mean would count as a perfect match and leave nothing to gain.
 // Points miss by a deviation, above and below in turn, so that a batch brackets the target.
-func missed(i int, at gp.Local) (y, noise float64) {
+func missed(i int, at gp.Marginal) (y, noise float64) {
 	y, noise = believed(i, at)
 	return y + float64(1-2*(i%2))*math.Sqrt(at.Variance), noise
 }

@@ -1,0 +1,80 @@
+package propose
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/lode/lode/internal/policy"
+)
+
+// Next returns a new point, which is pending from then on.
+func (p *Proposer) Next(ctx context.Context) (Suggestion, error) {
+	suggestion, err := p.choose(ctx)
+	switch {
+	case ctx.Err() != nil:
+		return Suggestion{}, ctx.Err()
+	case err != nil:
+		suggestion = Suggestion{X: p.farthest(), Policy: Sobol, Notes: []string{"a space-filling point, because " + err.Error()}}
+	}
+	if suggestion.X == nil && p.Replicates {
+		suggestion.X = p.anyAgain()
+	}
+	if suggestion.X == nil {
+		return Suggestion{}, ErrExhausted
+	}
+	p.Reserve(suggestion.X)
+	return suggestion, nil
+}
+
+// rule chooses a point from the models and the domain, or returns errPass to leave that to the next rule.
+// A suggestion with no X means that no point is left.
+type rule func(p *Proposer, ctx context.Context) (Suggestion, error)
+
+var errPass = errors.New("the rule does not apply")
+
+// rules lists, for each way that a policy may work, the rules to try in turn.
+var rules = map[policy.Rule][]rule{
+	policy.ScoreRule:     {(*Proposer).byDesign, (*Proposer).whileFlat, (*Proposer).byScore},
+	policy.DrawRule:      {(*Proposer).byDesign, (*Proposer).whileFlat, (*Proposer).byDraw},
+	policy.LipschitzRule: {(*Proposer).byCones},
+	policy.RandomRule:    {(*Proposer).atRandom},
+	policy.SobolRule:     {(*Proposer).bySobol},
+}
+
+func (p *Proposer) choose(ctx context.Context) (suggestion Suggestion, err error) {
+	for _, rule := range rules[p.Policy.Rule] {
+		if suggestion, err = rule(p, ctx); !errors.Is(err, errPass) {
+			break
+		}
+	}
+	return suggestion, err
+}
+
+func (p *Proposer) atRandom(context.Context) (Suggestion, error) {
+	return Suggestion{X: p.random(), Policy: Random}, nil
+}
+
+func (p *Proposer) bySobol(context.Context) (Suggestion, error) {
+	return Suggestion{X: p.evenly(), Policy: Sobol}, nil
+}
+
+func (p *Proposer) byDesign(context.Context) (Suggestion, error) {
+	if !p.designing() {
+		return Suggestion{}, errPass
+	}
+	return Suggestion{X: p.designed(), Policy: Sobol}, nil
+}
+
+// whileFlat fills the space for as long as the results give a model no scale.
+func (p *Proposer) whileFlat(context.Context) (Suggestion, error) {
+	if results := p.Complete.Y; slices.Min(results) < slices.Max(results) || p.Model.Signal != nil || len(p.Others) > 0 {
+		return Suggestion{}, errPass
+	}
+	return Suggestion{X: p.farthest(), Policy: Sobol, Notes: []string{"a space-filling point, because no two results differ yet"}}, nil
+}
+
+// designing reports whether the first design is still under way.
+func (p *Proposer) designing() bool {
+	return len(p.Complete.Y)+len(p.Failed)+len(p.Pending) < p.Initial || len(p.Complete.Y) == 0
+}
