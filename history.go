@@ -28,7 +28,7 @@ func (o *Optimizer) currentProposer() *propose.Proposer {
 			history.Failed = append(history.Failed, x)
 		}
 	}
-	for _, outcome := range o.outcomes {
+	for _, outcome := range o.spec.Outcomes {
 		readings := propose.Readings{Y: o.column(outcome.Name, outcome.Sign()), Noise: o.column(outcome.NoiseName(), 1)}
 		if !slices.ContainsFunc(readings.Noise, isFinite) {
 			readings.Noise = nil
@@ -36,8 +36,8 @@ func (o *Optimizer) currentProposer() *propose.Proposer {
 		history.Readings = append(history.Readings, readings)
 	}
 	history.Complete.Y, history.Complete.Noise = history.Readings[0].Y, history.Readings[0].Noise
-	if history.Readings = history.Readings[1:]; o.cost != "" {
-		history.Costs = o.column(o.cost, 1)
+	if history.Readings = history.Readings[1:]; o.spec.Options.Cost != "" {
+		history.Costs = o.column(o.spec.Options.Cost, 1)
 	}
 	o.proposer = propose.New(o.problem, history)
 	return o.proposer

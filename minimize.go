@@ -7,6 +7,9 @@ import (
 	"fmt"
 )
 
+// DefaultBudget is how many trials [Minimize] runs when the Budget of its [Options] is 0.
+const DefaultBudget = 50
+
 // mostFailures is how many trials may fail, with none complete, before the function is taken to be broken.
 const mostFailures = 10
 

@@ -21,15 +21,11 @@ const mostInBatch = 1000
 type Optimizer struct {
 	spec  *spec.Spec
 	codec *spec.Codec
-	// objective is the first of the outcomes, and cost names a result or is empty.
+	// objective is the first of the outcomes.
 	objective spec.Outcome
-	outcomes  []spec.Outcome
-	cost      string
 	problem   propose.Problem
 	// candidates is nil unless the options give some.
-	candidates *candidates
-	start      []Params
-	startAt    [][]float64
+	candidates *spec.Candidates
 
 	mutex  sync.Mutex
 	trials []Trial
@@ -43,29 +39,17 @@ type Optimizer struct {
 
 // New returns an Optimizer with no trials, or an [*InputError].
 func New(space Space, options Options) (*Optimizer, error) {
-	s, err := spec.New(space, spec.Options{Objectives: options.Objectives, Constraints: options.Constraints, Cost: options.Cost})
+	s, err := spec.New(space, options)
 	if err != nil {
 		return nil, err
 	}
-	c := s.Growing()
-	o := &Optimizer{spec: s, codec: c, cost: options.Cost, outcomes: s.Outcomes, objective: s.Outcomes[0]}
-	if o.problem, err = options.problem(c, o.outcomes); err != nil {
+	o := &Optimizer{spec: s, codec: s.Growing(), objective: s.Outcomes[0], problem: s.Problem}
+	if o.candidates, err = s.ReadCandidates(); err != nil {
 		return nil, err
 	}
-	if options.Candidates != nil {
-		if o.candidates, err = readCandidates(options.Candidates, c, o.objective); err != nil {
-			return nil, err
-		}
+	if o.candidates != nil {
 		o.problem.Pool = &o.candidates.Pool
 		o.problem.Model.Warp = o.problem.Model.Warp && !o.candidates.Noisy
-	} else if o.problem.Interior, err = s.Interior(); err != nil {
-		return nil, err
-	}
-	if o.startAt, err = options.startPoints(c); err != nil {
-		return nil, err
-	}
-	for i, params := range options.Start {
-		o.start = append(o.start, c.Active(o.startAt[i], maps.Clone(params)))
 	}
 	return o, nil
 }
@@ -139,19 +123,20 @@ func (o *Optimizer) suggest(ctx context.Context, held []int) (Trial, []float64, 
 	if err := ctx.Err(); err != nil {
 		return Trial{}, nil, err
 	}
-	for i, x := range o.startAt {
+	for _, start := range o.spec.Start {
+		x := start.X
 		// A start point that was canceled has been set aside, so it too is passed over.
 		tried := slices.ContainsFunc(o.points, func(tried []float64) bool { return slices.Equal(tried, x) })
 		if !tried && !slices.ContainsFunc(held, func(k int) bool { return x[k] != o.points[len(o.points)-1][k] }) {
 			o.proposer.Reserve(x)
-			return Trial{Params: maps.Clone(o.start[i]), Policy: "start"}, x, nil
+			return Trial{Params: maps.Clone(start.Params), Policy: "start"}, x, nil
 		}
 	}
 	suggestion, err := o.proposer.Next(ctx)
 	if err != nil {
 		return Trial{}, nil, err
 	}
-	trial := Trial{Params: o.decode(suggestion.X), Policy: suggestion.Policy, Note: strings.Join(suggestion.Notes, "; ")}
+	trial := Trial{Params: o.codec.Decode(suggestion.X, o.candidates), Policy: suggestion.Policy, Note: strings.Join(suggestion.Notes, "; ")}
 	if p := suggestion.Prediction; p != nil {
 		trial.Predicted, trial.Feasible, trial.Score = o.predicted(*p), finiteOrNil(p.Feasible), finiteOrNil(p.Score)
 	}

@@ -1,122 +1,55 @@
 package lode
 
-import (
-	"iter"
-	"maps"
-	"runtime"
-	"slices"
-	"strconv"
-
-	"github.com/lode/lode/internal/policy"
-	"github.com/lode/lode/internal/propose"
-	"github.com/lode/lode/internal/spec"
-)
-
-// DefaultBudget is how many trials [Minimize] runs when [Options.Budget] is 0.
-const DefaultBudget = 50
+import "github.com/lode/lode/internal/spec"
 
 // Options configures a search. The zero value minimises a result named "value".
-type Options struct {
-	// Objectives names the results to optimise. With several, the search looks for their best trade-offs.
-	Objectives []Objective
-	// Constraints are expressions. One on parameters, such as "a + b <= 10", is never broken by
-	// a suggestion. One that compares a result with a number, such as "memory <= 12", is modelled.
-	Constraints []string
-	// Cost names a positive result, such as the time taken. Early in the budget, cheap trials are preferred.
-	Cost string
-	// Budget is the number of trials in all. [Minimize] stops there (left at 0,
-	// after 50). An [Optimizer] only plans by it, and goes on when asked for more.
-	Budget int
-	// Seed, with the trials so far, decides every suggestion.
-	Seed int64
-	// Start lists points to try first. Each must lie in the space, and meet the constraints on parameters.
-	Start []Params
-	// Candidates, unless nil, yields the only points that may be suggested: up to a million, of which those outside
-	// the bounds or constraints are passed over. It is read once, and may reuse its map. A candidate may
-	// also give, under the first objective's name with "_se" appended, the noise deviation of measuring it.
-	Candidates iter.Seq[Params]
-	// Initial is the number of space-filling trials before the model leads.
-	// Existing trials count, and it may be 0. Nil chooses by the size of the space.
-	Initial *int
-	// Replicates lets a point be suggested again, unless it failed, when that is worth more than a new one.
-	Replicates bool
-	Policy     Policy
-	Model      Model
-	// Cores limits how many cores a suggestion takes, and never changes the
-	// suggestion. Left at 0, it is GOMAXPROCS.
-	Cores int
-}
+//
+//	Objectives     the results to optimise
+//	Constraints    expressions on parameters, such as "a + b <= 10", or limits on results, such as "memory <= 12"
+//	Cost           a result to economise on
+//	Budget         the number of trials in all
+//	Seed           with the trials so far, decides every suggestion
+//	Start          points to try first
+//	Candidates     the only points that may be suggested
+//	Initial        the size of the first, space-filling design
+//	Replicates     lets a point be suggested again
+//	Policy, Model  where to look next, and the Gaussian process
+//	Cores          the most cores that a suggestion takes
+//
+// See [spec.Options] for each field.
+type Options = spec.Options
 
-// problem checks the options and returns them in the engine's terms.
-func (o Options) problem(c *spec.Codec, outcomes []spec.Outcome) (problem propose.Problem, err error) {
-	problem = propose.Problem{
-		Space: c.Axes, Region: c.Region, Replicates: o.Replicates,
-		Budget: o.Budget, Seed: o.Seed, Cores: o.Cores, Initial: propose.DefaultInitial(c.Axes, o.Budget),
-	}
-	if o.Initial != nil {
-		problem.Initial = *o.Initial
-	}
-	switch {
-	case o.Budget < 0:
-		return problem, place{"budget"}.Errorf("must be 0 or more, not %d", o.Budget)
-	case problem.Initial < 0:
-		return problem, place{"initial"}.Errorf("must be 0 or more, not %d", problem.Initial)
-	case o.Cores < 0:
-		return problem, place{"cores"}.Errorf("must be 0 or more, not %d", o.Cores)
-	case o.Cores == 0 || o.Cores > runtime.GOMAXPROCS(0):
-		problem.Cores = runtime.GOMAXPROCS(0)
-	}
-	first := outcomes[0]
-	model, err := o.Model.config(c, first)
-	if err != nil {
-		return problem, err
-	}
-	if model.BoundedWarp = len(o.Objectives) > 1; model.BoundedWarp && model.InOwnUnits() {
-		return problem, place{"model"}.Errorf("a mean, signal or noise is in one objective's units, and there are several; give noise as a result that ends in _se")
-	}
-	problem.Outcome = first.Engine(model)
-	for _, other := range outcomes[1:] {
-		problem.Others = append(problem.Others, other.Engine(model.Unitless(other.Optimized)))
-	}
-	if problem.Policy, err = o.Policy.engine(c, first, problem.Outcome); err != nil {
-		return problem, err
-	}
-	return problem, o.checkServed(problem.Policy, outcomes)
-}
+// Objective is a result, by its Name, to minimise or with Maximize to maximise. Match is instead a value to come
+// close to. Reference, with several objectives, is the worst value still of interest. See [spec.Objective] for each field.
+type Objective = spec.Objective
 
-// checkServed refuses a policy that cannot do what the study asks.
-func (o Options) checkServed(p policy.Policy, outcomes []spec.Outcome) error {
-	switch at := (place{"policy", "name"}); {
-	case len(o.Objectives) > 1 && !p.Serves.Has(policy.SeveralObjectives):
-		return at.Errorf("%s scores one objective, so it cannot weigh several: use auto or ei", p.Name)
-	case outcomes[0].Match != nil && !p.Serves.Has(policy.Target):
-		return at.Errorf("%s seeks the highest or lowest result, so it cannot match a target: use auto or ei", p.Name)
-	case !p.Serves.Has(policy.MeasuredConstraints) && slices.ContainsFunc(outcomes, func(o spec.Outcome) bool { return o.Limits != nil }):
-		return at.Errorf("%s does not score a gain on the best feasible trial, so it cannot serve a measured constraint: use auto, ei or pi", p.Name)
-	case o.Cost != "" && !p.Serves.Has(policy.Cost):
-		return at.Errorf("%s does not score a gain, so there is nothing to divide by the cost: use auto or ei", p.Name)
-	default:
-		return nil
-	}
-}
+// Policy decides where to look next. The zero value is expected improvement.
+//
+//	Name                              such as "ei", "ucb", "thompson" or "random"
+//	Margin, Kappa, Method             the options of pi, ucb and thompson
+//	Constant, Epsilon                 those of lipschitz
+//	Search                            how the score is maximised
+//	ScoreFunc, UtilityFunc            your own policy, as a function of a Belief
+//
+// See [spec.Policy] for each field, and every name.
+type Policy = spec.Policy
 
-// startPoints checks the start points and returns their coordinates.
-func (o Options) startPoints(c *spec.Codec) ([][]float64, error) {
-	points := c.Axes.NewPoints(len(o.Start))
-	for i, params := range o.Start {
-		at := place{"start", strconv.Itoa(i)}
-		if _, err := c.Positions(at, slices.Sorted(maps.Keys(params))); err != nil {
-			return nil, err
-		}
-		if _, err := c.Encode(at, points[i], params); err != nil {
-			return nil, err
-		}
-		if name := c.Disallowed(points[i], params); name != "" {
-			return nil, at.In(name).Errorf("%q is not among this parameter's values", params[name])
-		}
-		if !c.Region.Holds(points[i]) {
-			return nil, at.Errorf("breaks a constraint")
-		}
-	}
-	return points, nil
-}
+// Belief is what a model believes of the objective, as your own [Policy] sees it. Its methods give an [Estimate]:
+// At for any point, Visited for each visited point, and Best for the best of those. See [spec.Belief].
+type Belief = spec.Belief
+
+// Model configures the Gaussian process. Whatever is not pinned here is fitted again after each result.
+//
+//	Kernel, Warp, Hyperparameters     which kernel; whether results may be transformed; whether to fit or sample
+//	VaryingNoise, Modulated           noise that depends on the point; a hidden input for fine detail
+//	Mean, Signal, Noise               pinned values, in the objective's units
+//	Lengthscales                      pinned values, by parameter
+//	MeanRange, SignalRange,
+//	NoiseRange, LengthscaleRanges     a Range for what is not pinned
+//	KernelFunc, MeanFunc, NoiseFunc   your own functions
+//
+// See [spec.Model] for each field.
+type Model = spec.Model
+
+// Range says that a hyperparameter lies from Min to Max. LogDensity, unless nil, is its prior there. See [spec.Range].
+type Range = spec.Range

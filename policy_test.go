@@ -120,7 +120,7 @@ func checkChosenBy(t *testing.T, o *Optimizer, p Policy, trial Trial) {
 	if modelled := !slices.Contains([]string{"random", "sobol", "lipschitz"}, p.Name); modelled != (trial.Score != nil && trial.Predicted != nil) {
 		t.Errorf("the trial has score %v and prediction %v", trial.Score, trial.Predicted)
 	}
-	if _, err := (Options{Start: []Params{trial.Params}}).startPoints(o.codec); err != nil {
+	if _, err := o.spec.Locate(nil, trial.Params); err != nil {
 		t.Error(err)
 	}
 	for _, x := range o.points[:trial.Number] {

@@ -110,10 +110,10 @@ func (o *Optimizer) locate(points []Params) (coordinates [][]float64, noise []fl
 // predicted returns the estimates by the names of their results.
 func (o *Optimizer) predicted(p propose.Prediction) map[string]Estimate {
 	estimates := make(map[string]Estimate, len(p.Estimates))
-	if cost := p.Estimates[len(o.outcomes)]; cost != nil {
-		estimates[o.cost] = Estimate(*cost)
+	if cost := p.Estimates[len(o.spec.Outcomes)]; cost != nil {
+		estimates[o.spec.Options.Cost] = Estimate(*cost)
 	}
-	for i, outcome := range o.outcomes {
+	for i, outcome := range o.spec.Outcomes {
 		if p.Estimates[i] != nil {
 			estimates[outcome.Name] = outcome.Estimate(*p.Estimates[i])
 		}

@@ -95,7 +95,7 @@ func (o *Optimizer) finish(number int, change func(at place, trial *Trial) error
 // settle makes a trial with results for the objectives complete, or failed if a modelled result is not finite.
 func (o *Optimizer) settle(at place, trial *Trial) error {
 	trial.State = Complete
-	for _, outcome := range slices.Backward(o.outcomes) {
+	for _, outcome := range slices.Backward(o.spec.Outcomes) {
 		if noise := trial.Results[outcome.NoiseName()]; noise < 0 {
 			return at.In(outcome.NoiseName()).Errorf("a standard error cannot be negative, as %v is", noise)
 		}

@@ -27,7 +27,7 @@ func (o *Optimizer) SampleOptimum(ctx context.Context, count int) ([]Draw, error
 	if o.objective.Match != nil {
 		return nil, place{"match"}.Errorf("a value may be matched at many points, so there is no one optimum to draw: draw the function at given points")
 	}
-	if len(o.outcomes) > 1 || o.outcomes[0].Limits != nil {
+	if len(o.spec.Outcomes) > 1 || o.spec.Outcomes[0].Limits != nil {
 		return nil, place{"draws"}.Errorf("are of one objective alone, so they have no optimum under several objectives or measured constraints: draw the function at given points")
 	}
 	o.mutex.Lock()
@@ -42,7 +42,7 @@ func (o *Optimizer) SampleOptimum(ctx context.Context, count int) ([]Draw, error
 	}
 	draws := make([]Draw, count)
 	for i, optimum := range optima {
-		draws[i] = o.draw(i, o.decode(optimum.X), optimum.Score)
+		draws[i] = o.draw(i, o.codec.Decode(optimum.X, o.candidates), optimum.Score)
 	}
 	return draws, nil
 }

@@ -56,3 +56,10 @@ func (t Trial) clone() Trial {
 	t.Feasible, t.Score = copied(t.Feasible), copied(t.Score)
 	return t
 }
+
+func copied(x *float64) *float64 {
+	if x == nil {
+		return nil
+	}
+	return new(*x)
+}

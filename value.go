@@ -21,6 +21,7 @@ func Text(text string) Value { return spec.Text(text) }
 func Bool(truth bool) Value { return spec.Bool(truth) }
 
 // Params is a point: a map from each parameter's name to its [Value], in the user's own units.
+// Its method Lookup reports a misspelt name, for which indexing gives 0.
 type Params = spec.Params
 
 // Results maps a name to the float64 that a trial measured. A result named after the
@@ -33,5 +34,3 @@ type Results = spec.Results
 type Estimate = spec.Estimate
 
 func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
-
-func isPositive(x float64) bool { return isFinite(x) && x > 0 }

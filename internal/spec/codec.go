@@ -60,8 +60,8 @@ func (c *Codec) Positions(at Place, names []string) (positions []int, err error)
 	return positions, nil
 }
 
-// Number returns a value as axis k takes it: a category is its index.
-func (c *Codec) Number(k int, value Value) float64 {
+// number returns a value as axis k takes it: a category is its index.
+func (c *Codec) number(k int, value Value) float64 {
 	if c.indexes[k] == nil {
 		return value.Float()
 	}
@@ -101,7 +101,7 @@ func (c *Codec) Encode(at Place, x []float64, params Params) (unplaced string, e
 		case !isFinite(value.Float()):
 			return "", at.In(name).Errorf("must be finite, not %v", value.Float())
 		default:
-			x[k], placed = c.Axes[k].Encode(c.Number(k, value))
+			x[k], placed = c.Axes[k].Encode(c.number(k, value))
 		}
 		if !placed {
 			x[k], wanting = c.Axes[k].Middle(), append(wanting, k)
@@ -120,19 +120,19 @@ func (c *Codec) Encode(at Place, x []float64, params Params) (unplaced string, e
 	return unplaced, nil
 }
 
-// Disallowed returns the name of an active parameter whose value could not be suggested, or "". Params are encoded in x.
-func (c *Codec) Disallowed(x []float64, params Params) string {
+// disallowed returns the name of an active parameter whose value could not be suggested, or "". Params are encoded in x.
+func (c *Codec) disallowed(x []float64, params Params) string {
 	inactive := c.Region.Inactive(x)
 	for k, name := range c.Names {
-		if (inactive == nil || !inactive[k]) && !c.Axes[k].Contains(c.Number(k, params[name])) {
+		if (inactive == nil || !inactive[k]) && !c.Axes[k].Contains(c.number(k, params[name])) {
 			return name
 		}
 	}
 	return ""
 }
 
-// Active removes from params, which are encoded in x, those that are inactive.
-func (c *Codec) Active(x []float64, params Params) Params {
+// active removes from params, which are encoded in x, those that are inactive.
+func (c *Codec) active(x []float64, params Params) Params {
 	for k, off := range c.Region.Inactive(x) {
 		if off {
 			delete(params, c.Names[k])
@@ -141,8 +141,8 @@ func (c *Codec) Active(x []float64, params Params) Params {
 	return params
 }
 
-// Value is the inverse of Number. A category that the space does not list, as an inactive one may be, becomes 0.
-func (c *Codec) Value(k int, number float64) Value {
+// value is the inverse of number. A category that the space does not list, as an inactive one may be, becomes 0.
+func (c *Codec) value(k int, number float64) Value {
 	if c.categories[k] == nil {
 		return Number(number)
 	}
@@ -152,8 +152,8 @@ func (c *Codec) Value(k int, number float64) Value {
 	return Value{}
 }
 
-// Values returns a point as the user's own functions take it: see [Model.KernelFunc].
-func (c *Codec) Values(x []float64) []float64 {
+// values returns a point as the user's own functions take it: see [Model.KernelFunc].
+func (c *Codec) values(x []float64) []float64 {
 	values := make([]float64, len(x))
 	for k, v := range x {
 		values[k] = c.Axes[k].Continuous(v)
@@ -161,10 +161,10 @@ func (c *Codec) Values(x []float64) []float64 {
 	return values
 }
 
-// OfCoordinates returns one of the user's own functions, times the factor, as the engine calls it. Nil stays nil.
-func (c *Codec) OfCoordinates(factor float64, f func(values []float64) float64) func(x []float64) float64 {
+// ofCoordinates returns one of the user's own functions, times the factor, as the engine calls it. Nil stays nil.
+func (c *Codec) ofCoordinates(factor float64, f func(values []float64) float64) func(x []float64) float64 {
 	if f == nil {
 		return nil
 	}
-	return func(x []float64) float64 { return factor * f(c.Values(x)) }
+	return func(x []float64) float64 { return factor * f(c.values(x)) }
 }

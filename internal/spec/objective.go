@@ -122,8 +122,8 @@ func (c *Codec) checkResultName(at Place, name string, earlier []Outcome) error 
 	return checkName(at, name)
 }
 
-// Engine returns the outcome in the engine's terms, which maximise.
-func (o Outcome) Engine(model gp.Config) propose.Outcome {
+// engine returns the outcome in the engine's terms, which maximise.
+func (o Outcome) engine(model gp.Config) propose.Outcome {
 	sign, e := o.Sign(), propose.Outcome{Model: model, Objective: o.Optimized}
 	if o.Match != nil {
 		e.Target, e.Model.Warp = new(sign**o.Match), false
@@ -156,11 +156,4 @@ func (o Outcome) StatedNoise(at Place, params Params) (float64, error) {
 	default:
 		return stated.Float(), nil
 	}
-}
-
-func copied(option *float64) *float64 {
-	if option == nil {
-		return nil
-	}
-	return new(*option)
 }

@@ -3,16 +3,11 @@ package spec
 import (
 	"maps"
 	"slices"
+	"strconv"
 
+	"github.com/lode/lode/internal/propose"
 	"github.com/lode/lode/internal/region"
 )
-
-// Options says what is asked of the results.
-type Options struct {
-	Objectives  []Objective
-	Constraints []string
-	Cost        string
-}
 
 // Spec is a study that passed every check, with its expressions parsed. It never changes, and is safe for concurrent use.
 type Spec struct {
@@ -24,29 +19,50 @@ type Spec struct {
 	Outcomes []Outcome
 	// Limits are the constraints on results, in the order that they were given.
 	Limits []Limit
-
-	rules rules
+	// Start holds the start points, without their inactive parameters.
+	Start []Point
+	// Problem is all of it in the engine's terms, but for the pool: see [Spec.ReadCandidates].
+	Problem propose.Problem
 }
 
-// New checks a study. Every error is an [*InputError].
+// Point is a point in both its forms.
+type Point struct {
+	Params Params
+	X      []float64
+}
+
+// New checks a study, but for its candidates, which may be a million. Every error is an [*InputError].
 func New(space Space, options Options) (*Spec, error) {
 	c, err := newCodec(space)
 	if err != nil {
 		return nil, err
 	}
 	s := &Spec{Space: space, Options: options, Codec: c}
-	if s.rules, err = readRules(space, options.Constraints, c); err != nil {
+	rules, err := readRules(space, options.Constraints, c)
+	if err != nil {
 		return nil, err
 	}
-	s.Limits, c.Region = s.rules.limits, region.New(c.Axes, s.rules.clauses, s.rules.conditions)
+	s.Limits, c.Region = rules.limits, region.New(c.Axes, rules.clauses, rules.conditions)
 	if s.Outcomes, err = options.outcomes(c, s.Limits); err != nil {
 		return nil, err
 	}
+	if s.Problem, err = options.problem(c, s.Outcomes); err != nil {
+		return nil, err
+	}
+	if options.Candidates == nil {
+		if s.Problem.Interior, err = rules.interior(c); err != nil {
+			return nil, err
+		}
+	}
+	for i, params := range options.Start {
+		x, err := s.Locate(Place{"start", strconv.Itoa(i)}, params)
+		if err != nil {
+			return nil, err
+		}
+		s.Start = append(s.Start, Point{c.active(x, maps.Clone(params)), x})
+	}
 	return s, nil
 }
-
-// Interior returns a point well inside the constraints, or names the first one with which there is none.
-func (s *Spec) Interior() ([]float64, error) { return s.rules.interior(s.Codec) }
 
 // Lacking returns the name of an objective that is not among the results, or "".
 func (s *Spec) Lacking(results Results) string {
@@ -95,7 +111,7 @@ func (s *Spec) Locate(at Place, params Params) ([]float64, error) {
 	if _, err := s.Encode(at, x, params); err != nil {
 		return nil, err
 	}
-	if name := s.Disallowed(x, params); name != "" {
+	if name := s.disallowed(x, params); name != "" {
 		return nil, at.In(name).Errorf("%q is not among this parameter's values", params[name])
 	}
 	if !s.Region.Holds(x) {

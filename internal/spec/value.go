@@ -3,8 +3,12 @@ package spec
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
+
+	"github.com/lode/lode/internal/spell"
 )
 
 type valueKind uint8
@@ -104,4 +108,16 @@ func (v *Value) UnmarshalJSON(data []byte) error {
 // Params is a point: each parameter's value by name, in the user's own units.
 type Params map[string]Value
 
+// Lookup returns a parameter's value. Where indexing gives 0 for a name that is misspelt,
+// or whose parameter is inactive, it returns an [*InputError] that suggests the nearest name.
+func (p Params) Lookup(name string) (Value, error) {
+	value, found := p[name]
+	if !found {
+		return value, Place{name}.Errorf("the point has no such parameter%s", spell.Hint(name, slices.Sorted(maps.Keys(p))))
+	}
+	return value, nil
+}
+
 func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+
+func isPositive(x float64) bool { return isFinite(x) && x > 0 }

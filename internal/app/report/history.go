@@ -7,6 +7,7 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/study"
+	"github.com/lode/lode/internal/spec"
 )
 
 // mostResults bounds the columns of results that no model is fitted to.
@@ -67,10 +68,11 @@ type row struct {
 
 // Describe returns a study's History. It fits nothing.
 func Describe(subject Subject) (History, error) {
-	modeled, err := subject.modeledResults()
+	checked, err := spec.New(subject.Space, subject.Options)
 	if err != nil {
 		return History{}, err
 	}
+	modeled := checked.ResultNames()
 	history := History{
 		Name: subject.Name, Parameters: axesOf(subject), Constraints: subject.Options.Constraints,
 		Results: withOtherResults(modeled, subject.Trials), Modeled: len(modeled),
@@ -87,18 +89,8 @@ func Describe(subject Subject) (History, error) {
 		}
 	}
 	history.time(subject)
-	err = history.readConstraints()
-	return history, err
-}
-
-func (s Subject) modeledResults() ([]string, error) {
-	options := s.Options
-	options.Candidates = nil // There may be a million.
-	optimizer, err := lode.New(s.Space, options)
-	if err != nil {
-		return nil, err
-	}
-	return optimizer.ResultNames(), nil
+	history.addLimits(checked.Limits)
+	return history, nil
 }
 
 func (s Subject) parameterNames() []string {

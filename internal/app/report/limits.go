@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lode/lode/internal/expr"
+	"github.com/lode/lode/internal/spec"
 )
 
 // limit is a value that a constraint sets on the result at some place in a History's.
@@ -13,29 +13,14 @@ type limit struct {
 	Value  float64 `json:"value"`
 }
 
-// readConstraints sets Limits and Restricted.
-func (h *History) readConstraints() error {
-	results := h.Results[:h.Modeled]
-	for _, text := range h.Constraints {
-		syntax, err := expr.Parse(text)
-		if err != nil {
-			return err
-		}
-		result := slices.Index(results, syntax.Mentions()[0].Text)
-		if result < 0 {
-			h.Restricted = true
-			continue
-		}
-		clause, err := syntax.Compile(expr.Scope{Names: results[result : result+1], Categories: [][]string{nil}})
-		if err != nil {
-			return err
-		}
-		low, high, _ := clause.Interval()
-		for _, bound := range []float64{low, high} {
+// addLimits sets Limits and Restricted.
+func (h *History) addLimits(limits []spec.Limit) {
+	h.Restricted = len(h.Constraints) > len(limits)
+	for _, l := range limits {
+		for _, bound := range []float64{l.Low, l.High} {
 			if !math.IsInf(bound, 0) {
-				h.Limits = append(h.Limits, limit{result, bound})
+				h.Limits = append(h.Limits, limit{slices.Index(h.Results, l.Result), bound})
 			}
 		}
 	}
-	return nil
 }

@@ -1,12 +1,12 @@
 package studyfile
 
 import (
-	"iter"
 	"path/filepath"
 	"slices"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/table"
+	"github.com/lode/lode/internal/spec"
 )
 
 // readPool reads the candidates for the declared space.
@@ -27,7 +27,7 @@ func (s *Study) readPoolColumns(candidates, parameters field) error {
 	for i, name := range names {
 		standIn[i] = lode.Real(name, 0, 1)
 	}
-	if _, err := lode.New(standIn, lode.Options{Objectives: s.Options.Objectives}); err != nil {
+	if _, err := spec.New(standIn, lode.Options{Objectives: s.Options.Objectives}); err != nil {
 		return err
 	}
 	if s.Space = standIn; s.standIns != nil {
@@ -81,14 +81,4 @@ func levelsOf(names []string, points []lode.Params) lode.Space {
 		}
 	}
 	return space
-}
-
-func firstOf(points iter.Seq[lode.Params], count int) iter.Seq[lode.Params] {
-	return func(yield func(lode.Params) bool) {
-		left := count
-		points(func(point lode.Params) bool {
-			left--
-			return yield(point) && left > 0
-		})
-	}
 }

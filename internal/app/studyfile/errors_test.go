@@ -31,7 +31,7 @@ var mistakes = [][2]string{
 	{minimal + "  x: {values: [1, 2], when: rtae > 0}", "4: parameters.x.when: "},
 	{minimal + "confirm: 5", `4: confirm: needs "baseline"`},
 	{minimal + "baseline: {rate: 7}\nconfirm: 1", "5: confirm: one pair"},
-	{minimal + "baseline: {rtae: 7}", `4: baseline.rtae: not a parameter; did you mean "rate"?`},
+	{minimal + "baseline: {rtae: 7}", `4: baseline.rtae: no such parameter; did you mean "rate"?`},
 	{minimal + "baseline: {rate: high}", "4: baseline"},
 	{minimal + "baseline: {}", "4: baseline"},
 	{minimal + "setup: [make, '{rtae}']", "4: setup.1: {rtae} is not a placeholder"},

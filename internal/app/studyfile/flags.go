@@ -49,10 +49,10 @@ func (s Study) Narrowed(conditions []string) (Study, error) {
 			name, spell.Hint(name, slices.Concat(s.parameterNames(), s.Measures.Objectives, others))), "--where")
 	}
 	for _, point := range start {
-		alone := lode.Options{Objectives: s.Options.Objectives, Constraints: s.Options.Constraints[given:], Start: []lode.Params{point}}
-		if _, err := lode.New(s.Space, alone); err == nil {
+		if _, err := s.Spec.Locate(nil, point); err == nil {
 			s.Options.Start = append(s.Options.Start, point)
 		}
 	}
-	return s, nil
+	err = s.check()
+	return s, err
 }

@@ -25,6 +25,9 @@ var flagOf = map[string]string{"parameters": "--param", "constraints": "--constr
 // Compose returns the study that a file at path would hold, with its text in Source. It touches no file.
 func (o OneLine) Compose(path string) (Study, error) {
 	lines := []string{`# A lode study, written by "lode run". Edit it, and give it to "lode run" to go on.`, objectiveLines(o.Objectives), "parameters:"}
+	if err := cmp.Or(checkDistinct("--param", o.Parameters), checkDistinct("--baseline", o.Baseline)); err != nil {
+		return Study{}, err
+	}
 	for _, text := range o.Parameters {
 		parameter, err := parseParameter(text)
 		if err != nil {
@@ -62,12 +65,22 @@ func (o OneLine) Compose(path string) (Study, error) {
 		if len(input.Path) > 1 && (flag == "--param" || flag == "--baseline") {
 			flag += " " + input.Path[1]
 		}
-		if strings.HasPrefix(input.Reason, "this key is already") {
-			input.Reason = "this name is given twice"
-		}
 		err = refuse(input.Reason, flag)
 	}
 	return study, err
+}
+
+// checkDistinct refuses a name that stands before the = in two of a flag's values.
+func checkDistinct(flag string, texts []string) error {
+	seen := map[string]bool{}
+	for _, text := range texts {
+		name, _, _ := strings.Cut(text, "=")
+		if seen[name] {
+			return refuse("this name is given twice", flag+" "+name)
+		}
+		seen[name] = true
+	}
+	return nil
 }
 
 func parseParameter(text string) (lode.Parameter, error) {

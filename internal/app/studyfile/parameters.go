@@ -15,7 +15,7 @@ const wideWholeRange = 10
 func (s *Study) readSpace(root field) error {
 	parameters, given := root.given("parameters")
 	if !given || parameters.node.Kind != yaml.ScalarNode && len(parameters.node.Content) == 0 {
-		return nil // for lode.New to refuse
+		return nil // for spec.New to refuse
 	}
 	candidates, pooled := root.given("candidates")
 	if pooled && parameters.node.Kind == yaml.SequenceNode {

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/lode/lode"
@@ -149,23 +148,13 @@ func (s *Study) read(root field) error {
 	return s.checkTuning()
 }
 
-// check has the optimiser judge the study. Every candidate is well formed, so the rest
-// of a large pool matters only if its first rows do not do.
-func (s *Study) check() error {
-	const enoughCandidates = 100
-	quick := s.Options
-	if quick.Candidates != nil {
-		quick.Candidates = firstOf(s.Options.Candidates, enoughCandidates)
+// check sets Spec. Every row of a table of candidates is well formed, so the rest matter only if the first do not do.
+func (s *Study) check() (err error) {
+	if s.Spec, err = spec.New(s.Space, s.Options); err != nil {
+		return err
 	}
-	optimizer, err := lode.New(s.Space, quick)
-	if input, ok := errors.AsType[*lode.InputError](err); ok && quick.Candidates != nil && slices.Contains(input.Path, "candidates") {
-		optimizer, err = lode.New(s.Space, s.Options)
-	}
-	if err == nil {
-		s.Spec, err = spec.New(s.Space, spec.Options{Objectives: quick.Objectives, Constraints: quick.Constraints, Cost: quick.Cost})
-		s.Measures.Others = append([]string(nil), optimizer.ResultNames()[len(s.Measures.Objectives):]...)
-	}
-	return err
+	s.Measures.Others = append([]string(nil), s.Spec.ResultNames()[len(s.Measures.Objectives):]...)
+	return s.Spec.CheckCandidates()
 }
 
 // problem is bad input at a line of a file. Line 0 stands for the file as a whole.

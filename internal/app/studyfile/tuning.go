@@ -1,7 +1,7 @@
 package studyfile
 
 import (
-	"errors"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +11,7 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/runner"
-	"github.com/lode/lode/internal/spell"
+	"github.com/lode/lode/internal/spec"
 )
 
 func readPattern(f field) (pattern runner.Pattern, err error) {
@@ -98,7 +98,7 @@ func ParseDuration(text string) (time.Duration, bool) {
 
 func refuse(reason string, path ...string) error { return &lode.InputError{Path: path, Reason: reason} }
 
-// checkTuning checks the keys that `lode run` acts on, against a study that the optimiser accepts.
+// checkTuning checks the keys that `lode run` acts on, against a study that has its Spec.
 func (s *Study) checkTuning() error {
 	objective, several := s.Options.Objectives[0], len(s.Options.Objectives) > 1
 	switch {
@@ -141,21 +141,11 @@ func (s *Study) checkBaseline() error {
 	if s.Baseline == nil {
 		return nil
 	}
-	names := s.parameterNames()
-	for name := range s.Baseline {
-		if !slices.Contains(names, name) {
-			return refuse("not a parameter"+spell.Hint(name, names), "baseline", name)
-		}
-	}
-	optimizer, err := lode.New(s.Space, lode.Options{Objectives: s.Options.Objectives})
-	if err != nil {
+	at := spec.Place{"baseline"}
+	if _, err := s.Spec.Positions(at, slices.Sorted(maps.Keys(s.Baseline))); err != nil {
 		return err
 	}
-	err = optimizer.Add(lode.Trial{Params: s.Baseline})
-	if input, ok := errors.AsType[*lode.InputError](err); ok {
-		return refuse(input.Reason, append([]string{"baseline"}, input.Path[1:]...)...)
-	}
-	s.Baseline = optimizer.Trials()[0].Params
+	_, err := s.Spec.Encode(at, make([]float64, len(s.Space)), s.Baseline)
 	return err
 }
 

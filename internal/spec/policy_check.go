@@ -1,4 +1,4 @@
-package lode
+package spec
 
 import (
 	"slices"
@@ -12,7 +12,7 @@ import (
 func (p Policy) misplaced(key string) error {
 	named := policy.Named(policy.Options{})
 	owner := named[slices.IndexFunc(named, func(known policy.Policy) bool { return slices.Contains(known.Takes, key) })]
-	return place{"policy", key}.Errorf("is an option of %s, not of %s", owner.Name, p.Name)
+	return Place{"policy", key}.Errorf("is an option of %s, not of %s", owner.Name, p.Name)
 }
 
 func (p Policy) checkNumbers(engine policy.Policy) error {
@@ -23,7 +23,7 @@ func (p Policy) checkNumbers(engine policy.Policy) error {
 	}{
 		{"margin", p.Margin, true}, {"kappa", p.Kappa, true}, {"constant", p.Constant, false}, {"epsilon", p.Epsilon, false},
 	} {
-		switch at := (place{"policy", option.key}); {
+		switch at := (Place{"policy", option.key}); {
 		case option.value == nil:
 		case !slices.Contains(engine.Takes, option.key):
 			return p.misplaced(option.key)
@@ -38,7 +38,7 @@ func (p Policy) checkNumbers(engine policy.Policy) error {
 }
 
 func (p Policy) checkMethod(engine policy.Policy, model gp.Config) error {
-	at, kernel := place{"policy", "method"}, model.Families[0]
+	at, kernel := Place{"policy", "method"}, model.Families[0]
 	if p.Method != "" && !slices.Contains(engine.Takes, "method") {
 		return p.misplaced("method")
 	}
@@ -62,7 +62,7 @@ func (p Policy) checkMethod(engine policy.Policy, model gp.Config) error {
 }
 
 func (p Policy) checkSearch(engine policy.Policy) error {
-	switch at, method := (place{"policy", "search"}), policy.Method(p.Method); {
+	switch at, method := (Place{"policy", "search"}), policy.Method(p.Method); {
 	case p.Search == "":
 	case p.Search != "gradient" && p.Search != "swarm":
 		return at.Errorf("must be gradient or swarm, not %q", p.Search)

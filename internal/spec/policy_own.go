@@ -1,18 +1,17 @@
-package lode
+package spec
 
 import (
 	"math"
 
 	"github.com/lode/lode/internal/policy"
-	"github.com/lode/lode/internal/spec"
 )
 
 // Belief is what a model believes of the objective, as your own [Policy] sees it: in the objective's
 // units and direction. Pending trials count as visited, with the result that is expected of them.
 type Belief struct {
 	view      *policy.View
-	codec     *spec.Codec
-	objective spec.Outcome
+	codec     *Codec
+	objective Outcome
 }
 
 // At returns the belief at any point, given as in [Model.KernelFunc]. It is NaN for a
@@ -45,11 +44,11 @@ func (b Belief) Visited() []Estimate {
 func (b Belief) Best() Estimate { return b.objective.Estimate(b.view.Best()) }
 
 // own returns the policy of the user's own function.
-func (p Policy) own(c *spec.Codec, objective spec.Outcome) policy.Policy {
+func (p Policy) own(c *Codec, objective Outcome) policy.Policy {
 	if p.UtilityFunc != nil {
 		return policy.OwnUtility(func(view *policy.View) float64 { return p.UtilityFunc(Belief{view, c, objective}) })
 	}
 	return policy.OwnScore(func(view *policy.View, x []float64) float64 {
-		return p.ScoreFunc(Belief{view, c, objective}, c.Values(x))
+		return p.ScoreFunc(Belief{view, c, objective}, c.values(x))
 	})
 }

@@ -1,4 +1,4 @@
-package lode
+package spec
 
 import (
 	"cmp"
@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/lode/lode/internal/gp"
-	"github.com/lode/lode/internal/spec"
 	"github.com/lode/lode/internal/spell"
 )
 
@@ -60,8 +59,8 @@ type Range struct {
 }
 
 // config checks the model and returns it in the engine's terms, which maximise.
-func (m Model) config(c *spec.Codec, objective spec.Outcome) (config gp.Config, err error) {
-	at := place{"model"}
+func (m Model) config(c *Codec, objective Outcome) (config gp.Config, err error) {
+	at := Place{"model"}
 	switch {
 	case m.Warp != "" && m.Warp != "auto" && m.Warp != "none":
 		return config, at.In("warp").Errorf("must be auto or none, not %q", m.Warp)
@@ -79,7 +78,7 @@ func (m Model) config(c *spec.Codec, objective spec.Outcome) (config gp.Config, 
 	config = gp.Config{
 		Warp: m.Warp != "none", VaryingNoise: m.VaryingNoise,
 		Sample: m.Hyperparameters == "sample", Modulated: m.Modulated,
-		MeanAt: c.OfCoordinates(objective.Sign(), m.MeanFunc), NoiseAt: c.OfCoordinates(1, m.NoiseFunc),
+		MeanAt: c.ofCoordinates(objective.Sign(), m.MeanFunc), NoiseAt: c.ofCoordinates(1, m.NoiseFunc),
 	}
 	var errs [5]error
 	config.Families, errs[0] = m.families(c)
@@ -90,8 +89,8 @@ func (m Model) config(c *spec.Codec, objective spec.Outcome) (config gp.Config, 
 	return config, cmp.Or(errs[:]...)
 }
 
-func (m Model) families(c *spec.Codec) ([]gp.Family, error) {
-	at := place{"model", "kernel"}
+func (m Model) families(c *Codec) ([]gp.Family, error) {
+	at := Place{"model", "kernel"}
 	family, known := m.family(c)
 	switch {
 	case m.KernelFunc != nil && (m.Kernel != "" || len(m.Lengthscales)+len(m.LengthscaleRanges) > 0):
@@ -103,7 +102,7 @@ func (m Model) families(c *spec.Codec) ([]gp.Family, error) {
 		}
 		return nil, at.Errorf("%q is not a kernel%s", m.Kernel, spell.Hint(m.Kernel, slices.Sorted(slices.Values(names))))
 	case m.Modulated && !family.Modulates():
-		return nil, place{"model", "modulated"}.Errorf("needs a Matérn or rbf kernel, whose distance the hidden input adds to")
+		return nil, Place{"model", "modulated"}.Errorf("needs a Matérn or rbf kernel, whose distance the hidden input adds to")
 	case family.Refusal != nil && family.Refusal(c.Names, c.Axes.Categorical()) != "":
 		return nil, at.Errorf("%s", family.Refusal(c.Names, c.Axes.Categorical()))
 	case m.Kernel != "" || m.KernelFunc != nil || m.Modulated || m.Signal != nil || m.SignalRange != nil || len(m.Lengthscales)+len(m.LengthscaleRanges) > 0:
@@ -114,9 +113,9 @@ func (m Model) families(c *spec.Codec) ([]gp.Family, error) {
 }
 
 // family returns the one kernel that the model names or defines, or else the plainest.
-func (m Model) family(c *spec.Codec) (family gp.Family, known bool) {
+func (m Model) family(c *Codec) (family gp.Family, known bool) {
 	if m.KernelFunc != nil {
-		return gp.OwnFamily(func(a, b []float64) float64 { return m.KernelFunc(c.Values(a), c.Values(b)) }), true
+		return gp.OwnFamily(func(a, b []float64) float64 { return m.KernelFunc(c.values(a), c.values(b)) }), true
 	}
 	for _, family := range gp.Named() {
 		if m.Kernel == "" || m.Kernel == family.Name {
@@ -126,16 +125,16 @@ func (m Model) family(c *spec.Codec) (family gp.Family, known bool) {
 	return family, false
 }
 
-func (m Model) lengthscales(c *spec.Codec) ([]*gp.Hyperprior, error) {
+func (m Model) lengthscales(c *Codec) ([]*gp.Hyperprior, error) {
 	lengths := make([]*gp.Hyperprior, len(c.Axes))
 	names := slices.AppendSeq(slices.Collect(maps.Keys(m.Lengthscales)), maps.Keys(m.LengthscaleRanges))
 	slices.Sort(names)
-	positions, err := c.Positions(place{"model", "lengthscales"}, names)
+	positions, err := c.Positions(Place{"model", "lengthscales"}, names)
 	if err != nil {
 		return nil, err
 	}
 	for i, k := range positions {
-		at, name := place{"model", "lengthscales", names[i]}, names[i]
+		at, name := Place{"model", "lengthscales", names[i]}, names[i]
 		if lengths[k], err = lengthscale.known(at, entry(m.Lengthscales, name), entry(m.LengthscaleRanges, name), 1/c.Axes[k].Span()); err != nil {
 			return nil, err
 		}
@@ -164,7 +163,7 @@ var (
 )
 
 // known checks a pinned value and a range, either of which may be nil, and returns them times the factor.
-func (h hyperparameter) known(at place, pinned *float64, r *Range, factor float64) (*gp.Hyperprior, error) {
+func (h hyperparameter) known(at Place, pinned *float64, r *Range, factor float64) (*gp.Hyperprior, error) {
 	switch {
 	case pinned != nil && r != nil:
 		return nil, at.Errorf("cannot have both a value and a range")

@@ -1,4 +1,4 @@
-package lode
+package spec
 
 import (
 	"cmp"
@@ -7,7 +7,6 @@ import (
 	"github.com/lode/lode/internal/policy"
 	"github.com/lode/lode/internal/propose"
 	"github.com/lode/lode/internal/search"
-	"github.com/lode/lode/internal/spec"
 	"github.com/lode/lode/internal/spell"
 )
 
@@ -61,8 +60,8 @@ func copied(option *float64) *float64 {
 }
 
 // engine checks the policy and returns it in the engine's terms.
-func (p Policy) engine(c *spec.Codec, objective spec.Outcome, first propose.Outcome) (engine policy.Policy, err error) {
-	at := place{"policy"}
+func (p Policy) engine(c *Codec, objective Outcome, first propose.Outcome) (engine policy.Policy, err error) {
+	at := Place{"policy"}
 	own := p.ScoreFunc != nil || p.UtilityFunc != nil
 	named := policy.Named(policy.Options{
 		Margin: copied(p.Margin), Kappa: copied(p.Kappa), Constant: p.Constant, Epsilon: p.Epsilon,
