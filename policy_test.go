@@ -70,9 +70,6 @@ func (c policyCase) optimizer(t *testing.T, p Policy, cores int) *Optimizer {
 	t.Helper()
 	c.options.Policy, c.options.Cores, c.options.Seed = p, cores, 5
 	o, err := New(c.space, c.options)
-	if errors.Is(err, ErrInvalid) && strings.Contains(err.Error(), "spectrum") {
-		t.Skip(err)
-	}
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -99,6 +96,12 @@ func TestEveryPolicyMakesABatchInEveryCase(t *testing.T) {
 		for name, p := range everyPolicy() {
 			t.Run(caseName+"/"+name, func(t *testing.T) {
 				t.Parallel()
+				if (p.Method == "pathwise" || p.Method == "spectral") && (caseName == "wiener" || caseName == "own functions") {
+					if _, err := New(c.space, Options{Model: c.options.Model, Policy: p}); !errors.Is(err, ErrInvalid) {
+						t.Errorf("a kernel with no spectrum gives %v", err)
+					}
+					return
+				}
 				o := c.optimizer(t, p, 1)
 				batch, err := o.AskBatch(t.Context(), 2)
 				if err != nil {

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"flag"
 	"math"
 	"path/filepath"
 	"slices"
@@ -15,8 +14,6 @@ import (
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/app/studyfile"
 )
-
-var seeds = flag.Int("seeds", 0, "compare the epochs that searches need with and without pruning, over this many seeds")
 
 type silence struct{}
 
@@ -55,7 +52,7 @@ func (c course) after(spent int) float64 {
 }
 
 // search runs the study of this folder, with or without its key "prune".
-func search(t *testing.T, seed int64, pruning bool, budget int) (c course) {
+func search(t testing.TB, seed int64, pruning bool, budget int) (c course) {
 	file, err := studyfile.Load("study.yaml")
 	if err != nil {
 		t.Fatal(err)
@@ -102,23 +99,21 @@ func median(courses []course) (middle course) {
 	return middle
 }
 
-func TestPruningReachesAGoodLossInFewerEpochs(t *testing.T) {
-	if *seeds == 0 {
-		t.Skip("give -seeds")
-	}
+// BenchmarkEpochsToAGoodLoss compares searches with and without pruning. Each iteration is a seed.
+func BenchmarkEpochsToAGoodLoss(b *testing.B) {
 	const trials = 60
 	var whole, pruned []course
-	for seed := range int64(*seeds) {
-		whole, pruned = append(whole, search(t, seed, false, trials)), append(pruned, search(t, seed, true, 2*trials))
+	for seed := int64(0); b.Loop(); seed++ {
+		whole, pruned = append(whole, search(b, seed, false, trials)), append(pruned, search(b, seed, true, 2*trials))
 	}
 	without, with := median(whole), median(pruned)
 	for _, budget := range []int{trials / 3, 2 * trials / 3, trials} {
 		target := without.after(budget * epochs)
 		reaches := func(loss float64) bool { return loss <= target }
 		slow, fast := slices.IndexFunc(without, reaches)+1, slices.IndexFunc(with, reaches)+1
-		t.Logf("the median loss of %d whole trials, %.4f, takes %d epochs, and %d with pruning (0: never)", budget, target, slow, fast)
+		b.Logf("the median loss of %d whole trials, %.4f, takes %d epochs, and %d with pruning (0: never)", budget, target, slow, fast)
 		if budget < trials && (fast == 0 || fast >= slow) {
-			t.Error("pruning saves nothing")
+			b.Error("pruning saves nothing")
 		}
 	}
 }

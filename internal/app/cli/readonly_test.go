@@ -18,9 +18,7 @@ func unprivileged(t *testing.T) {
 		return
 	}
 	check(t, os.Chmod("..", 0o755))
-	if err := syscall.Seteuid(nobody); err != nil {
-		t.Skip(err)
-	}
+	check(t, syscall.Seteuid(nobody))
 	t.Cleanup(func() { check(t, syscall.Seteuid(0)) })
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/lode/lode/internal/app/runner"
 )
 
-var studies = flag.Int("studies", 4, "how many seeded studies of each kind count the claims of a gain")
+var studies = flag.Int("studies", 20, "how many seeded studies of each kind count the claims of a gain")
 
 func withBaseline(x float64, seed int64) Definition {
 	definition := unitLine
@@ -51,10 +51,24 @@ func TestGainIsClaimedOnlyWhereThereIsOne(t *testing.T) {
 			check(t, s.store.Close())
 		}
 		t.Logf("with a true gain of %v deviations, %d of %d studies claim one", depth, claims, *studies)
-		// The shares are rounded outwards, to whole studies.
-		if depth == 0 && claims > (*studies+19)/20 || depth > 0 && claims < *studies*9/10 {
+		if depth == 0 && 20*claims > *studies || depth > 0 && 10*claims < 9**studies {
 			t.Error("that is over 5% of false claims, or under 90% of true ones")
 		}
+	}
+}
+
+// A gain is claimed above the 95% interval's lower end, so in one of 40 comparisons of pure noise.
+func TestFalseClaimsHaveTheirStatedRate(t *testing.T) {
+	const comparisons = 20_000
+	random, claims := rand.New(rand.NewPCG(1, 2)), 0
+	noise := func() lode.Trial { return lode.Trial{Results: lode.Results{"y": random.NormFloat64()}} }
+	for range comparisons {
+		if gainOf(lode.Objective{Name: "y"}, []pair{{noise(), noise()}, {noise(), noise()}, {noise(), noise()}}).Proven() {
+			claims++
+		}
+	}
+	if rate := float64(claims) / comparisons; math.Abs(rate-0.025) > 0.004 { // Its standard error is 0.0011.
+		t.Errorf("%v of the comparisons claim a gain", rate)
 	}
 }
 

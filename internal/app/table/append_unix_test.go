@@ -29,12 +29,16 @@ func TestAppendFollowsLinkAndKeepsMode(t *testing.T) {
 }
 
 func TestAppendInReadOnlyFolder(t *testing.T) {
-	if os.Geteuid() == 0 {
-		t.Skip("root writes anywhere")
-	}
-	path := write(t, "r.csv", "x,y\n")
+	path, user := write(t, "r.csv", "x,y\n"), os.Geteuid()
+	check(t, os.Chmod(path, 0o666))
 	check(t, os.Chmod(filepath.Dir(path), 0o555))
+	if user == 0 { // Root writes anywhere.
+		const nobody = 65534
+		check(t, os.Chmod(filepath.Dir(filepath.Dir(path)), 0o755))
+		check(t, syscall.Seteuid(nobody))
+	}
 	err := Append(path, oneReal, only("y"), suggesting(atX(1)))
+	check(t, syscall.Seteuid(user))
 	check(t, os.Chmod(filepath.Dir(path), 0o755))
 	wantUntouched(t, err, "cannot be written, and is unchanged: permission denied", path, "x,y\n")
 }
