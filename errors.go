@@ -11,6 +11,8 @@ var (
 	ErrInfeasible = spec.ErrInfeasible
 	// ErrNoResults means that no trial has a result to go by.
 	ErrNoResults = spec.ErrNoResults
+	// ErrConflict matches the [*InputError] for a report that contradicts the outcome which its trial has already.
+	ErrConflict = spec.ErrConflict
 )
 
 // InputError names the place and the cause of bad input. Its Path leads to the place in the study file's keys,

@@ -55,7 +55,7 @@ func (o *Optimizer) Fit(ctx context.Context) (Fit, error) {
 		return Fit{}, err
 	}
 	fit := Fit{
-		Method: "exact", Results: len(o.modelled), Modeled: len(model.Members[0].Y),
+		Method: "exact", Results: len(o.modeled), Modeled: len(model.Members[0].Y),
 		Warp: model.Warp.Name(), Skill: finiteOrNil(model.Skill()), Notes: notes,
 	}
 	if fit.Modeled < fit.Results {

@@ -4,7 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lode/lode/internal/ledger"
 	"github.com/lode/lode/internal/propose"
+	"github.com/lode/lode/internal/prune"
 )
 
 // currentProposer returns the proposer for the trials as they stand.
@@ -12,24 +14,33 @@ func (o *Optimizer) currentProposer() *propose.Proposer {
 	if o.proposer != nil {
 		return o.proposer
 	}
-	history := propose.History{Count: len(o.trials), Pruned: map[int]bool{}}
-	o.modelled = nil
+	history, estimates := propose.History{Pruned: map[int]bool{}}, o.currentPruner().Estimates()
+	var results []Results // of each modeled trial
+	o.modeled = nil
 	for i, x := range o.points {
-		switch trial := &o.trials[i]; {
-		case x == nil:
-		case trial.State == Pending || trial.State == Running:
+		trial := &o.ledger.Trials()[i]
+		if !ledger.IsConfirmation(*trial) {
+			history.Count++
+		}
+		known := trial.Results
+		if trial.State == Pruned && len(trial.Curves) > 0 { // Its results are its last reports.
+			known = estimates[trial.Number]
+		}
+		switch {
+		case x == nil || !ledger.IsEvidence(*trial):
+		case ledger.IsOpen(*trial):
 			history.Pending = append(history.Pending, x)
-		case (trial.State == Complete || trial.State == Pruned) && o.spec.Lacking(trial.Results) == "":
+		case trial.State != Failed && o.rules.Lacking(known) == "":
 			if trial.State == Pruned {
-				history.Pruned[len(o.modelled)] = true
+				history.Pruned[len(o.modeled)] = true
 			}
-			history.Complete.X, o.modelled = append(history.Complete.X, x), append(o.modelled, i)
-		case trial.State == Failed || trial.State == Pruned:
+			history.Complete.X, o.modeled, results = append(history.Complete.X, x), append(o.modeled, i), append(results, known)
+		case trial.State != Complete:
 			history.Failed = append(history.Failed, x)
 		}
 	}
 	for _, outcome := range o.spec.Outcomes {
-		readings := propose.Readings{Y: o.column(outcome.Name, outcome.Sign()), Noise: o.column(outcome.NoiseName(), 1)}
+		readings := propose.Readings{Y: column(results, outcome.Name, outcome.Sign()), Noise: column(results, outcome.NoiseName(), 1)}
 		if !slices.ContainsFunc(readings.Noise, isFinite) {
 			readings.Noise = nil
 		}
@@ -37,19 +48,26 @@ func (o *Optimizer) currentProposer() *propose.Proposer {
 	}
 	history.Complete.Y, history.Complete.Noise = history.Readings[0].Y, history.Readings[0].Noise
 	if history.Readings = history.Readings[1:]; o.spec.Options.Cost != "" {
-		history.Costs = o.column(o.spec.Options.Cost, 1)
+		history.Costs = column(results, o.spec.Options.Cost, 1)
 	}
 	o.proposer = propose.New(o.problem, history)
 	return o.proposer
 }
 
-// column returns the named result of each modelled trial times the factor, or NaN where there is none.
-func (o *Optimizer) column(name string, factor float64) []float64 {
-	values := make([]float64, len(o.modelled))
-	for g, i := range o.modelled {
-		value, measured := o.trials[i].Results[name]
-		if values[g] = factor * value; !measured {
-			values[g] = math.NaN()
+func (o *Optimizer) currentPruner() *prune.Pruner {
+	if o.pruner == nil {
+		o.pruner = prune.New(o.spec, &o.ledger)
+	}
+	return o.pruner
+}
+
+// column returns the named one of each of some results times the factor, or NaN where there is none.
+func column(results []Results, name string, factor float64) []float64 {
+	values := make([]float64, len(results))
+	for i := range results {
+		value, measured := results[i][name]
+		if values[i] = factor * value; !measured {
+			values[i] = math.NaN()
 		}
 	}
 	return values
@@ -57,7 +75,7 @@ func (o *Optimizer) column(name string, factor float64) []float64 {
 
 // informed returns the proposer, or [ErrNoResults] if it has none to go by.
 func (o *Optimizer) informed() (*propose.Proposer, error) {
-	if proposer := o.currentProposer(); len(o.modelled) > 0 {
+	if proposer := o.currentProposer(); len(o.modeled) > 0 {
 		return proposer, nil
 	}
 	return nil, ErrNoResults

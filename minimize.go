@@ -42,7 +42,7 @@ func Minimize(ctx context.Context, space Space, objective func(context.Context, 
 func (o *Optimizer) run(ctx context.Context, objective func(context.Context, Params) (float64, error), budget int) error {
 	var failure error
 	failures := 0
-	for len(o.trials) < budget && (failures < mostFailures || failures < len(o.trials)) {
+	for o.ledger.Next() < budget && (failures < mostFailures || failures < o.ledger.Next()) {
 		trial, err := o.Ask(ctx)
 		if errors.Is(err, ErrExhausted) {
 			break
@@ -55,19 +55,18 @@ func (o *Optimizer) run(ctx context.Context, objective func(context.Context, Par
 		case cause == nil:
 			err = o.Tell(trial.Number, value)
 		case ctx.Err() != nil:
-			o.trials[trial.Number].State, o.proposer = Canceled, nil
-			return ctx.Err()
+			return cmp.Or(o.Cancel(trial.Number), ctx.Err())
 		default:
 			err = o.Fail(trial.Number, cause.Error())
 		}
 		if err != nil {
 			return err
 		}
-		if told := o.trials[trial.Number]; told.State == Failed {
+		if told := o.ledger.Trials()[trial.Number]; told.State == Failed {
 			failures, failure = failures+1, cmp.Or(cause, errors.New(told.Reason))
 		}
 	}
-	if failures == len(o.trials) {
+	if failures == o.ledger.Next() {
 		return fmt.Errorf("%w: all %d failed, the last with: %w", ErrNoResults, failures, failure)
 	}
 	return nil

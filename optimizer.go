@@ -8,7 +8,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/lode/lode/internal/ledger"
 	"github.com/lode/lode/internal/propose"
+	"github.com/lode/lode/internal/prune"
 	"github.com/lode/lode/internal/spec"
 )
 
@@ -20,6 +22,7 @@ const mostInBatch = 1000
 // each suggestion. A new Optimizer that is given the same trials goes on exactly as the old would have.
 type Optimizer struct {
 	spec  *spec.Spec
+	rules ledger.Rules
 	codec *spec.Codec
 	// objective is the first of the outcomes.
 	objective spec.Outcome
@@ -28,13 +31,15 @@ type Optimizer struct {
 	candidates *spec.Candidates
 
 	mutex  sync.Mutex
-	trials []Trial
-	// points holds each trial's coordinates, or nil if it has none.
+	ledger ledger.Ledger
+	// points holds the coordinates of each trial of the ledger, or nil if it has none or is no part of the search.
 	points [][]float64
 	// proposer holds the fitted model. It is nil after any change but a new suggestion.
 	proposer *propose.Proposer
-	// modelled holds the number of each trial among the proposer's results.
-	modelled []int
+	// modeled holds the ledger's position of each trial among the proposer's results.
+	modeled []int
+	// pruner is nil until it is needed, and after a trial has finished.
+	pruner *prune.Pruner
 }
 
 // New returns an Optimizer with no trials, or an [*InputError].
@@ -43,7 +48,7 @@ func New(space Space, options Options) (*Optimizer, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &Optimizer{spec: s, codec: s.Growing(), objective: s.Outcomes[0], problem: s.Problem}
+	o := &Optimizer{spec: s, rules: ledger.RulesOf(s), codec: s.Growing(), objective: s.Outcomes[0], problem: s.Problem}
 	if o.candidates, err = s.ReadCandidates(); err != nil {
 		return nil, err
 	}
@@ -78,7 +83,7 @@ func (o *Optimizer) AskBatch(ctx context.Context, count int, same ...string) ([]
 	}
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	first := len(o.trials)
+	first := len(o.points)
 	if len(held) == 0 || count < 2 {
 		err = o.ask(ctx, count, nil)
 	} else if err = o.ask(ctx, 1, nil); err == nil {
@@ -89,12 +94,13 @@ func (o *Optimizer) AskBatch(ctx context.Context, count int, same ...string) ([]
 	}
 	switch {
 	case errors.Is(err, propose.ErrExhausted):
-		return cloneTrials(o.trials[first:]), ErrExhausted
+		return cloneTrials(o.ledger.Trials()[first:]), ErrExhausted
 	case err != nil:
-		o.trials, o.points, o.proposer = o.trials[:first], o.points[:first], nil
+		o.ledger.Withdraw(first)
+		o.points, o.proposer = o.points[:first], nil
 		return nil, err
 	default:
-		return cloneTrials(o.trials[first:]), nil
+		return cloneTrials(o.ledger.Trials()[first:]), nil
 	}
 }
 
@@ -107,14 +113,15 @@ func (o *Optimizer) ask(ctx context.Context, count int, held []int) error {
 			return err
 		}
 		for _, k := range held { // a start point may have more digits than a suggestion gets
-			name, last := o.codec.Names[k], len(o.trials)-1
+			name, last := o.codec.Names[k], len(o.points)-1
 			_, active := trial.Params[name]
-			if value, given := o.trials[last].Params[name]; given && active {
+			if value, given := o.ledger.Trials()[last].Params[name]; given && active {
 				trial.Params[name], x[k] = value, o.points[last][k]
 			}
 		}
-		trial.Number, trial.State = len(o.trials), Pending
-		o.trials, o.points = append(o.trials, trial), append(o.points, x)
+		trial.Number, trial.State = o.ledger.Next(), Pending
+		o.ledger.Put(trial)
+		o.points = append(o.points, x)
 	}
 	return nil
 }
@@ -147,13 +154,13 @@ func (o *Optimizer) suggest(ctx context.Context, held []int) (Trial, []float64, 
 func (o *Optimizer) Trials() []Trial {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	return cloneTrials(o.trials)
+	return cloneTrials(o.ledger.Trials())
 }
 
 func cloneTrials(trials []Trial) []Trial {
 	clones := make([]Trial, len(trials))
 	for i, trial := range trials {
-		clones[i] = trial.clone()
+		clones[i] = ledger.Clone(trial)
 	}
 	return clones
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"strconv"
 
+	"github.com/lode/lode/internal/ledger"
 	"github.com/lode/lode/internal/propose"
 )
 
@@ -55,7 +56,7 @@ func (o *Optimizer) chosen(choose func(*propose.Proposer) ([]propose.Choice, err
 	}
 	trials := make([]Trial, len(choices))
 	for i, choice := range choices {
-		trials[i] = o.trials[o.modelled[choice.Index]].clone()
+		trials[i] = ledger.Clone(o.ledger.Trials()[o.modeled[choice.Index]])
 		trials[i].Predicted, trials[i].Feasible = o.predicted(choice.Prediction), finiteOrNil(choice.Feasible)
 	}
 	return trials, nil

@@ -1,10 +1,9 @@
 package lode
 
 import (
-	"fmt"
 	"maps"
-	"slices"
-	"strconv"
+
+	"github.com/lode/lode/internal/ledger"
 )
 
 // Add appends earlier trials, such as those of [Optimizer.Trials], and numbers them in order.
@@ -16,36 +15,54 @@ import (
 func (o *Optimizer) Add(trials ...Trial) error {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	added, points := make([]Trial, len(trials)), o.codec.Axes.NewPoints(len(trials))
+	return o.put(trials, func(i int) int { return o.ledger.Next() + i })
+}
+
+// Restore is like [Optimizer.Add] for trials that are kept elsewhere, such as in your database. Each keeps
+// its Number, and replaces the trial of that number, whatever its outcome. New trials are numbered after the highest.
+func (o *Optimizer) Restore(trials ...Trial) error {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	return o.put(trials, func(i int) int { return trials[i].Number })
+}
+
+func (o *Optimizer) put(trials []Trial, numberOf func(i int) int) error {
+	admitted, points := make([]Trial, len(trials)), o.codec.Axes.NewPoints(len(trials))
 	for i, trial := range trials {
-		trial = trial.clone()
-		trial.Number = len(o.trials) + i
-		at := place{"trial " + strconv.Itoa(trial.Number)}
-		unplaced, err := o.codec.Encode(at, points[i], trial.Params)
+		if trial.Number = numberOf(i); trial.Number < 0 {
+			return ledger.At(trial.Number).Errorf("its number cannot be negative")
+		}
+		unplaced, err := o.codec.Encode(ledger.At(trial.Number), points[i], trial.Params)
 		if err != nil {
 			return err
 		}
-		measured := o.spec.Lacking(trial.Results) == ""
-		switch trial.State {
-		case "", Complete:
-			if measured {
-				if err := o.settle(at, &trial); err != nil {
-					return err
-				}
-			} else if trial.State == "" {
-				trial.State = Pending
-			}
-		case Pending, Running, Failed, Pruned, Canceled:
-		default:
-			return at.In("state").Errorf("%q is not a state", trial.State)
+		if admitted[i], err = o.rules.Admit(ledger.Clone(trial)); err != nil {
+			return err
 		}
-		dropNonFinite(trial.Results)
-		if added[i] = trial; unplaced != "" {
+		if unplaced != "" || ledger.IsConfirmation(trial) {
 			points[i] = nil
 		}
 	}
-	o.trials, o.points, o.proposer = append(o.trials, added...), append(o.points, points...), nil
+	o.ledger.Grow(len(admitted))
+	for i, trial := range admitted {
+		if before, err := o.ledger.Find(trial.Number); err == nil && before.Role == trial.Role && maps.Equal(before.Params, trial.Params) {
+			o.update(before, trial)
+			continue
+		}
+		position := o.ledger.Put(trial)
+		if position == len(o.points) {
+			o.points = append(o.points, nil)
+		}
+		o.points[position], o.proposer, o.pruner = points[i], nil, nil
+	}
 	return nil
+}
+
+// update replaces a trial by one at the same point. The models outlive a change that leaves it open.
+func (o *Optimizer) update(before, after Trial) {
+	if o.ledger.Put(after); !ledger.IsOpen(before) || !ledger.IsOpen(after) {
+		o.proposer, o.pruner = nil, nil
+	}
 }
 
 // Tell records the objective's value for a pending trial. NaN or an infinity fails the trial.
@@ -54,60 +71,37 @@ func (o *Optimizer) Tell(number int, value float64) error {
 }
 
 // TellResults is Tell with named results, among which every objective must be.
-// Telling the same again does nothing, and telling something else is refused.
+// Telling the same again does nothing, and telling something else is an [ErrConflict].
 func (o *Optimizer) TellResults(number int, results Results) error {
-	return o.finish(number, func(at place, trial *Trial) error {
-		if name := o.spec.Lacking(results); name != "" {
-			return at.Errorf("has no result named %q", name)
-		}
-		trial.Results = maps.Clone(results)
-		return o.settle(at, trial)
-	})
+	return o.tell(ledger.Report{Number: number, State: Complete, Results: results})
 }
 
 // Fail records that a pending trial gave no value. The search steers away from its point.
 func (o *Optimizer) Fail(number int, reason string) error {
-	return o.finish(number, func(_ place, trial *Trial) error {
-		trial.State, trial.Results, trial.Reason = Failed, nil, reason
-		return nil
-	})
+	return o.tell(ledger.Report{Number: number, State: Failed, Reason: reason})
 }
 
-func (o *Optimizer) finish(number int, change func(at place, trial *Trial) error) error {
+// Cancel sets a pending trial aside. It has no effect on the search, and its point may be suggested again.
+func (o *Optimizer) Cancel(number int) error {
+	return o.tell(ledger.Report{Number: number, State: Canceled})
+}
+
+func (o *Optimizer) tell(report ledger.Report) error {
+	_, err := o.change(report.Number, func(trial Trial) (Trial, bool, error) { return o.rules.Tell(trial, report) })
+	return err
+}
+
+// change applies one of the ledger's rules to a trial, and returns the state that it then has.
+func (o *Optimizer) change(number int, rule func(Trial) (after Trial, changed bool, err error)) (State, error) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	at := place{"trial " + strconv.Itoa(number)}
-	if number < 0 || number >= len(o.trials) {
-		return at.Errorf("does not exist")
+	before, err := o.ledger.Find(number)
+	if err != nil {
+		return "", err
 	}
-	before, after := o.trials[number], o.trials[number]
-	if err := change(at, &after); err != nil {
-		return err
+	after, changed, err := rule(before)
+	if changed {
+		o.update(before, after)
 	}
-	if before.State == Pending || before.State == Running {
-		o.trials[number], o.proposer = after, nil
-	} else if after.State != before.State || !maps.Equal(after.Results, before.Results) {
-		return at.Errorf("is already %s, with another outcome", before.State)
-	}
-	return nil
-}
-
-// settle makes a trial with results for the objectives complete, or failed if a modelled result is not finite.
-func (o *Optimizer) settle(at place, trial *Trial) error {
-	trial.State = Complete
-	for _, outcome := range slices.Backward(o.spec.Outcomes) {
-		if noise := trial.Results[outcome.NoiseName()]; noise < 0 {
-			return at.In(outcome.NoiseName()).Errorf("a standard error cannot be negative, as %v is", noise)
-		}
-		if value := trial.Results[outcome.Name]; !isFinite(value) {
-			trial.State, trial.Reason = Failed, fmt.Sprintf("%s is %v", outcome.Name, value)
-		}
-	}
-	dropNonFinite(trial.Results)
-	return nil
-}
-
-// dropNonFinite removes what JSON cannot hold.
-func dropNonFinite(results Results) {
-	maps.DeleteFunc(results, func(_ string, value float64) bool { return !isFinite(value) })
+	return after.State, err
 }

@@ -1,38 +1,30 @@
 package lode
 
-import "maps"
+import "github.com/lode/lode/internal/ledger"
 
 // State is where a trial stands. Later releases may add more.
-type State string
+type State = ledger.State
 
 // The states of a trial.
 const (
-	Pending  State = "pending"  // suggested, with no result yet
-	Running  State = "running"  // being evaluated; the optimiser treats it as pending
-	Complete State = "complete" // has a finite value for each objective
-	Failed   State = "failed"   // gave no value; the search steers away from it
-	Pruned   State = "pruned"   // ended early; its results are estimates, which inform the model
-	Canceled State = "canceled" // set aside; it has no effect on the search
+	Pending  = ledger.Pending  // suggested, with no result yet
+	Running  = ledger.Running  // being evaluated; the optimiser treats it as pending
+	Complete = ledger.Complete // has a finite value for each objective
+	Failed   = ledger.Failed   // gave no value; the search steers away from it
+	Pruned   = ledger.Pruned   // ended early; its curves or, with none, its results inform the model
+	Canceled = ledger.Canceled // set aside; it has no effect on the search
 )
 
-// Trial is one evaluation of the objective. Trials survive encoding/json
-// unchanged, so they can be saved and given to [Optimizer.Add] later.
-type Trial struct {
-	Number  int     `json:"number"`
-	State   State   `json:"state"`
-	Params  Params  `json:"params"`
-	Results Results `json:"results,omitempty"`
-	// Reason says why a trial failed.
-	Reason string `json:"reason,omitempty"`
-	// Predicted, Feasible, Score and Policy are as in [Prediction], at the time that the
-	// trial was suggested. Policy is "start" for one of [Options.Start].
-	Predicted map[string]Estimate `json:"predicted,omitempty"`
-	Feasible  *float64            `json:"feasible,omitempty"`
-	Score     *float64            `json:"score,omitempty"`
-	Policy    string              `json:"policy,omitempty"`
-	// Note says what was unusual about the suggestion, such as a numerical fallback.
-	Note string `json:"note,omitempty"`
-}
+// Role is why a trial was run: "search", "baseline", or "confirm-baseline" or "confirm-winner"
+// for a fresh run that measures the gain, which the model never sees. Later releases may add more.
+type Role = ledger.Role
+
+// Trial is one evaluation of the objective: its Number, State, Role, Params and Results, and what was predicted of it.
+// Trials survive encoding/json unchanged, so they can be saved and given to [Optimizer.Add] later. See [ledger.Trial].
+type Trial = ledger.Trial
+
+// Interim is a point of a trial's learning curve: the Value that a result had at a Step.
+type Interim = ledger.Interim
 
 // Prediction is the model's belief at a point, and the policy's interest in it.
 type Prediction struct {
@@ -46,20 +38,4 @@ type Prediction struct {
 	Score *float64 `json:"score,omitempty"`
 	// Policy names the policy that gave the score: never "auto", but what that chose.
 	Policy string `json:"policy,omitempty"`
-}
-
-// clone returns a copy that shares no memory with t.
-func (t Trial) clone() Trial {
-	t.Params = maps.Clone(t.Params)
-	t.Results = maps.Clone(t.Results)
-	t.Predicted = maps.Clone(t.Predicted)
-	t.Feasible, t.Score = copied(t.Feasible), copied(t.Score)
-	return t
-}
-
-func copied(x *float64) *float64 {
-	if x == nil {
-		return nil
-	}
-	return new(*x)
 }

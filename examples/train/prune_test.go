@@ -10,33 +10,35 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/runner"
+	"github.com/lode/lode/internal/app/schedule"
 	"github.com/lode/lode/internal/app/store"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/app/studyfile"
+	"github.com/lode/lode/internal/ledger"
 )
 
 type silence struct{}
 
-func (silence) Advanced(study.Progress)            {}
-func (silence) Finished(lode.Trial, string)        {}
-func (silence) Confirmed(lode.Trial, bool, string) {}
-func (silence) Notice(string)                      {}
+func (silence) Advanced(ledger.Progress)     {}
+func (silence) Finished(lode.Trial, string)  {}
+func (silence) Confirmed(lode.Trial, string) {}
+func (silence) Notice(string)                {}
 
-// course holds, for each epoch that a search has spent, the best final loss that it then knew.
-type course []float64
+// anytime is a search's anytime performance. It holds, for each epoch that a search has spent, the best final loss that it then knew.
+type anytime []float64
 
 // evaluate trains in this process, as the command would.
-func (c *course) evaluate(_ context.Context, attempt runner.Attempt) (outcome runner.Outcome, _ error) {
+func (c *anytime) evaluate(_ context.Context, attempt runner.Attempt) (outcome runner.Outcome, _ error) {
 	p, best := attempt.Params, c.after(len(*c))
-	var report runner.Interim
+	var report lode.Interim
 	for epoch, loss := range train(settings{
 		rates:      [depth]float64{p["rate1"].Float(), p["rate2"].Float(), p["rate3"].Float()},
 		scales:     [depth]float64{p["scale1"].Float(), p["scale2"].Float(), p["scale3"].Float()},
 		meanWindow: p["mean_window"].Float(), squareWindow: p["square_window"].Float(), batch: p["batch"].Int(),
 	}) {
-		report = runner.Interim{Step: float64(epoch), Value: loss}
-		*c, outcome.Curve = append(*c, best), append(outcome.Curve, report)
-		if outcome.Pruned = attempt.Hopeless != nil && attempt.Hopeless(report); outcome.Pruned {
+		report = lode.Interim{Step: float64(epoch), Value: loss}
+		*c, outcome.Curves = append(*c, best), map[string][]lode.Interim{"loss": append(outcome.Curves["loss"], report)}
+		if outcome.Pruned = attempt.ShouldPrune != nil && attempt.ShouldPrune(outcome.Curves); outcome.Pruned {
 			return outcome, nil
 		}
 	}
@@ -44,7 +46,7 @@ func (c *course) evaluate(_ context.Context, attempt runner.Attempt) (outcome ru
 	return outcome, nil
 }
 
-func (c course) after(spent int) float64 {
+func (c anytime) after(spent int) float64 {
 	if spent == 0 {
 		return math.Inf(1)
 	}
@@ -52,7 +54,7 @@ func (c course) after(spent int) float64 {
 }
 
 // search runs the study of this folder, with or without its key "prune".
-func search(t testing.TB, seed int64, pruning bool, budget int) (c course) {
+func search(t testing.TB, seed int64, pruning bool, budget int) (c anytime) {
 	file, err := studyfile.Load("study.yaml")
 	if err != nil {
 		t.Fatal(err)
@@ -67,7 +69,7 @@ func search(t testing.TB, seed int64, pruning bool, budget int) (c course) {
 	}
 	s, err := study.Begin(t.Context(), db, definition, study.Refuse)
 	if err == nil {
-		_, err = s.Run(t.Context(), study.RunOptions{Budget: budget, Workers: 1, Evaluate: c.evaluate, Observer: silence{}})
+		_, err = schedule.Run(t.Context(), s, schedule.Options{Budget: budget, Workers: 1, Evaluate: c.evaluate, Observer: silence{}})
 	}
 	if err := errors.Join(err, db.Close()); err != nil {
 		t.Fatal(err)
@@ -86,11 +88,11 @@ func TestPruningSkipsEpochsAndStillLearns(t *testing.T) {
 	}
 }
 
-// median returns the median course.
-func median(courses []course) (middle course) {
-	for spent := range len(slices.MaxFunc(courses, func(a, b course) int { return len(a) - len(b) })) {
-		losses := make([]float64, len(courses))
-		for i, c := range courses {
+// median returns the median, epoch by epoch.
+func median(searches []anytime) (middle anytime) {
+	for spent := range len(slices.MaxFunc(searches, func(a, b anytime) int { return len(a) - len(b) })) {
+		losses := make([]float64, len(searches))
+		for i, c := range searches {
 			losses[i] = c.after(spent + 1)
 		}
 		slices.Sort(losses)
@@ -102,7 +104,7 @@ func median(courses []course) (middle course) {
 // BenchmarkEpochsToAGoodLoss compares searches with and without pruning. Each iteration is a seed.
 func BenchmarkEpochsToAGoodLoss(b *testing.B) {
 	const trials = 60
-	var whole, pruned []course
+	var whole, pruned []anytime
 	for seed := int64(0); b.Loop(); seed++ {
 		whole, pruned = append(whole, search(b, seed, false, trials)), append(pruned, search(b, seed, true, 2*trials))
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/confirm"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/app/studyfile"
 )
@@ -35,8 +36,8 @@ With several objectives, it is the member of "lode front" that balances them.`,
 type recommendation struct {
 	lode.Trial
 	// Gain is that of the first objective, and Gains, with several, that of each.
-	Gain  *study.Gain           `json:"gain,omitempty"`
-	Gains map[string]study.Gain `json:"gains,omitempty"`
+	Gain  *confirm.Gain           `json:"gain,omitempty"`
+	Gains map[string]confirm.Gain `json:"gains,omitempty"`
 }
 
 // recommend prints the best trial and returns it.

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lode/lode"
-	"github.com/lode/lode/internal/app/collector"
+	"github.com/lode/lode/internal/app/gcdelay"
 	"github.com/lode/lode/internal/app/lazy"
 )
 
@@ -37,7 +37,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
 		started = true
 		if command.Name() == "run" || command.Name() == "worker" { // A small lode measures a command's memory better.
-			collector.Resume()
+			gcdelay.Resume()
 		}
 		return refuseMissingValues(command.Flags())
 	}

@@ -30,9 +30,9 @@ to another, all or nothing. Either may be an SQLite file or a PostgreSQL server.
 		if err != nil {
 			return err
 		}
-		var parcel store.Parcel
+		var dump store.Dump
 		err = withDatabase(ctx, out, store.OpenExisting, from.database(file), func(db *store.Store) (err error) {
-			parcel, err = db.Pack(ctx, file.Name)
+			dump, err = db.Dump(ctx, file.Name)
 			return err
 		})
 		if errors.Is(err, store.ErrNotFound) {
@@ -40,16 +40,16 @@ to another, all or nothing. Either may be an SQLite file or a PostgreSQL server.
 		} else if err != nil {
 			return err
 		}
-		if err := withDatabase(ctx, out, store.Open, *to, func(db *store.Store) error { return db.Unpack(ctx, parcel) }); err != nil {
+		if err := withDatabase(ctx, out, store.Open, *to, func(db *store.Store) error { return db.Restore(ctx, dump) }); err != nil {
 			return err
 		}
-		if parcel.Running > 0 {
-			out.notice(fmt.Sprintf("warning: the copy will not get the results of %s, and runs each again", counted(parcel.Running, "running trial")))
+		if dump.Running > 0 {
+			out.notice(fmt.Sprintf("warning: the copy will not get the results of %s, and runs each again", counted(dump.Running, "running trial")))
 		}
 		if out.json {
-			return writeJSON(out, map[string]int{"trials": parcel.Trials})
+			return writeJSON(out, map[string]int{"trials": dump.Trials})
 		}
-		return out.line(fmt.Sprintf("Copied %s to %s", counted(parcel.Trials, "trial"), store.Describe(*to)))
+		return out.line(fmt.Sprintf("Copied %s to %s", counted(dump.Trials, "trial"), store.Describe(*to)))
 	})
 	return command
 }

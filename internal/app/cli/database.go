@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lode/lode/internal/app/runner"
 	"github.com/lode/lode/internal/app/store"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/app/studyfile"
@@ -46,14 +47,14 @@ type destination struct {
 
 func newDestination(command *cobra.Command, out *console) *destination {
 	d := &destination{source: newSource(command, out)}
-	d.flags.BoolVar(&d.keep, "continue", false, "keep the stored trials although the command changed or a parameter is gone")
+	d.flags.BoolVar(&d.keep, "continue", false, "keep the stored trials although the command, setup, env or results changed, or a parameter is gone")
 	d.flags.BoolVar(&d.fresh, "fresh", false, "archive the stored trials and start again")
 	return d
 }
 
 // withBegun calls use with a study that takes new trials, in a database that it creates if need
 // be. command is what will give their results, or nil if lode does not run it.
-func (d *destination) withBegun(ctx context.Context, file studyfile.Study, command []string, use func(*study.Study) error) error {
+func (d *destination) withBegun(ctx context.Context, file studyfile.Study, command *runner.Command, use func(*study.Study) error) error {
 	onEdit := study.Refuse
 	switch {
 	case d.keep && d.fresh:

@@ -5,12 +5,12 @@ import (
 	"math"
 
 	"github.com/lode/lode"
-	"github.com/lode/lode/internal/app/study"
+	"github.com/lode/lode/internal/app/confirm"
 	"github.com/lode/lode/internal/app/studyfile"
 )
 
 // comparisonRows says what is known of the gain on the baseline, and claims no more.
-func comparisonRows(file studyfile.Study, c study.Comparison) (rows [][]string) {
+func comparisonRows(file studyfile.Study, c confirm.Comparison) (rows [][]string) {
 	sayf := func(format string, args ...any) { rows = append(rows, []string{fmt.Sprintf(format, args...)}) }
 	switch {
 	case file.Baseline == nil:
@@ -37,7 +37,7 @@ func comparisonRows(file studyfile.Study, c study.Comparison) (rows [][]string) 
 	return rows
 }
 
-func verdict(objective lode.Objective, gain study.Gain) string {
+func verdict(objective lode.Objective, gain confirm.Gain) string {
 	rough := func(x float64) string { return rounded(x, roughDigits) }
 	interval := fmt.Sprintf("95%% interval %s to %s", rough(gain.Lower), rough(gain.Upper))
 	switch {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lode/lode/internal/app/importer"
 	"github.com/lode/lode/internal/app/study"
 )
 
@@ -32,11 +33,15 @@ Repeated rows stay, as replicates. A row at the point of a pending trial gives i
 		if err != nil {
 			return err
 		}
-		if err := study.CheckRows(study.DefinitionOf(file), rows); err != nil {
+		check, err := importer.Check(study.DefinitionOf(file))
+		for i := 0; i < len(rows) && err == nil; i++ {
+			rows[i], err = check(rows[i])
+		}
+		if err != nil {
 			return fmt.Errorf("%s: %w", args[1], err)
 		}
 		return to.withBegun(ctx, file, nil, func(opened *study.Study) error {
-			imported, err := opened.Import(ctx, rows)
+			imported, err := importer.Import(ctx, opened, rows)
 			if err != nil {
 				return err
 			}
@@ -46,7 +51,7 @@ Repeated rows stay, as replicates. A row at the point of a pending trial gives i
 	return command
 }
 
-func printImported(out *console, path string, imported study.Imported) error {
+func printImported(out *console, path string, imported importer.Imported) error {
 	if imported.Contradicting > 0 {
 		out.notice(fmt.Sprintf("note: added %s with the settings of a stored trial but another outcome. "+
 			"If a stored one was a mistake, set it aside with `lode tell STUDY NUMBER --cancel --correct`",

@@ -9,8 +9,8 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"github.com/lode/lode"
-	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/app/studyfile"
+	"github.com/lode/lode/internal/ledger"
 )
 
 // progress shows a run on standard error: a bar on a terminal, and otherwise a line a trial.
@@ -26,15 +26,15 @@ type progress struct {
 
 	mutex       sync.Mutex
 	bar         *progressbar.ProgressBar // nil off a terminal, and once closed
-	now         study.Progress
+	now         ledger.Progress
 	began       time.Time // zero until the first call of Advanced
 	before      int       // the trials that had finished by then
 	shownOutput bool
 	confirming  bool
 }
 
-// Advanced implements [study.Observer].
-func (p *progress) Advanced(now study.Progress) {
+// Advanced implements [schedule.Observer].
+func (p *progress) Advanced(now ledger.Progress) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.now = now
@@ -54,7 +54,7 @@ func (p *progress) Advanced(now study.Progress) {
 	p.draw()
 }
 
-// Finished implements [study.Observer].
+// Finished implements [schedule.Observer].
 func (p *progress) Finished(trial lode.Trial, errorOutput string) {
 	p.above(func() {
 		if trial.State != lode.Failed && p.bar != nil {
@@ -72,8 +72,8 @@ func (p *progress) Finished(trial lode.Trial, errorOutput string) {
 	})
 }
 
-// Confirmed implements [study.Observer].
-func (p *progress) Confirmed(trial lode.Trial, isBaseline bool, errorOutput string) {
+// Confirmed implements [schedule.Observer].
+func (p *progress) Confirmed(trial lode.Trial, errorOutput string) {
 	p.close()
 	p.above(func() {
 		if !p.confirming {
@@ -81,7 +81,7 @@ func (p *progress) Confirmed(trial lode.Trial, isBaseline bool, errorOutput stri
 			p.out.notice(fmt.Sprintf("confirming the gain, by %s of fresh runs", counted(p.file.Confirm, "pair")))
 		}
 		role := "best settings"
-		if isBaseline {
+		if trial.Role == ledger.ConfirmBaseline {
 			role = "baseline"
 		}
 		p.out.notice(fmt.Sprintf("[confirm] trial %d: %s with the %s", trial.Number, p.describe(trial), role))
@@ -119,7 +119,7 @@ func (p *progress) showFirstErrorOutput(trial lode.Trial, errorOutput string) {
 	}
 }
 
-// Notice implements [study.Observer].
+// Notice implements [schedule.Observer].
 func (p *progress) Notice(text string) { p.above(func() { p.out.notice(text) }) }
 
 // close takes the bar away for good.

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/lode/lode/internal/app/schedule"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/app/temporal"
+	"github.com/lode/lode/internal/ledger"
 )
 
 const (
@@ -39,7 +41,7 @@ func (t *tuning) runRemotely(ctx context.Context) (err error) {
 	} else if run != nil {
 		return r.attach(ctx, run)
 	}
-	return t.to.withBegun(ctx, t.file, t.command.Args, func(opened *study.Study) error { return r.start(ctx, opened) })
+	return t.to.withBegun(ctx, t.file, &t.command, func(opened *study.Study) error { return r.start(ctx, opened) })
 }
 
 // plan returns what the flags and the study file ask for.
@@ -96,16 +98,16 @@ func (r *remote) attach(ctx context.Context, run *temporal.Run) error {
 	})
 }
 
-func (r *remote) open(ctx context.Context, opened *study.Study) (*study.Follower, study.Progress, error) {
+func (r *remote) open(ctx context.Context, opened *study.Study) (*schedule.Follower, ledger.Progress, error) {
 	if err := showWarnings(ctx, r.out, opened); err != nil {
-		return nil, study.Progress{}, err
+		return nil, ledger.Progress{}, err
 	}
 	r.shown.broken = opened.Broken
-	return opened.Follow(ctx, r.shown)
+	return schedule.Follow(ctx, opened, r.shown)
 }
 
 // follow shows the run's progress, and what came of it. The run goes on without it.
-func (r *remote) follow(ctx context.Context, run *temporal.Run, opened *study.Study, follower *study.Follower) error {
+func (r *remote) follow(ctx context.Context, run *temporal.Run, opened *study.Study, follower *schedule.Follower) error {
 	waiting, stopWaiting := context.WithCancel(ctx)
 	defer stopWaiting()
 	go r.watchWorkers(waiting, run)

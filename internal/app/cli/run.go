@@ -166,5 +166,5 @@ func (t *tuning) run(ctx context.Context) error {
 	shown := &progress{out: t.out, file: t.file, budget: t.budget}
 	ctx, drain, stop := watchSignals(ctx, shown.Notice)
 	defer stop()
-	return t.to.withBegun(ctx, t.file, t.command.Args, func(opened *study.Study) error { return t.tune(ctx, opened, shown, drain) })
+	return t.to.withBegun(ctx, t.file, &t.command, func(opened *study.Study) error { return t.tune(ctx, opened, shown, drain) })
 }

@@ -7,7 +7,9 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/runner"
+	"github.com/lode/lode/internal/app/schedule"
 	"github.com/lode/lode/internal/app/study"
+	"github.com/lode/lode/internal/ledger"
 )
 
 // shownOfFront is how many trade-offs a run's summary lists at most.
@@ -19,9 +21,9 @@ func (t *tuning) tune(ctx context.Context, opened *study.Study, shown *progress,
 		return err
 	}
 	shown.broken = opened.Broken
-	why, err := opened.Run(ctx, study.RunOptions{
+	why, err := schedule.Run(ctx, opened, schedule.Options{
 		Budget: t.budget, Workers: t.workers, Evaluate: t.command.Run, Observer: shown, Drain: drain,
-		Stop: study.Stop(t.file.Stop), Confirm: t.file.Confirm, Timed: t.isTimed(),
+		Stop: schedule.Stop(t.file.Stop), Confirm: t.file.Confirm, Timed: t.isTimed(),
 	})
 	shown.close()
 	switch {
@@ -37,7 +39,7 @@ func (t *tuning) tune(ctx context.Context, opened *study.Study, shown *progress,
 	return t.conclude(ctx, opened, shown.now, why)
 }
 
-func (t *tuning) conclude(ctx context.Context, opened *study.Study, now study.Progress, why string) error {
+func (t *tuning) conclude(ctx context.Context, opened *study.Study, now ledger.Progress, why string) error {
 	if t.budget == 0 && now.Best == nil {
 		t.out.notice("the budget is 0, so nothing ran")
 		return nil
@@ -49,7 +51,7 @@ func (t *tuning) conclude(ctx context.Context, opened *study.Study, now study.Pr
 	return t.summarize(ctx, opened)
 }
 
-func describeCounts(p study.Progress) string {
+func describeCounts(p ledger.Progress) string {
 	text := fmt.Sprint(p.Complete, " complete")
 	if p.Pruned > 0 {
 		text += fmt.Sprint(", ", p.Pruned, " pruned")

@@ -14,6 +14,8 @@ import (
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/store"
 	"github.com/lode/lode/internal/app/study"
+	"github.com/lode/lode/internal/ledger"
+	"github.com/lode/lode/internal/spec"
 )
 
 // telling is one call of `lode tell`.
@@ -58,10 +60,11 @@ func (t *telling) run(ctx context.Context, args []string) error {
 		return err
 	}
 	err = t.from.withStored(ctx, file, func(opened *study.Study) error {
-		trial, changed, err := opened.Tell(ctx, report)
+		told, err := opened.Tell(ctx, report)
 		if err != nil {
-			return err
+			return withRemedy(err)
 		}
+		trial := told.Trial
 		for _, name := range file.Measures.Others {
 			if _, given := trial.Results[name]; !given && trial.State == lode.Complete {
 				t.out.notice(fmt.Sprintf("warning: no %s=NUMBER was given, although a constraint or `cost` names that result", name))
@@ -71,7 +74,7 @@ func (t *telling) run(ctx context.Context, args []string) error {
 			return writeJSON(t.out, trial)
 		}
 		line := fmt.Sprintf("trial %d: %s", trial.Number, describeOutcome(trial, resultNames(file)))
-		if !changed {
+		if !told.Changed {
 			line += ", as told before"
 		}
 		return t.out.line(line)
@@ -82,7 +85,19 @@ func (t *telling) run(ctx context.Context, args []string) error {
 	return err
 }
 
-func (t *telling) report(number string, tokens []string, objectives []string) (report study.Report, err error) {
+// withRemedy adds to a refusal what can be done about it on the command line.
+func withRemedy(err error) error {
+	switch {
+	case errors.Is(err, lode.ErrConflict):
+		return fmt.Errorf("%w; pass --correct to replace that", err)
+	case errors.Is(err, spec.ErrNoTrial):
+		return fmt.Errorf("%w; `lode ask` gives trials, and `lode import` adds results from elsewhere", err)
+	default:
+		return err
+	}
+}
+
+func (t *telling) report(number string, tokens []string, objectives []string) (report ledger.Report, err error) {
 	if report.Number, err = strconv.Atoi(number); err != nil {
 		return report, invalid("NUMBER", "expected a trial's number, as `lode ask` gave it, not %q", number)
 	}
@@ -99,10 +114,7 @@ func (t *telling) report(number string, tokens []string, objectives []string) (r
 	case t.cancel:
 		report.State = lode.Canceled
 	case failed:
-		report.State, report.Reason = lode.Failed, strings.TrimSpace(t.reason)
-		if report.Reason == "" {
-			report.Reason = "no reason was given"
-		}
+		report.State, report.Reason = lode.Failed, t.reason
 	case len(tokens) == 0:
 		return report, invalid("trial "+number, "give %s=NUMBER, --failed REASON or --cancel", strings.Join(objectives, "=NUMBER "))
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lode/lode/internal/app/schedule"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/app/temporal"
 )
@@ -78,7 +79,7 @@ func (w *working) run(ctx context.Context, path string) error {
 		shown.broken = opened.Broken
 		shown.Notice(fmt.Sprintf("working on %q, %s at a time", file.Name, counted(w.slots, "trial")))
 		why, err := run.Serve(ctx, temporal.Work{
-			Study: opened, Stop: study.Stop(file.Stop), Evaluate: command.Run, Observer: shown, Slots: w.slots, Drain: drain,
+			Study: opened, Stop: schedule.Stop(file.Stop), Evaluate: command.Run, Observer: shown, Slots: w.slots, Drain: drain,
 		})
 		switch {
 		case errors.Is(err, temporal.ErrCanceled):

@@ -62,22 +62,26 @@ func (a *analysis) adviseByDraws() *judgement {
 	return &judgement{"Only for a small gain.", fmt.Sprintf("By the model, the best possible %s is unlikely to be more than %s better. %s", a.modeled[0], rough(most), lead)}
 }
 
-// recent returns how many results count as the latest, and the number of the first of them.
-func (a *analysis) recent() (count, first int) {
+// recent returns how many results count as the latest, and their numbers.
+func (a *analysis) recent() (count int, isRecent map[int]bool) {
 	const fewest = 5
 	count = min(max(len(a.complete)/4, fewest), len(a.complete))
-	return count, a.complete[len(a.complete)-count].Number
+	isRecent = map[int]bool{}
+	for _, trial := range a.complete[len(a.complete)-count:] {
+		isRecent[trial.Number] = true
+	}
+	return count, isRecent
 }
 
 // adviseByProgress goes by what the latest quarter of the results added to the best feasible reading.
 func (a *analysis) adviseByProgress() *judgement {
-	count, first := a.recent()
+	count, isRecent := a.recent()
 	var earlier, all []float64
 	for _, trial := range a.complete {
-		if chance, constrained := a.Feasible[trial.Number]; constrained && chance < 0.5 {
+		if chance, constrained := a.Feasible[trial.Number]; constrained && chance < 0.5 || !a.Spec.Recommendable(trial.Params) {
 			continue
 		}
-		if all = append(all, a.readLoss(trial)); trial.Number < first {
+		if all = append(all, a.readLoss(trial)); !isRecent[trial.Number] {
 			earlier = all
 		}
 	}
@@ -97,10 +101,10 @@ func (a *analysis) adviseByProgress() *judgement {
 
 // adviseByFront goes by whether the latest quarter of the results still reached the front.
 func (a *analysis) adviseByFront() *judgement {
-	count, first := a.recent()
+	count, isRecent := a.recent()
 	fresh := 0
 	for _, trial := range a.front {
-		if trial.Number >= first {
+		if isRecent[trial.Number] {
 			fresh++
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/study"
+	"github.com/lode/lode/internal/ledger"
 )
 
 // Belief is what the model makes of a study. Parameters and results go by their places in the [History].
@@ -90,7 +91,7 @@ func (a *analysis) recommend(ctx context.Context) (err error) {
 		return err
 	}
 	a.modeled, a.Notes = a.plain.ResultNames(), a.fit.Notes
-	a.complete = slices.DeleteFunc(slices.Clone(a.Searched), func(trial lode.Trial) bool { return !a.isModeled(trial) })
+	a.complete = slices.DeleteFunc(slices.Clone(a.Trials), func(trial lode.Trial) bool { return !a.isModeled(trial) })
 	if err := a.survey(); err != nil {
 		return err
 	}
@@ -126,7 +127,7 @@ func (a *analysis) unscored() study.Snapshot {
 // isModeled reports whether a trial has a result, and a point at which the model can predict.
 func (a *analysis) isModeled(trial lode.Trial) bool {
 	_, measured := trial.Results[a.modeled[0]]
-	return measured && trial.State == lode.Complete && !slices.ContainsFunc(a.Space, func(p lode.Parameter) bool {
+	return measured && trial.State == lode.Complete && !ledger.IsConfirmation(trial) && !slices.ContainsFunc(a.Space, func(p lode.Parameter) bool {
 		value, active := trial.Params[p.Name]
 		return active && (p.Log || p.Scale == "log") && value.Float() <= 0
 	})

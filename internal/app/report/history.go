@@ -57,6 +57,7 @@ type objective struct {
 type row struct {
 	Number    int              `json:"number"`
 	State     lode.State       `json:"state,omitempty"`
+	Role      lode.Role        `json:"role,omitempty"`
 	Params    []*lode.Value    `json:"params,omitempty"`
 	Results   []*float64       `json:"results"`
 	Reason    string           `json:"reason,omitempty"`
@@ -64,6 +65,8 @@ type row struct {
 	Seconds   *float64         `json:"seconds,omitempty"`
 	Predicted []*lode.Estimate `json:"predicted,omitempty"`
 	Feasible  *float64         `json:"feasible,omitempty"`
+	// Outside marks a trial beyond today's bounds or constraints, which cannot be the best.
+	Outside bool `json:"outside,omitempty"`
 }
 
 // Describe returns a study's History. It fits nothing.
@@ -84,8 +87,9 @@ func Describe(subject Subject) (History, error) {
 	names := subject.parameterNames()
 	for i, trial := range subject.Trials {
 		history.Trials[i] = row{
-			Number: trial.Number, State: trial.State, Reason: clipped(trial.Reason), Policy: trial.Policy,
-			Params: inOrder(trial.Params, names), Results: inOrder(trial.Results, history.Results),
+			Number: trial.Number, State: trial.State, Role: trial.Role, Reason: clipped(trial.Reason), Policy: trial.Policy,
+			Outside: !subject.Spec.Recommendable(trial.Params),
+			Params:  inOrder(trial.Params, names), Results: inOrder(trial.Results, history.Results),
 		}
 	}
 	history.time(subject)

@@ -15,10 +15,10 @@ func (a *analysis) survey() (err error) {
 		return nil
 	}
 	sample := a.unscored()
-	sample.Searched = make([]lode.Trial, size)
+	sample.Trials = make([]lode.Trial, size)
 	for k := range size {
 		share := float64(k) / float64(size)
-		sample.Searched[k] = a.complete[k+int(float64(spare)*share*share)]
+		sample.Trials[k] = a.complete[k+int(float64(spare)*share*share)]
 	}
 	a.Notes = append(a.Notes, fmt.Sprintf("The search's model holds the %d of %d results that matter most to it. "+
 		"The effects, curves and contours of the parameters come from %[1]d taken across the whole study.", size, a.fit.Results))

@@ -44,7 +44,7 @@ func Write(ctx context.Context, w io.Writer, subject Subject) error {
 
 // WriteDashboard writes the page that fetches a History and a Belief from its own server.
 func WriteDashboard(w io.Writer) error {
-	return writePage(w, "lode", "'self'", nil, "desk.js", "dashboard.js")
+	return writePage(w, "lode", "'self'", nil, "forms.js", "dashboard.js")
 }
 
 // writePage lets the browser run the page's own script alone, and connect only to the given source.

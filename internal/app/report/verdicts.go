@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/lode/lode"
-	"github.com/lode/lode/internal/app/study"
+	"github.com/lode/lode/internal/ledger"
 )
 
 const (
@@ -124,7 +124,7 @@ func (a *analysis) compare(ctx context.Context) error {
 }
 
 // loss is lower for a better value of the first objective.
-func (a *analysis) loss(value float64) float64 { return study.Loss(a.Options.Objectives[0], value) }
+func (a *analysis) loss(value float64) float64 { return ledger.Loss(a.Options.Objectives[0], value) }
 
 func (a *analysis) readLoss(trial lode.Trial) float64 { return a.loss(trial.Results[a.modeled[0]]) }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/lazy"
+	"github.com/lode/lode/internal/ledger"
 )
 
 const (
@@ -179,16 +180,15 @@ func (r *reports) record(name string, value []byte) {
 
 func (r *reports) store(name, text string) {
 	r.texts[name] = text
-	if r.follower != nil && name == r.objectives[0] {
-		r.follower.fresh = true
+	if r.follower != nil && (slices.Contains(r.objectives, name) || slices.Contains(r.required, name)) && !slices.Contains(r.follower.fresh, name) {
+		r.follower.fresh = append(r.follower.fresh, name)
 	}
 }
 
 // isSideResult tells a result's name from an echoed setting, a flag, a reserved name and binary noise.
 func (r *reports) isSideResult(name string) bool {
 	first, _ := utf8.DecodeRuneInString(name)
-	lower := strings.ToLower(name)
 	return (unicode.IsLetter(first) || first == '_') && len(name) <= longestName &&
 		utf8.ValidString(name) && !strings.ContainsFunc(name, unicode.IsControl) &&
-		!r.params[lower] && lower != "trial" && lower != "slot" && !strings.HasPrefix(lower, "lode_")
+		!r.params[strings.ToLower(name)] && !ledger.IsReserved(name)
 }

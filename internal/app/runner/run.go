@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/ledger"
 )
 
 const (
@@ -24,8 +25,8 @@ const (
 type Attempt struct {
 	Trial, Slot int
 	Params      lode.Params
-	// Hopeless, unless nil, is shown each new step's report, and ends the attempt by returning true.
-	Hopeless func(Interim) bool
+	// ShouldPrune, unless nil, is shown the curves at each new step, and ends the attempt by returning true. It must not keep them.
+	ShouldPrune func(curves map[string][]ledger.Interim) bool
 }
 
 // Outcome is how an attempt ended: with Results, with a Failure, or Pruned.
@@ -36,10 +37,10 @@ type Outcome struct {
 	Failure string
 	// Lost marks a failure that says nothing about the point, which is worth another attempt.
 	Lost bool
-	// Pruned means that the last report of Curve was hopeless.
+	// Pruned means that ShouldPrune ended the attempt.
 	Pruned bool
-	// Curve holds the reports by rising step, if the command has a Step.
-	Curve []Interim
+	// Curves holds the reports of each objective and required result by rising step, if the command has a Step.
+	Curves map[string][]ledger.Interim
 	// Output and ErrorOutput are the ends of standard output and error: the program's, or a failed setup's.
 	Output, ErrorOutput string
 	// CleanupFailure says what went wrong afterwards, which leaves the outcome as it is.
@@ -71,7 +72,7 @@ func (c Command) measure(ctx context.Context, attempt Attempt) (Outcome, error) 
 	defer prune()
 	reports := newReports(c, attempt.Params)
 	if c.Step != "" {
-		reports.follower = &follower{step: c.Step, hopeless: attempt.Hopeless, prune: prune, spacing: 1}
+		reports.follower = &follower{step: c.Step, shouldPrune: attempt.ShouldPrune, prune: prune, curves: map[string][]ledger.Interim{}}
 	}
 	stdout, stderr := &lineReader{reports: reports}, &lineReader{reports: reports, stderr: true}
 	outcome, measured, err := c.stage(running, c.Args, c.Timeout, attempt, stdout, stderr)
@@ -79,12 +80,12 @@ func (c Command) measure(ctx context.Context, attempt Attempt) (Outcome, error) 
 		return Outcome{}, ctx.Err()
 	}
 	if err == nil && reports.follower != nil { // It ended by itself, so its last word stands.
-		reports.follower.pruned, reports.follower.hopeless = false, nil
+		reports.follower.pruned, reports.follower.shouldPrune = false, nil
 	}
 	stdout.endLine()
 	stderr.endLine()
-	if reports.follower != nil {
-		outcome.Curve = reports.follower.curve
+	if reports.follower != nil && len(reports.follower.curves) > 0 {
+		outcome.Curves = reports.follower.curves
 	}
 	if outcome.Pruned = err != nil; !outcome.Pruned && outcome.Failure == "" {
 		outcome.Results, outcome.Failure = reports.results(measured)

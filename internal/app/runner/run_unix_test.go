@@ -47,7 +47,7 @@ func TestCleanupRunsAfterAnInterruption(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	c := Command{Args: script("echo step=1 loss=1; sleep 300"), Cleanup: script("touch done"), Dir: t.TempDir(), Objectives: []string{"loss"}, Step: "step"}
-	_, err := c.Run(ctx, Attempt{Hopeless: func(Interim) bool {
+	_, err := c.Run(ctx, Attempt{ShouldPrune: func(map[string][]lode.Interim) bool {
 		interrupt()
 		return false
 	}})
@@ -97,27 +97,11 @@ func TestInactiveParametersAreLeftOut(t *testing.T) {
 	}
 }
 
-func TestHopelessAttemptIsEnded(t *testing.T) {
+func TestPrunedAttemptIsEnded(t *testing.T) {
 	c := shell(`echo loss=9; echo epoch=1; echo loss=3; echo '{"loss": 2, "epoch": 2}'; echo epoch=3 loss=1; sleep 300`)
 	c.Step = "epoch"
-	got := run(t, c, Attempt{Hopeless: func(report Interim) bool { return report.Step == 2 }})
-	if !got.Pruned || got.Results != nil || got.Failure != "" || !slices.Equal(got.Curve, []Interim{{1, 3}, {2, 2}}) {
+	got := run(t, c, Attempt{ShouldPrune: func(curves map[string][]lode.Interim) bool { return len(curves["loss"]) == 2 }})
+	if !got.Pruned || got.Results != nil || got.Failure != "" || !slices.Equal(got.Curves["loss"], []lode.Interim{{Step: 1, Value: 3}, {Step: 2, Value: 2}}) {
 		t.Errorf("got %+v", got)
-	}
-}
-
-func TestLongCurveIsThinnedEvenly(t *testing.T) {
-	const steps = 10 * longestCurve
-	f := follower{spacing: 1}
-	for step := range steps {
-		f.add(Interim{Step: float64(step)})
-	}
-	if len(f.curve) > longestCurve || f.curve[0].Step != 0 || f.curve[len(f.curve)-1].Step != steps-1 {
-		t.Fatalf("%d points from %v to %v", len(f.curve), f.curve[0], f.curve[len(f.curve)-1])
-	}
-	for i := 1; i < len(f.curve); i++ {
-		if gap := f.curve[i].Step - f.curve[i-1].Step; gap > 2*steps/longestCurve {
-			t.Fatalf("a gap of %v at %v", gap, f.curve[i])
-		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/importer"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/app/studyfile"
 )
@@ -56,9 +57,9 @@ func TestRepeatsChangeNothing(t *testing.T) {
 			t.Errorf("%v: %s then %s", request, first.body, second.body)
 		}
 	}
-	first, second := get[study.Imported](f, "POST /v1/studies/bowl/import", rows), get[study.Imported](f, "POST /v1/studies/bowl/import", rows)
-	own := get[study.Imported](f, "POST /v1/studies/bowl/import", f.send("GET /v1/studies/bowl/trials", "").body)
-	if first.Added != 2 || second.Unchanged != 2 || own != (study.Imported{Unchanged: 4}) {
+	first, second := get[importer.Imported](f, "POST /v1/studies/bowl/import", rows), get[importer.Imported](f, "POST /v1/studies/bowl/import", rows)
+	own := get[importer.Imported](f, "POST /v1/studies/bowl/import", f.send("GET /v1/studies/bowl/trials", "").body)
+	if first.Added != 2 || second.Unchanged != 2 || own != (importer.Imported{Unchanged: 4}) {
 		t.Errorf("imported %+v, %+v, and its own trials %+v", first, second, own)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/browsertest"
+	"github.com/lode/lode/internal/app/importer"
 	"github.com/lode/lode/internal/app/study"
 )
 
@@ -24,7 +25,7 @@ func testDashboard(t *testing.T, browser *browsertest.Browser) {
 
 	browser.Click("button[name=ask]")
 	browser.Type("form.trial input", "0,25")
-	must(elsewhere.Import(t.Context(), []lode.Trial{{State: lode.Complete, Params: lode.Params{"x": lode.Number(0.125)}, Results: lode.Results{"loss": 7.5}}}))
+	must(importer.Import(t.Context(), elsewhere, []lode.Trial{{State: lode.Complete, Params: lode.Params{"x": lode.Number(0.125)}, Results: lode.Results{"loss": 7.5}}}))
 	browser.Await("#trials tbody tr", "7.5")
 	browser.Await("#answer", "Trial 1")
 

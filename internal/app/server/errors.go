@@ -8,7 +8,6 @@ import (
 	"maps"
 	"net/http"
 	"strconv"
-	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -33,14 +32,17 @@ func withHeader(err error, name, value string) error {
 
 // inBody turns bad input into a refusal that names its field. The first skip steps of its path
 // stand for the body. Any other error is returned as it is.
-func inBody(err error, skip int) error {
+func inBody(err error, skip int) error { return within("body", err, skip) }
+
+// within is inBody for a part of the body.
+func within(part string, err error, skip int) error {
 	input, ok := errors.AsType[*lode.InputError](err)
 	if !ok {
 		return err
 	}
-	location := []byte("body")
+	location := []byte(part)
 	for _, step := range input.Path[min(skip, len(input.Path)):] {
-		if index, err := strconv.Atoi(strings.TrimPrefix(step, "trial ")); err == nil {
+		if index, err := strconv.Atoi(step); err == nil {
 			location = fmt.Appendf(location, "[%d]", index)
 		} else {
 			location = fmt.Appendf(location, ".%s", step)

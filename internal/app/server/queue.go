@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -61,10 +62,10 @@ func (s *Server) serveQueue(e *entry) {
 	for e.asks.stayIfNeeded() {
 		refused := s.fits.enter(context.Background(), s.patience.core)
 		group := e.asks.takeGroup()
-		answers, err := make([][]lode.Trial, len(group)), refused
+		answers, err := make([]study.Answer, len(group)), refused
 		if refused == nil {
 			if len(group) > 0 {
-				answers, err = s.askTogether(e, group)
+				answers, err = s.askForGroup(e, group)
 			}
 			s.fits.leave()
 		}
@@ -72,14 +73,14 @@ func (s *Server) serveQueue(e *entry) {
 			if err != nil {
 				ask.answer <- askAnswer{err: err}
 			} else {
-				ask.answer <- askAnswer{trials: answers[i]}
+				ask.answer <- askAnswer{trials: answers[i].Trials}
 			}
 		}
 	}
 }
 
-// askTogether gives up once every client of the group has gone.
-func (s *Server) askTogether(e *entry, group []*queuedAsk) ([][]lode.Trial, error) {
+// askForGroup gives up once every client of the group has gone.
+func (s *Server) askForGroup(e *entry, group []*queuedAsk) ([]study.Answer, error) {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	var gone atomic.Int64
@@ -97,7 +98,11 @@ func (s *Server) askTogether(e *entry, group []*queuedAsk) ([][]lode.Trial, erro
 	if err != nil {
 		return nil, err
 	}
-	return modeled.AskTogether(ctx, requests, group[0].same)
+	answers, err := modeled.AskEach(ctx, requests, study.Batch{Same: group[0].same})
+	if errors.Is(err, lode.ErrExhausted) { // The asks that went short can see that.
+		err = nil
+	}
+	return answers, err
 }
 
 // join reports whether there was room for an ask. It calls serve if nobody is answering.

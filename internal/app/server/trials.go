@@ -11,8 +11,9 @@ import (
 	"strings"
 
 	"github.com/lode/lode"
-	"github.com/lode/lode/internal/app/store"
 	"github.com/lode/lode/internal/app/study"
+	"github.com/lode/lode/internal/ledger"
+	"github.com/lode/lode/internal/spec"
 	"github.com/lode/lode/internal/spell"
 )
 
@@ -53,19 +54,17 @@ type tellRequest struct {
 	Correct bool         `json:"correct,omitempty" doc:"Replace what was told before"`
 }
 
-func (t tellRequest) report() (study.Report, error) {
-	outcome := store.Outcome{State: cmp.Or(t.State, lode.Complete), Results: t.Results, Reason: strings.TrimSpace(t.Reason)}
+func (t tellRequest) report() (ledger.Report, error) {
+	report := ledger.Report{Number: t.Number, State: cmp.Or(t.State, lode.Complete), Results: t.Results, Reason: strings.TrimSpace(t.Reason), Correct: t.Correct}
 	switch {
-	case outcome.State == lode.Failed:
-		outcome.Reason = cmp.Or(outcome.Reason, "no reason was given")
-	case outcome.State == lode.Canceled && len(t.Results) > 0:
-		return study.Report{}, refusal(http.StatusUnprocessableEntity, "body.results", "a canceled trial has none")
-	case outcome.State == lode.Complete && outcome.Reason != "":
-		return study.Report{}, refusal(http.StatusUnprocessableEntity, "body.reason", `a complete trial has none; for a failure, set "state" to "failed"`)
-	case outcome.State == lode.Complete && len(t.Results) == 0:
-		return study.Report{}, refusal(http.StatusUnprocessableEntity, "body.results", `a complete trial needs its results; otherwise set "state" to "failed" or "canceled"`)
+	case report.State == lode.Canceled && len(t.Results) > 0:
+		return ledger.Report{}, refusal(http.StatusUnprocessableEntity, "body.results", "a canceled trial has none")
+	case report.State == lode.Complete && report.Reason != "":
+		return ledger.Report{}, refusal(http.StatusUnprocessableEntity, "body.reason", `a complete trial has none; for a failure, set "state" to "failed"`)
+	case report.State == lode.Complete && len(t.Results) == 0:
+		return ledger.Report{}, refusal(http.StatusUnprocessableEntity, "body.results", `a complete trial needs its results; otherwise set "state" to "failed" or "canceled"`)
 	}
-	return study.Report{Number: t.Number, Outcome: outcome, Correct: t.Correct}, nil
+	return report, nil
 }
 
 func (s *Server) tell(ctx context.Context, in *struct {
@@ -81,18 +80,22 @@ func (s *Server) tell(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	trial, _, err := e.records.Tell(ctx, report)
-	input, refused := errors.AsType[*lode.InputError](err)
-	if !refused {
-		return &answer[lode.Trial]{trial}, err
+	told, err := e.records.Tell(ctx, report)
+	return &answer[lode.Trial]{told.Trial}, refuseReport(err)
+}
+
+// refuseReport gives bad input in a report its status and its field. Any other error is returned as it is.
+func refuseReport(err error) error {
+	switch input, refused := errors.AsType[*lode.InputError](err); {
+	case !refused:
+		return err
+	case errors.Is(err, spec.ErrNoTrial):
+		return refusal(http.StatusNotFound, "body.number", input.Path[0]+" "+input.Reason+"; ask gives trials, and import adds results from elsewhere")
+	case errors.Is(err, lode.ErrConflict):
+		return refusal(http.StatusConflict, "body.correct", input.Path[0]+" "+input.Reason+"; set this to true to replace that")
+	default:
+		return refusal(http.StatusUnprocessableEntity, strings.Join(slices.Concat([]string{"body.results"}, input.Path[1:]), "."), input.Reason)
 	}
-	if _, total, err := e.records.Page(ctx, 0, 0); err == nil && report.Number >= total {
-		return nil, refusal(http.StatusNotFound, "body.number", fmt.Sprintf("trial %d does not exist; ask gives trials, and import adds results from elsewhere", report.Number))
-	}
-	if standing, _, contradicts := strings.Cut(input.Reason, "; pass --correct"); contradicts {
-		return nil, refusal(http.StatusConflict, "body.correct", fmt.Sprintf("trial %d %s; set this to true to replace that", report.Number, standing))
-	}
-	return nil, refusal(http.StatusUnprocessableEntity, "body.results", input.Reason)
 }
 
 func (s *Server) listTrials(ctx context.Context, in *struct {

@@ -8,45 +8,45 @@ import (
 	"strings"
 )
 
-// belongings lists every column of a study's rows besides study_id, by table, parents first.
-var belongings = []struct{ table, columns string }{
+// studyTables lists every column of a study's rows besides study_id, by table, parents first.
+var studyTables = []struct{ table, columns string }{
 	{"trials", trialColumns + ", revision, request_key, attempt, lost_attempts, holder, lease_expires, created_at, started_at, finished_at"},
-	{"superseded", "number, state, results, reason, superseded_at"},
+	{"superseded", "number, state, results, text_results, reason, superseded_at"},
 	{"traces", "number, curve_of, curve_by, curve, stdout, stderr"},
 }
 
-// Parcel is a whole study, as it stood at one moment.
-type Parcel struct {
+// Dump is a whole study, as it stood at one moment.
+type Dump struct {
 	// Trials counts its trials, and Running those of them that were running.
 	Trials, Running int
 
 	study    Study
 	revision int64
-	rows     [][][]any // in the order of belongings
+	rows     [][][]any // in the order of studyTables
 }
 
-// Pack returns the study of a name, or ErrNotFound.
-func (s *Store) Pack(ctx context.Context, name string) (parcel Parcel, err error) {
-	if parcel.study, err = s.Find(ctx, name); err != nil {
-		return parcel, err
+// Dump returns the study of a name, or ErrNotFound.
+func (s *Store) Dump(ctx context.Context, name string) (dump Dump, err error) {
+	if dump.study, err = s.Find(ctx, name); err != nil {
+		return dump, err
 	}
-	err = s.write(ctx, parcel.study.ID, func(tx transaction) error {
-		parcel.rows = make([][][]any, len(belongings))
-		for i, part := range belongings {
+	err = s.write(ctx, dump.study.ID, func(tx transaction) error {
+		dump.rows = make([][][]any, len(studyTables))
+		for i, part := range studyTables {
 			err := eachRow(tx, func(rows *sql.Rows) error {
 				row, err := scanAll(rows, strings.Count(part.columns, ",")+1)
-				parcel.rows[i] = append(parcel.rows[i], row)
+				dump.rows[i] = append(dump.rows[i], row)
 				return err
-			}, "SELECT "+part.columns+" FROM "+part.table+" WHERE study_id = $1", parcel.study.ID)
+			}, "SELECT "+part.columns+" FROM "+part.table+" WHERE study_id = $1", dump.study.ID)
 			if err != nil {
 				return err
 			}
 		}
-		parcel.Trials = len(parcel.rows[0])
+		dump.Trials = len(dump.rows[0])
 		return tx.QueryRow(`SELECT revision, (SELECT count(*) FROM trials WHERE study_id = $1 AND state = 'running' AND lease_expires IS NOT NULL)
-			FROM studies WHERE id = $1`, parcel.study.ID).Scan(&parcel.revision, &parcel.Running)
+			FROM studies WHERE id = $1`, dump.study.ID).Scan(&dump.revision, &dump.Running)
 	})
-	return parcel, err
+	return dump, err
 }
 
 func scanAll(rows *sql.Rows, columns int) ([]any, error) {
@@ -65,20 +65,20 @@ func scanAll(rows *sql.Rows, columns int) ([]any, error) {
 	return row, nil
 }
 
-// Unpack stores a study, all or nothing, unless there is one of its name. The trials that were running wait for a worker.
-func (s *Store) Unpack(ctx context.Context, parcel Parcel) error {
+// Restore stores a study, all or nothing, unless there is one of its name. The trials that were running wait for a worker.
+func (s *Store) Restore(ctx context.Context, dump Dump) error {
 	return s.write(ctx, noStudy, func(tx transaction) error {
-		if _, err := tx.study(parcel.study.Name); err == nil {
-			return refuse(s.name, fmt.Sprintf("it has a study %q already, which was left as it is", parcel.study.Name))
+		if _, err := tx.study(dump.study.Name); err == nil {
+			return refuse(s.name, fmt.Sprintf("it has a study %q already, which was left as it is", dump.study.Name))
 		} else if !errors.Is(err, ErrNotFound) {
 			return err
 		}
-		study, err := tx.createStudy(parcel.study)
+		study, err := tx.createStudy(dump.study)
 		if err != nil {
 			return err
 		}
-		for i, part := range belongings {
-			rows := parcel.rows[i]
+		for i, part := range studyTables {
+			rows := dump.rows[i]
 			err := tx.insert(part.table, "study_id, "+part.columns, len(rows), func(i int) []any { return append([]any{study.ID}, rows[i]...) })
 			if err != nil {
 				return err
@@ -86,7 +86,7 @@ func (s *Store) Unpack(ctx context.Context, parcel Parcel) error {
 		}
 		_, err = tx.Exec("UPDATE trials SET state = 'pending', holder = '', lease_expires = 0 WHERE study_id = $1 AND lease_expires IS NOT NULL", study.ID)
 		if err == nil {
-			_, err = tx.Exec("UPDATE studies SET revision = $2 WHERE id = $1", study.ID, parcel.revision)
+			_, err = tx.Exec("UPDATE studies SET revision = $2 WHERE id = $1", study.ID, dump.revision)
 		}
 		return err
 	})

@@ -8,25 +8,26 @@ import (
 	"testing"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/ledger"
 )
 
-func copyStudy(t *testing.T, from, to *Store) Parcel {
+func copyStudy(t *testing.T, from, to *Store) Dump {
 	t.Helper()
-	parcel, err := from.Pack(t.Context(), fixtureStudy.Name)
+	dump, err := from.Dump(t.Context(), fixtureStudy.Name)
 	check(t, err)
-	check(t, to.Unpack(t.Context(), parcel))
-	return parcel
+	check(t, to.Restore(t.Context(), dump))
+	return dump
 }
 
 func testCopyIsWholeBothWays(t *testing.T, place string) {
 	first := newFile(t)
 	writeFixture(t, first)
 	there, back := mustOpen(t, place), mustOpen(t, newFile(t))
-	parcel := copyStudy(t, mustOpen(t, first), there)
-	if parcel.Trials != len(fixtureTrials) || parcel.Running != 1 {
-		t.Errorf("%d trials, %d of them running", parcel.Trials, parcel.Running)
+	dump := copyStudy(t, mustOpen(t, first), there)
+	if dump.Trials != len(fixtureTrials) || dump.Running != 1 {
+		t.Errorf("%d trials, %d of them running", dump.Trials, dump.Running)
 	}
-	if err := there.Unpack(t.Context(), parcel); !errors.Is(err, lode.ErrInvalid) {
+	if err := there.Restore(t.Context(), dump); !errors.Is(err, lode.ErrInvalid) {
 		t.Errorf("a second copy gave %v", err)
 	}
 	copyStudy(t, there, back)
@@ -40,7 +41,7 @@ func testCopyIsWholeBothWays(t *testing.T, place string) {
 		if err != nil || !reflect.DeepEqual(study, wantStudy) || !reflect.DeepEqual(trials, wantTrials) {
 			t.Errorf("the copy is %+v with %+v: %v", study, trials, err)
 		}
-		checkBelongings(t, s, study)
+		checkOtherTables(t, s, study)
 		if claimed, _, err := s.Changes(t.Context(), study.ID, revision); len(claimed) != 2 {
 			t.Errorf("since the copy, %+v have changed: %v", claimed, err)
 		}
@@ -52,7 +53,7 @@ func TestCopyKnowsEveryColumn(t *testing.T) {
 	check(t, mustOpen(t, newFile(t)).db.QueryRow(`SELECT count(*) FROM sqlite_schema t, pragma_table_info(t.name) c
 		WHERE t.type = 'table' AND t.name NOT IN ('studies', 'receipts', 'lode_format', 'sqlite_sequence') AND c.name <> 'study_id'`).Scan(&want))
 	got := 0
-	for _, part := range belongings {
+	for _, part := range studyTables {
 		got += len(strings.Split(part.columns, ","))
 	}
 	if got != want {
@@ -64,9 +65,9 @@ func testManyRowsGoInAtOnce(t *testing.T, place string) {
 	s, _, study := twoStores(t, place)
 	many := make([]lode.Trial, 1203)
 	for number := range many {
-		many[number] = lode.Trial{Number: number, State: lode.Complete, Results: lode.Results{"y": float64(number)}}
+		many[number] = lode.Trial{Number: number, Role: ledger.Search, State: lode.Complete, Results: lode.Results{"y": float64(number)}}
 	}
-	check(t, takeTurn(t, s, study).Commit(t.Context(), Change{Added: many}))
+	check(t, lockProposals(t, s, study).Commit(t.Context(), Change{Added: many}))
 	if stored := allTrials(t, s, study); !reflect.DeepEqual(stored, many) {
 		t.Errorf("%d trials are stored, or other ones", len(stored))
 	}
@@ -82,8 +83,8 @@ func testAnyTextIsKept(t *testing.T, place string) {
 	study, err := s.FindOrCreate(ctx, Study{Name: text})
 	check(t, err)
 	check(t, s.UpdateSource(ctx, study.ID, text))
-	check(t, start(t, s, study.ID, 0).Finish(ctx, Outcome{State: lode.Failed, Reason: text}, Trace{Output: Output{text, text}}))
-	check(t, takeTurn(t, s, study.ID).Commit(ctx, Change{Added: []lode.Trial{{Number: 1}}, Key: text}))
+	check(t, start(t, s, study.ID, 0).Finish(ctx, ledger.Outcome{State: lode.Failed, Reason: text}, Output{text, text}))
+	check(t, lockProposals(t, s, study.ID).Commit(ctx, Change{Added: []lode.Trial{{Number: 1}}, Keys: []string{text}}))
 
 	listed, listErr := s.List(ctx, "", 10)
 	output, outputErr := s.Output(ctx, study.ID, 0)

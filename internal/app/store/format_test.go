@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/lode/lode"
-	"github.com/lode/lode/internal/app/runner"
+	"github.com/lode/lode/internal/ledger"
 )
 
 var saveFormat = flag.Bool("save-format", false, "add a database of the latest format to testdata")
@@ -25,19 +25,24 @@ var (
 		Objectives: []lode.Objective{{Name: "loss"}},
 		Origins:    map[string]Origin{"rate": {Was: []string{"lr"}}, "bias": {Past: new(lode.Bool(false))}},
 	}
-	fixtureTrace  = Trace{Output{"loss=0.31", "é"}, []runner.Interim{{Step: 1, Value: 0.9}, {Step: 2, Value: 0.31}}, "loss", "epoch"}
+	fixtureOutput = Output{"loss=0.31", "é"}
+	fixtureCurves = map[string][]lode.Interim{"loss": {{Step: 1, Value: 0.9}, {Step: 2, Value: 0.31}}}
 	fixtureTrials = []lode.Trial{
-		{Number: 0, State: lode.Complete, Params: fixturePoint(1e-5, "adam"), Results: lode.Results{"loss": 0.31, "wall_seconds": 2}, Policy: "start"},
-		{Number: 1, State: lode.Failed, Params: fixturePoint(0.1, "=é'\""), Reason: "exit status 1", Policy: "sobol", Note: "a note"},
+		{Number: 0, Role: ledger.Search, State: lode.Complete, Params: fixturePoint(1e-5, "adam"), Results: lode.Results{"loss": 0.31, "wall_seconds": 2}, Policy: "start", Step: "epoch", Curves: fixtureCurves},
+		{Number: 1, Role: ledger.Search, State: lode.Failed, Params: fixturePoint(0.1, "=é'\""), Reason: "exit status 1", Policy: "sobol", Note: "a note", Step: "epoch", Curves: fixtureCurves},
 		{
-			Number: 2, State: lode.Pending, Params: fixturePoint(0.0012345678901234567, "adam"), Policy: "ei", Score: new(0.004),
+			Number: 2, Role: ledger.Search, State: lode.Pending, Params: fixturePoint(0.0012345678901234567, "adam"), Policy: "ei", Score: new(0.004),
 			Predicted: map[string]lode.Estimate{"loss": {Mean: 0.33, SD: 0.02, NoiseSD: 0.05, Lower: 0.29, Upper: 0.37}},
 		},
-		{Number: 3, State: lode.Running, Params: fixturePoint(0.01, "adam"), Policy: "ei", Score: new(0.0)},
-		{Number: 4, State: lode.Complete, Params: fixturePoint(0.02, "adam"), Results: lode.Results{"loss": 0.5}},
-		{Number: 5, State: lode.Pending, Params: fixturePoint(0.03, "adam")},
+		{Number: 3, Role: ledger.Search, State: lode.Running, Params: fixturePoint(0.01, "adam"), Policy: "ei", Score: new(0.0)},
+		{Number: 4, Role: ledger.Search, State: lode.Complete, Params: fixturePoint(0.02, "adam"), Results: lode.Results{"loss": 0.5}},
+		{Number: 5, Role: ledger.Search, State: lode.Pending, Params: fixturePoint(0.03, "adam")},
 	}
 )
+
+var archivedTrials = []lode.Trial{
+	{Role: ledger.Search, State: lode.Complete, Params: fixturePoint(1e-5, "adam"), Results: fixtureTrials[0].Results, Policy: "start"},
+}
 
 func fixturePoint(rate float64, solver string) lode.Params {
 	return lode.Params{"rate": lode.Number(rate), "solver": lode.Text(solver), "bias": lode.Bool(true)}
@@ -49,26 +54,26 @@ func writeFixture(t *testing.T, path string) {
 	s.LeaseTime = 0
 	archived, err := s.FindOrCreate(ctx, Study{Name: fixtureStudy.Name})
 	check(t, err)
-	check(t, takeTurn(t, s, archived.ID).Commit(ctx, Change{Added: fixtureTrials[:1]}))
+	check(t, lockProposals(t, s, archived.ID).Commit(ctx, Change{Added: archivedTrials}))
 	study, err := s.Replace(ctx, fixtureStudy)
 	check(t, err)
 
 	var leases []Lease
 	for _, trial := range fixtureTrials[:4] {
-		trial.Results, trial.Reason = nil, ""
-		lease, err := takeTurn(t, s, study.ID).Start(ctx, trial)
+		trial = ledger.Outcome{}.Onto(trial)
+		lease, err := lockProposals(t, s, study.ID).Start(ctx, trial)
 		check(t, err)
 		leases = append(leases, lease)
 	}
 	for i, trial := range fixtureTrials[:2] {
-		check(t, leases[i].Finish(ctx, OutcomeOf(trial), fixtureTrace))
+		check(t, leases[i].Finish(ctx, ledger.OutcomeOf(trial), fixtureOutput))
 	}
-	check(t, leases[2].Lose(ctx, Trace{}))
+	check(t, leases[2].Lose(ctx, Output{}))
 
 	mistaken := fixtureTrials[4]
 	mistaken.Results = lode.Results{"loss": 5}
-	check(t, takeTurn(t, s, study.ID).Commit(ctx, Change{Added: []lode.Trial{mistaken, fixtureTrials[5]}, Key: "plate 1"}))
-	_, err = s.Settle(ctx, study.ID, 4, func(lode.Trial) (*Outcome, error) { return new(OutcomeOf(fixtureTrials[4])), nil })
+	check(t, lockProposals(t, s, study.ID).Commit(ctx, Change{Added: []lode.Trial{mistaken, fixtureTrials[5]}, Keys: []string{"plate 1", "plate 1"}}))
+	_, err = s.Apply(ctx, study.ID, func(lode.Trial) (lode.Trial, bool, error) { return fixtureTrials[4], true, nil }, 4)
 	check(t, err)
 	check(t, s.Close())
 }
@@ -83,13 +88,13 @@ func checkFixture(t *testing.T, path string) {
 	if trials := allTrials(t, s, study.ID); !reflect.DeepEqual(trials, fixtureTrials) {
 		t.Errorf("the trials are %+v", trials)
 	}
-	if archived := allTrials(t, s, 1); !reflect.DeepEqual(archived, fixtureTrials[:1]) {
+	if archived := allTrials(t, s, 1); !reflect.DeepEqual(archived, archivedTrials) {
 		t.Errorf("the archived trials are %+v", archived)
 	}
-	checkBelongings(t, s, study)
+	checkOtherTables(t, s, study)
 }
 
-func checkBelongings(t *testing.T, s *Store, study Study) {
+func checkOtherTables(t *testing.T, s *Store, study Study) {
 	asked, err := s.Requested(t.Context(), study.ID, "plate 1")
 	check(t, err)
 	superseded, err := s.Superseded(t.Context(), study.ID)
@@ -99,10 +104,8 @@ func checkBelongings(t *testing.T, s *Store, study Study) {
 	}
 	output, err := s.Output(t.Context(), study.ID, 0)
 	check(t, err)
-	curves, err := s.Curves(t.Context(), study.ID, 0, "loss", "epoch")
-	check(t, err)
-	if output != fixtureTrace.Output || len(curves) != 2 || !reflect.DeepEqual(curves[1], fixtureTrace.Curve) {
-		t.Errorf("the output is %+v, and the curves are %v", output, curves)
+	if output != fixtureOutput {
+		t.Errorf("the output is %+v", output)
 	}
 	if given, killed := claim(t, s, study.ID), claim(t, s, study.ID); given.LostAttempts != 1 || killed.Trial.Number != 3 {
 		t.Errorf("claimed %+v and %+v", given, killed)

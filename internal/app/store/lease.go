@@ -3,9 +3,12 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"slices"
+	"time"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/ledger"
 )
 
 // Lease is the right to run a trial and to report its outcome. Its methods return
@@ -91,11 +94,11 @@ func (tx transaction) isAbandoned(lease leaseRow, self *presence) bool {
 // grant starts a new attempt at a trial, which fences off all earlier ones.
 func (s *Store) grant(tx transaction, to *presence, study, revision int64, number int) (Lease, error) {
 	lease := Lease{store: s, study: study}
-	err := tx.QueryRow(`
+	row := tx.QueryRow(`
 		UPDATE trials SET state = 'running', attempt = attempt + 1, holder = $1, lease_expires = $2, started_at = $3, revision = $4
 		WHERE study_id = $5 AND number = $6 RETURNING `+trialColumns+", attempt, lost_attempts",
-		to.id, s.expiry(tx), tx.now, revision, study, number).
-		Scan(append(trialFields(&lease.Trial), &lease.attempt, &lease.LostAttempts)...)
+		to.id, s.expiry(tx), tx.now, revision, study, number)
+	err := scanTrial(row.Scan, &lease.Trial, &lease.attempt, &lease.LostAttempts)
 	return lease, err
 }
 
@@ -107,30 +110,30 @@ func (l Lease) Renew(ctx context.Context) error {
 }
 
 // Finish stores the trial's outcome.
-func (l Lease) Finish(ctx context.Context, outcome Outcome, trace Trace) error {
-	return l.end(ctx, trace, func(tx transaction, revision int64) error {
+func (l Lease) Finish(ctx context.Context, outcome ledger.Outcome, output Output) error {
+	return l.end(ctx, output, func(tx transaction, revision int64) error {
 		return fenced(tx.Exec(`UPDATE trials
-			SET revision = $4, state = $5, results = $6, reason = $7, finished_at = $8, holder = '', lease_expires = NULL`+held,
-			l.study, l.Trial.Number, l.attempt, revision, outcome.State, asJSON(&outcome.Results), asText(&outcome.Reason), tx.now))
+			SET revision = $4, finished_at = $5, (`+outcomeColumns+`) = ($6, $7, $8, $9, $10, $11, $12), holder = '', lease_expires = NULL`+held,
+			outcomeFields(new(outcome.Onto(l.Trial)), l.study, l.Trial.Number, l.attempt, revision, tx.now)...))
 	})
 }
 
 // Release gives the trial back, for any worker to claim.
-func (l Lease) Release(ctx context.Context) error { return l.giveBack(ctx, l.LostAttempts, Trace{}) }
+func (l Lease) Release(ctx context.Context) error { return l.giveBack(ctx, l.LostAttempts, Output{}) }
 
 // Lose is like Release, and counts a lost attempt.
-func (l Lease) Lose(ctx context.Context, trace Trace) error {
-	return l.giveBack(ctx, l.LostAttempts+1, trace)
+func (l Lease) Lose(ctx context.Context, output Output) error {
+	return l.giveBack(ctx, l.LostAttempts+1, output)
 }
 
-func (l Lease) giveBack(ctx context.Context, lostAttempts int, trace Trace) error {
-	return l.end(ctx, trace, func(tx transaction, revision int64) error {
+func (l Lease) giveBack(ctx context.Context, lostAttempts int, output Output) error {
+	return l.end(ctx, output, func(tx transaction, revision int64) error {
 		return fenced(tx.Exec("UPDATE trials SET revision = $4, state = 'pending', lost_attempts = $5, holder = '', lease_expires = 0"+held,
 			l.study, l.Trial.Number, l.attempt, revision, lostAttempts))
 	})
 }
 
-func (l Lease) end(ctx context.Context, trace Trace, update func(tx transaction, revision int64) error) error {
+func (l Lease) end(ctx context.Context, output Output, update func(tx transaction, revision int64) error) error {
 	return l.store.write(ctx, l.study, func(tx transaction) error {
 		revision, err := tx.nextRevision(l.study)
 		if err != nil {
@@ -139,6 +142,34 @@ func (l Lease) end(ctx context.Context, trace Trace, update func(tx transaction,
 		if err := update(tx, revision); err != nil {
 			return err
 		}
-		return tx.keepTrace(l.study, l.Trial.Number, trace)
+		return tx.keepOutput(l.study, l.Trial.Number, output)
 	})
+}
+
+// beatsPerLease is how often a lease is renewed within its time, so that a few may be missed.
+const beatsPerLease = 6
+
+// KeepAlive renews a lease until stop is called. The context that it returns ends, with
+// [ErrLeaseLost] as its cause, if another worker takes over. A renewal that fails
+// for any other reason is left to the next.
+func (s *Store) KeepAlive(ctx context.Context, renew func(context.Context) error) (held context.Context, stop func()) {
+	held, cancel := context.WithCancelCause(ctx)
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for beats := time.Tick(s.LeaseTime / beatsPerLease); ; {
+			select {
+			case <-held.Done():
+				return
+			case <-beats:
+				if err := renew(held); errors.Is(err, ErrLeaseLost) {
+					cancel(err)
+				}
+			}
+		}
+	}()
+	return held, func() {
+		cancel(nil)
+		<-stopped
+	}
 }

@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/ledger"
 )
 
 // twoStores opens one new database twice, as two processes would, with a study in it.
@@ -27,16 +28,16 @@ func twoStores(t testing.TB, place string) (first, second *Store, study int64) {
 	return first, second, created.ID
 }
 
-func takeTurn(t testing.TB, s *Store, study int64) Turn {
+func lockProposals(t testing.TB, s *Store, study int64) ProposalLock {
 	t.Helper()
-	turn, err := s.TakeTurn(t.Context(), study)
+	lock, err := s.LockProposals(t.Context(), study)
 	check(t, err)
-	return turn
+	return lock
 }
 
 func start(t testing.TB, s *Store, study int64, number int) Lease {
 	t.Helper()
-	lease, err := takeTurn(t, s, study).Start(t.Context(), lode.Trial{Number: number, Params: lode.Params{"x": lode.Number(0.1)}})
+	lease, err := lockProposals(t, s, study).Start(t.Context(), lode.Trial{Number: number, Params: lode.Params{"x": lode.Number(0.1)}})
 	check(t, err)
 	return lease
 }
@@ -84,9 +85,9 @@ func testStaleWorkerIsFencedOff(t *testing.T, place string) {
 	if !reflect.DeepEqual(fresh.Trial, stale.Trial) {
 		t.Errorf("took over %+v, want %+v", fresh.Trial, stale.Trial)
 	}
-	wantLost(t, stale.Renew(ctx), stale.Release(ctx), stale.Finish(ctx, Outcome{lode.Complete, lode.Results{"y": 1}, ""}, Trace{}))
-	check(t, fresh.Finish(ctx, Outcome{lode.Complete, lode.Results{"y": 2}, ""}, Trace{}))
-	wantLost(t, fresh.Finish(ctx, Outcome{lode.Complete, lode.Results{"y": 3}, ""}, Trace{}))
+	wantLost(t, stale.Renew(ctx), stale.Release(ctx), stale.Finish(ctx, ledger.Outcome{State: lode.Complete, Results: lode.Results{"y": 1}}, Output{}))
+	check(t, fresh.Finish(ctx, ledger.Outcome{State: lode.Complete, Results: lode.Results{"y": 2}}, Output{}))
+	wantLost(t, fresh.Finish(ctx, ledger.Outcome{State: lode.Complete, Results: lode.Results{"y": 3}}, Output{}))
 	if trials := allTrials(t, other, study); len(trials) != 1 || trials[0].Results["y"] != 2 {
 		t.Errorf("stored %+v", trials)
 	}
@@ -105,20 +106,20 @@ func testRenewalKeepsALease(t *testing.T, place string) {
 func testOneProposerAtATime(t *testing.T, place string) {
 	ctx := t.Context()
 	first, second, study := twoStores(t, place)
-	turn := takeTurn(t, first, study)
+	lock := lockProposals(t, first, study)
 	for _, s := range []*Store{first, second} {
 		brief, cancel := context.WithTimeout(ctx, 20*time.Millisecond)
-		if _, err := s.TakeTurn(brief, study); !errors.Is(err, context.DeadlineExceeded) {
-			t.Errorf("a second turn gave %v", err)
+		if _, err := s.LockProposals(brief, study); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("a second lock gave %v", err)
 		}
 		cancel()
 	}
 	first.LeaseTime = 0
-	check(t, turn.Renew(ctx))
-	next := takeTurn(t, second, study)
-	_, err := turn.Start(ctx, lode.Trial{})
-	wantLost(t, err, turn.Renew(ctx), turn.Pass(ctx))
-	check(t, next.Pass(ctx))
+	check(t, lock.Renew(ctx))
+	next := lockProposals(t, second, study)
+	_, err := lock.Start(ctx, lode.Trial{})
+	wantLost(t, err, lock.Renew(ctx), lock.Unlock(ctx))
+	check(t, next.Unlock(ctx))
 	wantLost(t, next.Renew(ctx))
 	if trials := allTrials(t, first, study); len(trials) != 0 {
 		t.Errorf("stored %+v", trials)
@@ -132,7 +133,7 @@ func testChangesGivesOnlyWhatIsNew(t *testing.T, place string) {
 	_, revision, err := s.Changes(t.Context(), study, 0)
 	check(t, err)
 	start(t, s, study, 2)
-	check(t, first.Finish(t.Context(), Outcome{lode.Failed, nil, "why"}, Trace{}))
+	check(t, first.Finish(t.Context(), ledger.Outcome{State: lode.Failed, Reason: "why"}, Output{}))
 	trials, _, err := s.Changes(t.Context(), study, revision)
 	if err != nil || len(trials) != 2 || trials[0].Reason != "why" || trials[1].Number != 2 {
 		t.Errorf("got %+v, %v", trials, err)
@@ -143,7 +144,7 @@ func testArchivedStudyTakesNoNewTrial(t *testing.T, place string) {
 	old, other, study := twoStores(t, place)
 	_, err := other.Replace(t.Context(), Study{Name: "a"})
 	check(t, err)
-	if _, err := old.TakeTurn(t.Context(), study); err == nil || !strings.Contains(err.Error(), "archived") {
+	if _, err := old.LockProposals(t.Context(), study); err == nil || !strings.Contains(err.Error(), "archived") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -155,11 +156,12 @@ func testValuesSurviveExactly(t *testing.T, place string) {
 		x, text := rapid.Float64().Draw(r, "x"), rapid.String().Draw(r, "text")
 		note := rapid.SampledFrom([]string{"", quotedMark}).Draw(r, "mark") + string(rapid.SliceOf(rapid.Byte()).Draw(r, "bytes"))
 		want := lode.Trial{
-			Number: number, State: lode.Running, Score: &x, Reason: text, Note: note, Results: lode.Results{text: x},
+			Number: number, State: lode.Running, Role: ledger.Baseline, Lost: x > 0, Text: map[string]string{text: text}, Step: note,
+			Curves: map[string][]lode.Interim{text: {{Step: x, Value: -x}}}, Score: &x, Reason: text, Note: note, Results: lode.Results{text: x},
 			Params: lode.Params{"x": lode.Number(x), "text": lode.Text(text), "digits": lode.Text("1"), "flag": lode.Bool(x > 0)},
 		}
 		number++
-		if lease, err := takeTurn(t, s, study).Start(t.Context(), want); err != nil || !reflect.DeepEqual(lease.Trial, want) {
+		if lease, err := lockProposals(t, s, study).Start(t.Context(), want); err != nil || !reflect.DeepEqual(lease.Trial, want) {
 			r.Fatalf("got %+v, want %+v: %v", lease.Trial, want, err)
 		}
 	})
@@ -183,16 +185,16 @@ func testManyProcessesCreateAndFillOneDatabase(t *testing.T, place string) {
 			next     int
 		)
 		for range each {
-			turn := takeTurn(t, s, study.ID)
+			lock := lockProposals(t, s, study.ID)
 			var changes []lode.Trial
 			changes, revision, err = s.Changes(t.Context(), study.ID, revision)
 			check(t, err)
 			for _, trial := range changes {
 				next = max(next, trial.Number+1)
 			}
-			lease, err := turn.Start(t.Context(), lode.Trial{Number: next})
+			lease, err := lock.Start(t.Context(), lode.Trial{Number: next})
 			check(t, err)
-			check(t, lease.Finish(t.Context(), Outcome{lode.Complete, lode.Results{"y": float64(next)}, ""}, Trace{}))
+			check(t, lease.Finish(t.Context(), ledger.Outcome{State: lode.Complete, Results: lode.Results{"y": float64(next)}}, Output{}))
 		}
 		return
 	}
@@ -227,7 +229,7 @@ func testDeadProcessStallsNobody(t *testing.T, place string) {
 		s := mustOpen(t, place)
 		s.LeaseTime = time.Hour
 		start(t, s, 1, 0)
-		takeTurn(t, s, 1)
+		lockProposals(t, s, 1)
 		fmt.Println("holding")
 		time.Sleep(time.Minute)
 		return
@@ -243,7 +245,7 @@ func testDeadProcessStallsNobody(t *testing.T, place string) {
 
 	check(t, child.Process.Kill())
 	_ = child.Wait() // It was killed.
-	check(t, takeTurn(t, s, study).Pass(t.Context()))
+	check(t, lockProposals(t, s, study).Unlock(t.Context()))
 	if lease := claim(t, s, study); lease.Trial.Number != 0 {
 		t.Errorf("claimed %+v", lease.Trial)
 	}
@@ -264,7 +266,7 @@ func BenchmarkTrial(b *testing.B) {
 		s, _, study := twoStores(b, newFile(b))
 		check(b, s.write(b.Context(), study, func(tx transaction) (err error) {
 			for number := 0; number < stored && err == nil; number++ {
-				err = tx.insertTrials(study, 0, "", lode.Trial{Number: number, State: lode.Complete})
+				err = tx.insertTrials(study, 0, nil, lode.Trial{Number: number, State: lode.Complete})
 			}
 			return err
 		}))
@@ -274,7 +276,7 @@ func BenchmarkTrial(b *testing.B) {
 			for ; b.Loop(); next++ {
 				_, _, err := s.Claim(b.Context(), study)
 				check(b, err)
-				check(b, start(b, s, study, next).Finish(b.Context(), Outcome{lode.Complete, lode.Results{"y": 1}, ""}, Trace{}))
+				check(b, start(b, s, study, next).Finish(b.Context(), ledger.Outcome{State: lode.Complete, Results: lode.Results{"y": 1}}, Output{}))
 				_, revision, err = s.Changes(b.Context(), study, revision)
 				check(b, err)
 			}

@@ -16,7 +16,8 @@ func Open(ctx context.Context, place string) (*Store, error) { return open(ctx, 
 // OpenExisting is like [Open], but returns ErrNotFound instead of creating anything.
 func OpenExisting(ctx context.Context, place string) (*Store, error) { return open(ctx, place, false) }
 
-func open(ctx context.Context, place string, create bool) (*Store, error) {
+// connect returns a store that has not yet looked at its database.
+func connect(ctx context.Context, place string, create bool) (*Store, error) {
 	s := &Store{LeaseTime: defaultLeaseTime, Notice: func(string) {}, name: Describe(place), stopping: ctx.Done()}
 	var err error
 	if IsServer(place) {
@@ -24,6 +25,11 @@ func open(ctx context.Context, place string, create bool) (*Store, error) {
 	} else {
 		s.db, s.backend, err = openSQLite(place, create)
 	}
+	return s, err
+}
+
+func open(ctx context.Context, place string, create bool) (*Store, error) {
+	s, err := connect(ctx, place, create)
 	if err != nil {
 		return nil, err
 	}

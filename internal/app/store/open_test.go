@@ -117,7 +117,7 @@ func TestConnectionIsDurable(t *testing.T) {
 }
 
 func TestLatestFormatIsTheLastMigration(t *testing.T) {
-	if files, err := fs.Glob(migrations, "migrations/*.sql"); err != nil || len(files) != latestFormat {
+	if files, err := fs.Glob(migrations, "migrations/*.sql"); err != nil || len(files)+1 != latestFormat { // Format 3 is a function.
 		t.Errorf("format %d has the migrations %v: %v", latestFormat, files, err)
 	}
 }
@@ -141,12 +141,12 @@ func TestFullDiskChangesNothing(t *testing.T) {
 	// SQLite raises the limit to the present size, and answers growth as it does a full disk.
 	_, err := s.db.Exec("PRAGMA max_page_count = 1")
 	check(t, err)
-	turn := takeTurn(t, s, study)
-	if err := turn.Commit(t.Context(), Change{Added: many}); err == nil || !strings.Contains(err.Error(), "the disk is full") {
+	lock := lockProposals(t, s, study)
+	if err := lock.Commit(t.Context(), Change{Added: many}); err == nil || !strings.Contains(err.Error(), "the disk is full") {
 		t.Errorf("got %v", err)
 	}
-	check(t, turn.Pass(t.Context()))
-	check(t, takeTurn(t, other, study).Commit(t.Context(), Change{Added: many[:1]}))
+	check(t, lock.Unlock(t.Context()))
+	check(t, lockProposals(t, other, study).Commit(t.Context(), Change{Added: many[:1]}))
 	if trials := allTrials(t, other, study); len(trials) != 1 {
 		t.Errorf("%d trials are stored", len(trials))
 	}

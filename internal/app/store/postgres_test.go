@@ -13,6 +13,7 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/servertest"
+	"github.com/lode/lode/internal/ledger"
 )
 
 func TestPostgres(t *testing.T) {
@@ -79,14 +80,14 @@ func testCommitInDoubt(t *testing.T, server *servertest.Postgres) {
 	s.backend.(*postgres).silence = 500 * time.Millisecond
 	s.db.SetMaxIdleConns(0) // so that it applies
 	for number, fault := range []fault{dropRequest, dropAnswer, fallSilent} {
-		turn := takeTurn(t, s, study)
+		lock := lockProposals(t, s, study)
 		next.Store(fault)
-		lease, err := turn.Start(t.Context(), lode.Trial{Number: number})
+		lease, err := lock.Start(t.Context(), lode.Trial{Number: number})
 		check(t, err)
 		if next.Swap(fault) != noFault {
 			t.Fatal("the fault did not strike")
 		}
-		check(t, lease.Finish(t.Context(), Outcome{State: lode.Complete, Results: lode.Results{"y": 1}}, Trace{}))
+		check(t, lease.Finish(t.Context(), ledger.Outcome{State: lode.Complete, Results: lode.Results{"y": 1}}, Output{}))
 	}
 	if revision, err := s.Revision(t.Context(), study); revision != 6 || allTrials(t, s, study)[2].State != lode.Complete {
 		t.Errorf("six changes counted as %d: %v", revision, err)
@@ -101,14 +102,14 @@ func testRestart(t *testing.T, server *servertest.Postgres) {
 	worker.Notice = func(line string) { notices <- line }
 
 	server.Crash()
-	go func() { finished <- ending.Finish(t.Context(), Outcome{State: lode.Complete}, Trace{}) }()
+	go func() { finished <- ending.Finish(t.Context(), ledger.Outcome{State: lode.Complete}, Output{}) }()
 	if line := <-notices; !strings.Contains(line, "waiting for the database") || strings.Contains(line, servertest.Password) {
 		t.Errorf("it said %q", line)
 	}
 	server.Start()
 	check(t, <-finished)
 	claimNothing(t, other, study, 1) // The lease ran out, but its holder had no way to renew it.
-	check(t, running.Finish(t.Context(), Outcome{State: lode.Complete}, Trace{}))
+	check(t, running.Finish(t.Context(), ledger.Outcome{State: lode.Complete}, Output{}))
 }
 
 func testParting(t *testing.T, server *servertest.Postgres) {

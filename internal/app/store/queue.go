@@ -19,13 +19,13 @@ type Mark struct {
 func (m Mark) prefix() string { return "for " + m.Group + "/" }
 func (m Mark) holder() string { return m.prefix() + strconv.Itoa(m.Lane) }
 
-// Queue ends the turn by storing a trial that waits for a worker, under a mark.
-func (t Turn) Queue(ctx context.Context, trial lode.Trial, mark Mark) error {
-	return t.end(ctx, func(tx transaction, revision int64) error {
-		if err := tx.insertTrials(t.study, revision, "", trial); err != nil {
+// Queue gives up the lock by storing a trial that waits for a worker, under a mark.
+func (l ProposalLock) Queue(ctx context.Context, trial lode.Trial, mark Mark) error {
+	return l.end(ctx, func(tx transaction, revision int64) error {
+		if err := tx.insertTrials(l.study, revision, nil, trial); err != nil {
 			return err
 		}
-		return tx.queue(t.study, revision, trial.Number, mark.holder())
+		return tx.queue(l.study, revision, trial.Number, mark.holder())
 	})
 }
 

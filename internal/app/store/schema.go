@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// latestFormat is the number of the last file in migrations.
-	latestFormat = 2
+	// latestFormat is the number of the last migration: a file in migrations or, where SQL cannot say it, a function.
+	latestFormat = 3
 	// formatTable lists the migrations applied, and marks a database as lode's.
 	formatTable = "lode_format"
 )
@@ -43,7 +43,7 @@ func (s *Store) upgrade(ctx context.Context, create bool) error {
 		case failure != nil && format == failedAt:
 			return failure
 		}
-		failure, failedAt = s.migrate(ctx), format
+		failure, failedAt = s.migrate(ctx, latestFormat), format
 	}
 }
 
@@ -65,7 +65,7 @@ func (s *Store) format(ctx context.Context) (format int, err error) {
 	return format, err
 }
 
-func (s *Store) migrate(ctx context.Context) error {
+func (s *Store) migrate(ctx context.Context, format int64) error {
 	dialect := s.backend.dialect()
 	versions, err := database.NewStore(dialect.migrations, formatTable)
 	if err != nil {
@@ -86,12 +86,13 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(goose.DialectCustom, s.db, files, goose.WithStore(versions))
+	provider, err := goose.NewProvider(goose.DialectCustom, s.db, files, goose.WithStore(versions),
+		goose.WithGoMigrations(goose.NewGoMigration(3, &goose.GoFunc{RunTx: toFormat3}, nil)))
 	if err != nil {
 		return err
 	}
 	return s.whenFree(ctx, func() error {
-		_, err := provider.Up(ctx)
+		_, err := provider.UpTo(ctx, format)
 		return err
 	})
 }

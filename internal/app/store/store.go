@@ -1,7 +1,7 @@
 // Package store keeps studies and their trials in an SQLite or PostgreSQL database that many processes share.
 //
 // Every change is one short transaction. Work that takes long, which is proposing a trial
-// and running it, is covered by a lease instead: a [Turn] or a [Lease]. A lease ends when it
+// and running it, is covered by a lease instead: a [ProposalLock] or a [Lease]. A lease ends when it
 // is not renewed or its process dies, and whatever its holder then reports is refused.
 package store
 
@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	// ErrNotFound means that there is no such database, study or trial.
+	// ErrNotFound means that there is no such database or study.
 	ErrNotFound = errors.New("not found")
 	// ErrLeaseLost means that another worker has taken a lease over.
 	ErrLeaseLost = errors.New("another worker has taken over")

@@ -21,8 +21,25 @@ type Study struct {
 	// Origins holds what is known, by a parameter's name, of the trials that lack that name.
 	Origins map[string]Origin
 	Command []string
+	// Method is nil until a run has recorded it.
+	Method *Method
 	// Source is the text of the study file, as last opened.
 	Source string
+}
+
+// Method is what decides a command's readings, besides its arguments.
+type Method struct {
+	Setup []string          `json:"setup,omitempty"`
+	Env   map[string]string `json:"env,omitempty"`
+	// Patterns holds, by result, how it is found in the output.
+	Patterns map[string]Pattern `json:"patterns,omitempty"`
+}
+
+// Pattern is how one result is found.
+type Pattern struct {
+	Regexp string `json:"regexp"`
+	Stderr bool   `json:"stderr,omitempty"`
+	Take   string `json:"take"`
 }
 
 // Origin says where a parameter's value is in older trials.
@@ -33,11 +50,11 @@ type Origin struct {
 	Past *lode.Value `json:"past,omitempty"`
 }
 
-const definitionColumns = "space, objectives, origins, command, source"
+const definitionColumns = "space, objectives, origins, command, method, source"
 
 // definitionFields returns the places in s of definitionColumns, after some others.
 func (s *Study) definitionFields(first ...any) []any {
-	return append(first, asJSON(&s.Space), asJSON(&s.Objectives), asJSON(&s.Origins), asJSON(&s.Command), asText(&s.Source))
+	return append(first, asJSON(&s.Space), asJSON(&s.Objectives), asJSON(&s.Origins), asJSON(&s.Command), asJSON(&s.Method), asText(&s.Source))
 }
 
 const selectStudy = "SELECT id, name, seed, " + definitionColumns + " FROM studies WHERE name = $1 AND archived_at IS NULL"
@@ -87,10 +104,10 @@ func (s *Store) Replace(ctx context.Context, study Study) (created Study, err er
 	return created, err
 }
 
-// Update stores the space, objectives, origins, command and source of the study with study.ID.
+// Update stores the space, objectives, origins, command, method and source of the study with study.ID.
 func (s *Store) Update(ctx context.Context, study Study) error {
 	return s.write(ctx, study.ID, func(tx transaction) error {
-		_, err := tx.Exec("UPDATE studies SET ("+definitionColumns+") = ($2, $3, $4, $5, $6) WHERE id = $1", study.definitionFields(study.ID)...)
+		_, err := tx.Exec("UPDATE studies SET ("+definitionColumns+") = ($2, $3, $4, $5, $6, $7) WHERE id = $1", study.definitionFields(study.ID)...)
 		return err
 	})
 }
@@ -106,7 +123,7 @@ func (s *Store) UpdateSource(ctx context.Context, study int64, source string) er
 func (tx transaction) createStudy(study Study) (Study, error) {
 	err := tx.QueryRow(`
 		INSERT INTO studies (id, name, seed, created_at, `+definitionColumns+`)
-		VALUES ((SELECT coalesce(max(id), 0) + 1 FROM studies), $1, $2, $3, $4, $5, $6, $7, $8) RETURNING id`,
+		VALUES ((SELECT coalesce(max(id), 0) + 1 FROM studies), $1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING id`,
 		study.definitionFields(asText(&study.Name), study.Seed, tx.now)...).Scan(&study.ID)
 	return study, err
 }

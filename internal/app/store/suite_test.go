@@ -27,6 +27,7 @@ func TestBothStores(t *testing.T) {
 			"AllThatIsWrittenReadsBack":             testAllThatIsWrittenReadsBack,
 			"CopyIsWholeBothWays":                   testCopyIsWholeBothWays,
 			"ManyRowsGoInAtOnce":                    testManyRowsGoInAtOnce,
+			"Format2IsMigrated":                     testFormat2IsMigrated,
 			"AnyTextIsKept":                         testAnyTextIsKept,
 		} {
 			t.Run(name, func(t *testing.T) { test(t, newPlace(t)) })

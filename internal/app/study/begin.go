@@ -15,7 +15,7 @@ import (
 // OnEdit says what to do with stored trials that an edit may have made incomparable to new ones.
 type OnEdit int
 
-// The choices after a change of command, or the removal of a parameter that varied.
+// The choices after a change of the command or of its method, or the removal of a parameter that varied.
 const (
 	Refuse   OnEdit = iota
 	Continue        // keep the trials
@@ -29,8 +29,11 @@ const editAdvice = "; pass --continue if the stored results still hold, or --fre
 func Begin(ctx context.Context, db *store.Store, definition Definition, onEdit OnEdit) (*Study, error) {
 	today := store.Study{
 		Name: definition.Name, Seed: rand.Int64N(math.MaxInt32),
-		Space: spaceToStore(definition), Objectives: definition.Options.Objectives, Command: definition.Command,
+		Space: spaceToStore(definition), Objectives: definition.Options.Objectives,
 		Source: definition.Source,
+	}
+	if command := definition.Command; command != nil {
+		today.Command, today.Method = command.Args, methodOf(*command)
 	}
 	if definition.Seed != nil {
 		today.Seed = *definition.Seed
@@ -45,12 +48,12 @@ func Begin(ctx context.Context, db *store.Store, definition Definition, onEdit O
 	}
 	s := newStudy(definition, db, stored)
 	today.ID, today.Seed, today.Origins = stored.ID, stored.Seed, s.history.origins
-	if len(today.Command) == 0 {
-		today.Command = stored.Command
+	if today.Method == nil {
+		today.Command, today.Method = stored.Command, lastMethod(stored)
 	}
-	return withHistory(ctx, s, func(h *history) (*Study, error) {
-		if len(h.trials) > 0 {
-			if err := h.prepare(); err != nil {
+	return WithHistory(ctx, s, func(h *History) (*Study, error) {
+		if len(h.Ledger.Trials()) > 0 {
+			if _, err := h.Optimizer(); err != nil {
 				return nil, err
 			}
 			if onEdit == Refuse {
@@ -77,12 +80,15 @@ func spaceToStore(definition Definition) lode.Space {
 	return space
 }
 
-func checkEdits(h *history, stored, today store.Study) error {
+func checkEdits(h *History, stored, today store.Study) error {
 	if len(stored.Command) > 0 && !slices.Equal(stored.Command, today.Command) {
 		return &lode.InputError{
 			Path:   []string{"command"},
 			Reason: fmt.Sprintf("it changed from %q to %q%s", stored.Command, today.Command, editAdvice),
 		}
+	}
+	if err := h.checkMethod(lastMethod(stored), today.Method); err != nil {
+		return err
 	}
 	return h.checkRemovals(stored.Space)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/store"
+	"github.com/lode/lode/internal/ledger"
 )
 
 // originsOf joins today's `was` and `past` to those that the store remembers. Stored trials
@@ -42,7 +43,7 @@ func hasParameter(space lode.Space, name string) bool {
 }
 
 // inTodaysNames returns a trial with today's parameters, as far as their origins give them.
-func (h *history) inTodaysNames(trial lode.Trial) lode.Trial {
+func (h *History) inTodaysNames(trial lode.Trial) lode.Trial {
 	if len(h.origins) == 0 {
 		return trial
 	}
@@ -51,7 +52,7 @@ func (h *history) inTodaysNames(trial lode.Trial) lode.Trial {
 		params = lode.Params{}
 	}
 	// Renaming comes first, as a new parameter may have taken a name that another gave up.
-	for _, parameter := range h.space {
+	for _, parameter := range h.Space {
 		for _, old := range h.origins[parameter.Name].Was {
 			_, present := params[parameter.Name]
 			if value, found := params[old]; found && !present {
@@ -60,7 +61,7 @@ func (h *history) inTodaysNames(trial lode.Trial) lode.Trial {
 			}
 		}
 	}
-	for _, parameter := range h.space {
+	for _, parameter := range h.Space {
 		if _, present := params[parameter.Name]; !present && h.origins[parameter.Name].Past != nil {
 			params[parameter.Name] = *h.origins[parameter.Name].Past
 		}
@@ -69,9 +70,9 @@ func (h *history) inTodaysNames(trial lode.Trial) lode.Trial {
 	return trial
 }
 
-func (h *history) checkParameters() error {
-	for _, trial := range h.trials {
-		for _, parameter := range h.space {
+func (h *History) checkParameters() error {
+	for _, trial := range h.Ledger.Trials() {
+		for _, parameter := range h.Space {
 			if _, known := trial.Params[parameter.Name]; !known && parameter.When == "" {
 				return &lode.InputError{Path: []string{"parameters", parameter.Name}, Reason: fmt.Sprintf(
 					"trial %d was stored without this parameter; add `past: VALUE` for the value that it had then, "+
@@ -83,9 +84,9 @@ func (h *history) checkParameters() error {
 }
 
 // checkRemovals refuses the removal, from the space as last used, of a parameter that varied.
-func (h *history) checkRemovals(last lode.Space) error {
+func (h *History) checkRemovals(last lode.Space) error {
 	for _, old := range last {
-		if !hasParameter(h.space, old.Name) && h.varied(append([]string{old.Name}, h.origins[old.Name].Was...)) {
+		if !hasParameter(h.Space, old.Name) && h.varied(append([]string{old.Name}, h.origins[old.Name].Was...)) {
 			return &lode.InputError{
 				Path:   []string{"parameters"},
 				Reason: fmt.Sprintf("%q is gone, but it varied in the stored trials%s", old.Name, editAdvice),
@@ -96,9 +97,9 @@ func (h *history) checkRemovals(last lode.Space) error {
 }
 
 // varied reports whether the trials hold more than one value under some names of a parameter.
-func (h *history) varied(names []string) bool {
+func (h *History) varied(names []string) bool {
 	values := map[lode.Value]bool{}
-	for _, trial := range h.trials {
+	for _, trial := range h.Ledger.Trials() {
 		for _, name := range names {
 			if value, found := trial.Params[name]; found {
 				values[value] = true
@@ -112,28 +113,43 @@ func (h *history) varied(names []string) bool {
 	return false
 }
 
-// contains reports whether a point lies in today's space, which is what a start point must do.
-func (h *history) contains(point lode.Params) bool {
-	_, err := lode.New(h.space, lode.Options{Objectives: h.options.Objectives, Constraints: h.options.Constraints, Start: []lode.Params{point}})
-	return err == nil
+// InTodaysNames returns a trial with today's parameters, as far as `was` and `past` give them.
+func (s *Study) InTodaysNames(trial lode.Trial) lode.Trial { return s.history.inTodaysNames(trial) }
+
+// Admit puts a waiting trial in today's names, and reports whether it may still run: it lies in the space, or is the baseline.
+func (s *Study) Admit(trial lode.Trial) (lode.Trial, bool) {
+	trial = s.history.inTodaysNames(trial)
+	checked, err := s.history.Spec()
+	if err == nil {
+		_, err = checked.Locate(nil, trial.Params)
+	}
+	return trial, err == nil || s.history.Confirm.IsBaseline(trial.Params)
+}
+
+func (h *History) parameterNames() []string {
+	names := make([]string, len(h.Space))
+	for i, parameter := range h.Space {
+		names[i] = parameter.Name
+	}
+	return names
 }
 
 // warnings says what the edits so far keep from the model. last is the space as last used.
-func (h *history) warnings(last lode.Space) []string {
+func (h *History) warnings(last lode.Space) []string {
 	var warnings []string
 	if err := h.checkRemovals(last); err != nil {
 		warnings = append(warnings, err.Error()+" (with run, ask or import)")
 	}
-	for _, name := range h.objectiveNames() {
+	for _, name := range h.Rules.Objectives {
 		unmeasured := 0
-		for _, number := range h.searched {
-			if _, measured := h.trials[number].Results[name]; h.trials[number].State == lode.Complete && !measured {
+		for _, trial := range h.Ledger.Trials() {
+			if _, measured := trial.Results[name]; trial.State == lode.Complete && !ledger.IsConfirmation(trial) && !measured {
 				unmeasured++
 			}
 		}
 		if unmeasured > 0 {
 			warnings = append(warnings, fmt.Sprintf("%q is missing from %d of the %d complete trials, so the model leaves those out",
-				name, unmeasured, h.progress.Complete))
+				name, unmeasured, h.Ledger.Counts().Complete))
 		}
 	}
 	return warnings

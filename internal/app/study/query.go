@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/confirm"
 )
 
 // Batch describes the points wanted from one call.
@@ -16,7 +17,7 @@ type Batch struct {
 // Suggest returns the next points and reserves nothing. It returns fewer, with
 // [lode.ErrExhausted], when a finite space runs out.
 func (s *Study) Suggest(ctx context.Context, batch Batch) ([]lode.Trial, error) {
-	return withHistory(ctx, s, func(h *history) ([]lode.Trial, error) {
+	return WithHistory(ctx, s, func(h *History) ([]lode.Trial, error) {
 		defer func() { h.optimizer = nil }() // It counts the suggestions as pending.
 		return h.ask(ctx, batch)
 	})
@@ -31,24 +32,19 @@ func (s *Study) Predict(ctx context.Context, points []lode.Params) ([]lode.Predi
 
 // Best returns the trial that the model believes best, or [lode.ErrNoResults] or [lode.ErrInfeasible].
 func (s *Study) Best(ctx context.Context) (lode.Trial, error) {
-	return withOptimizer(ctx, s, func(optimizer *lode.Optimizer) (lode.Trial, error) {
-		best, err := optimizer.Best(ctx)
-		if err == nil {
-			best.Number = s.history.searched[best.Number]
-		}
-		return best, err
+	return withOptimizer(ctx, s, func(optimizer *lode.Optimizer) (lode.Trial, error) { return optimizer.Best(ctx) })
+}
+
+// Compare returns what is known of a trial's gain on the baseline: nothing, if the study has none.
+func (s *Study) Compare(ctx context.Context, winner lode.Trial) (confirm.Comparison, error) {
+	return WithHistory(ctx, s, func(h *History) (confirm.Comparison, error) {
+		return h.Confirm.Compare(h.Ledger.Trials(), winner.Params), nil
 	})
 }
 
 // Front returns the Pareto set as the model believes it, with the errors of [Study.Best].
 func (s *Study) Front(ctx context.Context) ([]lode.Trial, error) {
-	return withOptimizer(ctx, s, func(optimizer *lode.Optimizer) ([]lode.Trial, error) {
-		front, err := optimizer.Front(ctx)
-		for i := range front {
-			front[i].Number = s.history.searched[front[i].Number]
-		}
-		return front, err
-	})
+	return withOptimizer(ctx, s, func(optimizer *lode.Optimizer) ([]lode.Trial, error) { return optimizer.Front(ctx) })
 }
 
 // Fit describes the model, or returns [lode.ErrNoResults].

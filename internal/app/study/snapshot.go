@@ -6,16 +6,16 @@ import (
 	"time"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/spec"
 )
 
 // Snapshot is a study as it stood at one moment. Work on it holds nothing else up.
 type Snapshot struct {
+	Spec     *spec.Spec
 	Space    lode.Space
 	Options  lode.Options
 	Baseline lode.Params
 	Trials   []lode.Trial
-	// Searched holds the trials as an optimiser is to know them, each under its own number.
-	Searched []lode.Trial
 	// Finished is as [store.Store.FinishTimes] returns it, and nil with no store.
 	Finished map[int]time.Duration
 	Warnings []string
@@ -26,14 +26,15 @@ type Snapshot struct {
 
 // Snapshot returns the study as it stands.
 func (s *Study) Snapshot(ctx context.Context) (Snapshot, error) {
-	snapshot, err := withHistory(ctx, s, func(h *history) (Snapshot, error) {
+	snapshot, err := WithHistory(ctx, s, func(h *History) (Snapshot, error) {
+		checked, err := h.Spec()
 		return Snapshot{
-			Space: h.space, Options: h.options, Baseline: h.baseline, Trials: slices.Clone(h.trials),
-			Searched: h.engineTrials(), Warnings: h.warnings(s.lastSpace), unfit: h.checkParameters(),
-		}, nil
+			Spec: checked, Space: h.Space, Options: h.Options, Baseline: h.Confirm.Baseline, Trials: slices.Clone(h.Ledger.Trials()),
+			Warnings: h.warnings(s.lastSpace), unfit: h.checkParameters(),
+		}, err
 	})
-	if err == nil && s.store != nil {
-		snapshot.Finished, err = s.store.FinishTimes(ctx, s.id)
+	if err == nil && s.Store != nil {
+		snapshot.Finished, err = s.Store.FinishTimes(ctx, s.ID)
 	}
 	return snapshot, err
 }
@@ -43,14 +44,14 @@ func (s Snapshot) Optimizer() (*lode.Optimizer, error) {
 	if s.unfit != nil {
 		return nil, s.unfit
 	}
-	return newOptimizer(s.Space, s.Options, s.Searched)
+	return newOptimizer(s.Space, s.Options, s.Trials)
 }
 
 // Page returns up to limit trials from a number on, and how many the study has.
 func (s *Study) Page(ctx context.Context, from, limit int) (page []lode.Trial, total int, err error) {
-	page, err = withHistory(ctx, s, func(h *history) ([]lode.Trial, error) {
-		total = len(h.trials)
-		rest := h.trials[min(from, total):]
+	page, err = WithHistory(ctx, s, func(h *History) ([]lode.Trial, error) {
+		total = len(h.Ledger.Trials())
+		rest := h.Ledger.Trials()[min(from, total):]
 		return slices.Clone(rest[:min(limit, len(rest))]), nil
 	})
 	return page, total, err

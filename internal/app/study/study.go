@@ -10,8 +10,11 @@ import (
 	"sync"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/confirm"
 	"github.com/lode/lode/internal/app/runner"
 	"github.com/lode/lode/internal/app/store"
+	"github.com/lode/lode/internal/ledger"
+	"github.com/lode/lode/internal/spec"
 )
 
 // Definition says what a study is, wherever it came from.
@@ -26,8 +29,8 @@ type Definition struct {
 	Was  map[string]string
 	Past lode.Params
 	// Command is what gives the results, or nil if lode does not run it. A study does not mix
-	// the results of two commands unasked.
-	Command []string
+	// the results of two commands, or of two ways to read them, unasked.
+	Command *runner.Command
 	// Baseline is today's settings, which may lie outside the space. A run tries them first.
 	Baseline lode.Params
 	// PruneStep, unless empty, names the step by which a run's interim reports are judged.
@@ -38,24 +41,24 @@ type Definition struct {
 
 // Study is safe for concurrent use.
 type Study struct {
-	store *store.Store // nil for a study of given trials
-	id    int64
+	// Store keeps the study under ID. It is nil for a study of given trials.
+	Store *store.Store
+	ID    int64
 	// lastSpace is the space with which trials were last added.
 	lastSpace lode.Space
 
 	// mutex guards history, and is held through a fit. Results are stored without it.
 	mutex   sync.Mutex
-	history history
+	history History
 }
 
-// FromTrials returns a study of the given trials alone, which it numbers in order.
-// It takes the slice over.
+// FromTrials returns a study of the given trials alone, numbered as [ledger.Renumber] says. It takes the slice over.
 func FromTrials(definition Definition, trials []lode.Trial) *Study {
 	s := newStudy(definition, nil, store.Study{})
-	s.history.trials = trials[:0]
-	for number, trial := range trials {
-		trial.Number = number
-		s.history.add(trial)
+	ledger.Renumber(trials)
+	s.history.Ledger.Grow(len(trials))
+	for _, trial := range trials {
+		s.history.Ledger.Put(trial)
 	}
 	return s
 }
@@ -79,42 +82,45 @@ func newStudy(definition Definition, db *store.Store, stored store.Study) *Study
 	if definition.Seed != nil {
 		options.Seed = *definition.Seed
 	}
+	options.Prune = definition.PruneStep
+	rules := ledger.Rules{Step: options.Prune}
+	for _, objective := range options.Objectives {
+		rules.Objectives = append(rules.Objectives, objective.Name)
+	}
 	return &Study{
-		store: db, id: stored.ID, lastSpace: stored.Space,
-		history: history{
-			space: definition.Space, options: options, origins: originsOf(stored, definition), limits: limitsOf(definition),
-			baseline: definition.Baseline, pruneStep: definition.PruneStep, curves: map[int][]runner.Interim{},
+		Store: db, ID: stored.ID, lastSpace: stored.Space,
+		history: History{
+			Space: definition.Space, Options: options, Rules: rules, origins: originsOf(stored, definition),
+			Confirm: confirm.Design{Objectives: options.Objectives, Baseline: definition.Baseline},
+			Spec:    sync.OnceValues(func() (*spec.Spec, error) { return spec.New(definition.Space, options) }),
 		},
 	}
 }
 
+// Rules returns those by which the study's trials get their outcomes.
+func (s *Study) Rules() ledger.Rules { return s.history.Rules }
+
+// Locate returns where the study is stored.
+func (s *Study) Locate(ctx context.Context) (store.Location, error) { return s.Store.Locate(ctx, s.ID) }
+
 // Warnings says, for a person, what edits of the study keep from the model.
 func (s *Study) Warnings(ctx context.Context) ([]string, error) {
-	return withHistory(ctx, s, func(h *history) ([]string, error) { return h.warnings(s.lastSpace), nil })
+	return WithHistory(ctx, s, func(h *History) ([]string, error) { return h.warnings(s.lastSpace), nil })
 }
 
-// Trials returns every trial, in order of number.
+// Trials returns every trial, in the order of time.
 func (s *Study) Trials(ctx context.Context) ([]lode.Trial, error) {
-	return withHistory(ctx, s, func(h *history) ([]lode.Trial, error) { return slices.Clone(h.trials), nil })
+	return WithHistory(ctx, s, func(h *History) ([]lode.Trial, error) { return slices.Clone(h.Ledger.Trials()), nil })
 }
 
-// withHistory calls use with the history as it now stands in the store.
-func withHistory[T any](ctx context.Context, s *Study, use func(*history) (T, error)) (result T, err error) {
+// WithHistory calls use with the history as it now stands in the store.
+func WithHistory[T any](ctx context.Context, s *Study, use func(*History) (T, error)) (result T, err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.store != nil {
-		changes, revision, err := s.store.Changes(ctx, s.id, s.history.revision)
+	if s.Store != nil {
+		changes, revision, err := s.Store.Changes(ctx, s.ID, s.history.Revision)
 		if err != nil {
 			return result, err
-		}
-		if h := &s.history; h.pruneStep != "" && len(changes) > 0 {
-			curves, err := s.store.Curves(ctx, s.id, h.revision, h.objective().Name, h.pruneStep)
-			if err != nil {
-				return result, err
-			}
-			for _, trial := range changes {
-				h.curves[trial.Number] = curves[trial.Number]
-			}
 		}
 		if err := s.history.apply(changes, revision); err != nil {
 			return result, err
@@ -124,11 +130,12 @@ func withHistory[T any](ctx context.Context, s *Study, use func(*history) (T, er
 }
 
 func withOptimizer[T any](ctx context.Context, s *Study, use func(*lode.Optimizer) (T, error)) (T, error) {
-	return withHistory(ctx, s, func(h *history) (result T, err error) {
-		if err := h.prepare(); err != nil {
+	return WithHistory(ctx, s, func(h *History) (result T, err error) {
+		optimizer, err := h.Optimizer()
+		if err != nil {
 			return result, err
 		}
-		if result, err = use(h.optimizer); errors.Is(err, lode.ErrNoResults) {
+		if result, err = use(optimizer); errors.Is(err, lode.ErrNoResults) {
 			err = fmt.Errorf("%w: %s", err, h.census())
 		}
 		return result, err

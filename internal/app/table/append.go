@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/ledger"
 )
 
 // Append reads a table of results as [ReadResults] does, and adds a pending row
@@ -38,12 +39,12 @@ func Append(path string, space lode.Space, results Measures, suggest func(histor
 	if err != nil {
 		return err
 	}
-	known := len(history)
+	known, next := len(history), ledger.NextAfter(history)
 	trials, err := suggest(history)
 	if err != nil || len(trials) == 0 {
 		return err
 	}
-	if data, err = t.extended(data, space, known, trials); err != nil {
+	if data, err = t.extended(data, space, known, next, trials); err != nil {
 		return err
 	}
 	if isNew && t.layout != nil {
@@ -77,9 +78,9 @@ type addition struct {
 
 func (a *addition) width() int { return a.firstNew + len(a.names) }
 
-// extended returns the file with the trials added, once it has read them back from it.
-func (t *table) extended(data []byte, space lode.Space, known int, trials []lode.Trial) ([]byte, error) {
-	a, err := t.plan(space, known, trials)
+// extended returns the file of so many known trials with more added, numbered from next, once it has read them back from it.
+func (t *table) extended(data []byte, space lode.Space, known, next int, trials []lode.Trial) ([]byte, error) {
+	a, err := t.plan(space, next, trials)
 	if err != nil {
 		return nil, err
 	}
@@ -116,7 +117,7 @@ func samePoint(read, written lode.Trial) bool {
 	return true
 }
 
-func (t *table) plan(space lode.Space, known int, trials []lode.Trial) (*addition, error) {
+func (t *table) plan(space lode.Space, next int, trials []lode.Trial) (*addition, error) {
 	a := &addition{firstNew: len(t.names)}
 	if t.layout == nil {
 		// A sheet's rows may have remarks beyond its header.
@@ -144,7 +145,7 @@ func (t *table) plan(space lode.Space, known int, trials []lode.Trial) (*additio
 		}
 	}
 	for i, trial := range trials {
-		values := append(parameterValues(space, trial), lode.Number(float64(known+i)))
+		values := append(parameterValues(space, trial), lode.Number(float64(next+i)))
 		for _, name := range predicted {
 			if e, ok := trial.Predicted[name]; ok {
 				values = append(values, rounded(e.Mean, e.SD), rounded(e.Lower, e.SD), rounded(e.Upper, e.SD))

@@ -15,7 +15,7 @@ import (
 var blank = lode.Text("")
 
 // WriteTrials writes trials as CSV for a program to read, with no text escaped.
-// [ReadResults] reads back their parameters, results, states and reasons.
+// [ReadResults] reads back all of them that a model or a comparison goes by.
 func WriteTrials(w io.Writer, space lode.Space, measures Measures, trials []lode.Trial) error {
 	header, records := tabulate(space, measures, trials)
 	rows := make([][]string, len(records))
@@ -80,7 +80,11 @@ func tabulate(space lode.Space, measures Measures, trials []lode.Trial) (header 
 	})
 	results := append(measures.names(), slices.Sorted(maps.Keys(reported))...)
 
-	header = slices.Concat([]string{numberColumn}, parameters, results, []string{stateColumn, reasonColumn})
+	header = slices.Concat([]string{numberColumn}, parameters, results)
+	last := bookkeepingColumns(trials)
+	for _, column := range last {
+		header = append(header, column.name)
+	}
 	for _, trial := range trials {
 		record := append(make([]lode.Value, 0, len(header)), lode.Number(float64(trial.Number)))
 		record = append(record, parameterValues(space, trial)...)
@@ -91,7 +95,10 @@ func tabulate(space lode.Space, measures Measures, trials []lode.Trial) (header 
 			}
 			record = append(record, value)
 		}
-		records = append(records, append(record, lode.Text(string(trial.State)), lode.Text(trial.Reason)))
+		for _, column := range last {
+			record = append(record, column.cell(trial))
+		}
+		records = append(records, record)
 	}
 	return header, records
 }

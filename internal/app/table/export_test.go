@@ -81,8 +81,8 @@ func TestAwkwardPointsSurviveAppend(t *testing.T) {
 func TestOnlyFilesAreEscaped(t *testing.T) {
 	var out strings.Builder
 	check(t, WriteTrials(&out, labSpace, only("yield"), labTrials))
-	const plain = "lode_number,temp,cycles,solvent,yield,lode_state,lode_reason\n" +
-		"0,20.5,300,DMF,45,complete,\n1,-3.125,2,Éther,7.5,complete,\n2,1250,4,-O2,,pending,\n"
+	const plain = "lode_number,temp,cycles,solvent,yield,lode_state,lode_reason,lode_role\n" +
+		"0,20.5,300,DMF,45,complete,,\n1,-3.125,2,Éther,7.5,complete,,\n2,1250,4,-O2,,pending,,\n"
 	wantEqual(t, out.String(), plain)
 	wantTrials(t, write(t, "t.csv", plain), labSpace, "yield", labTrials)
 

@@ -47,7 +47,7 @@ func checkAnyFile(t *testing.T, data []byte) {
 	if refused(err) {
 		return
 	}
-	extended, err := results.extended(data, labSpace, len(before), labTrials[1:])
+	extended, err := results.extended(data, labSpace, len(before), len(before), labTrials[1:])
 	if refused(err) {
 		return
 	}

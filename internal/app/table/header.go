@@ -14,7 +14,13 @@ const (
 	numberColumn = ownPrefix + "number"
 	stateColumn  = ownPrefix + "state"
 	reasonColumn = ownPrefix + "reason"
-	noiseSuffix  = "_se"
+	roleColumn   = ownPrefix + "role"
+	lostColumn   = ownPrefix + "lost"
+	// stepColumn names what a trial's curves count. Each result that has curves has a column under each prefix.
+	stepColumn  = ownPrefix + "step"
+	stepsPrefix = ownPrefix + "steps_"
+	curvePrefix = ownPrefix + "curve_"
+	noiseSuffix = "_se"
 )
 
 // query says which columns a reader is after. The header, the separator and the

@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/ledger"
 )
 
 // isJSON also goes by the content, for a pipe. A title such as [draft] is no JSON.
@@ -21,8 +23,8 @@ func isJSON(path string, data []byte) bool {
 		isArray && (bytes.HasPrefix(rest, []byte("{")) || string(rest) == "]")
 }
 
-// jsonTrial tells a null result, which is missing, from 0, and takes any number,
-// since trials are numbered afresh.
+// jsonTrial tells a null result, which is missing, from 0, and takes anything
+// for a number, as a trial that has none is given one.
 type jsonTrial struct {
 	lode.Trial
 	Number  json.RawMessage     `json:"number"`
@@ -47,7 +49,6 @@ func parseJSON(path string, data []byte, space lode.Space, q query) ([]lode.Tria
 		if err != nil {
 			return nil, invalidf("%s, item %d: %w", path, len(trials)+1, err)
 		}
-		trial.Number = len(trials)
 		trials = append(trials, trial)
 	}
 	if token, err := decoder.Token(); err != nil || token != json.Delim(']') {
@@ -56,6 +57,7 @@ func parseJSON(path string, data []byte, space lode.Space, q query) ([]lode.Tria
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 		return nil, invalidf("%s: there is more after the JSON array", path)
 	}
+	ledger.Renumber(trials)
 	return trials, nil
 }
 
@@ -100,6 +102,9 @@ func decodeTrial(decoder *json.Decoder, space lode.Space, q query) (lode.Trial, 
 	if !ok {
 		return trial, fmt.Errorf("%s is not a state; expected %s", quote(string(trial.State)), knownStates)
 	}
-	trial.State = state
-	return trial, nil
+	trial.State, trial.Number = state, -1
+	if number, err := strconv.ParseFloat(string(item.Number), 64); err == nil {
+		trial.Number = trialNumber(number)
+	}
+	return ledger.Upgrade(trial), ledger.CheckRole(trial.Role)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/ledger"
 )
 
 // Measures names the results that a study goes by. A table needs a column for each.
@@ -15,7 +16,7 @@ type Measures struct {
 
 func (m Measures) names() []string { return slices.Concat(m.Objectives, m.Others) }
 
-// ReadResults returns a table's trials, one a row, numbered in order from 0. The
+// ReadResults returns a table's trials, one a row, under the numbers that it gives them (see [ledger.Renumber]). The
 // file may also be the JSON form of a []lode.Trial, or a table saved from Optuna.
 //
 // Values are read by their parameter's type but are not held to its bounds, steps
@@ -47,6 +48,7 @@ type resultColumns struct {
 	objectives, required []measureColumn
 	state, reason        int
 	others               []int
+	bookkeeping
 }
 
 // measureColumn is where a result that the study names stands, and its noise.
@@ -65,7 +67,7 @@ func (t *table) trials(space lode.Space, results Measures) ([]lode.Trial, error)
 		if !slices.ContainsFunc(columns.objectives, func(c measureColumn) bool { return !r.blank(c.index) }) && holdsNoPoint(r, columns.parameters) {
 			continue
 		}
-		trial := lode.Trial{Number: len(trials)}
+		var trial lode.Trial
 		if trial.Params, err = t.point(r, columns.parameters); err != nil {
 			return nil, err
 		}
@@ -77,8 +79,12 @@ func (t *table) trials(space lode.Space, results Measures) ([]lode.Trial, error)
 				return nil, err
 			}
 		}
+		if err := t.readBookkeeping(r, columns.bookkeeping, &trial); err != nil {
+			return nil, err
+		}
 		trials = append(trials, trial)
 	}
+	ledger.Renumber(trials)
 	return trials, nil
 }
 
@@ -98,6 +104,9 @@ func (t *table) resultColumns(space lode.Space, results Measures) (*resultColumn
 		return nil, err
 	}
 	if c.reason, err = t.optional(reasonColumn); err != nil {
+		return nil, err
+	}
+	if c.bookkeeping, err = t.bookkeeping(); err != nil {
 		return nil, err
 	}
 	if c.state != absent {

@@ -9,8 +9,9 @@ import (
 	sdk "go.temporal.io/sdk/temporal"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/schedule"
 	"github.com/lode/lode/internal/app/store"
-	"github.com/lode/lode/internal/app/study"
+	"github.com/lode/lode/internal/ledger"
 )
 
 // beatsPerTimeout is how often an activity reports within Plan.Heartbeat. Left alone, the SDK would
@@ -33,15 +34,15 @@ type activities struct {
 
 func (a *activities) propose(ctx context.Context, asked proposing) (proposal, error) {
 	defer a.beat(ctx)()
-	lane := study.Lane{
+	lane := schedule.Lane{
 		Mark:   store.Mark{Group: a.plan.ID, Lane: asked.Lane},
 		Budget: a.plan.Budget, Stop: a.Stop, Elapsed: asked.Elapsed, FailedBefore: a.plan.FailedBefore,
 	}
 	if asked.Confirming { // It takes over whatever the lanes of the search left.
 		lane.Confirm, lane.Mark.Group = a.plan.Confirm, a.plan.ID+"-confirm"
 	}
-	number, over, err := a.Study.Queue(ctx, lane)
-	if errors.Is(err, study.ErrHopeless) || errors.Is(err, lode.ErrInvalid) {
+	number, over, err := schedule.Queue(ctx, a.Study, lane)
+	if errors.Is(err, schedule.ErrAllFailed) || errors.Is(err, lode.ErrInvalid) {
 		err = sdk.NewNonRetryableApplicationError(err.Error(), "", nil)
 	} else if err != nil && ctx.Err() == nil {
 		a.Observer.Notice("warning: no trial could be proposed: " + err.Error())
@@ -51,11 +52,11 @@ func (a *activities) propose(ctx context.Context, asked proposing) (proposal, er
 
 // evaluate does not end with its context, which the SDK cancels when it cannot reach Temporal. The trial's
 // lease says whether the attempt still counts, and [Run.Serve] ends it when the study is canceled.
-func (a *activities) evaluate(ctx context.Context, number int) (*store.Outcome, error) {
+func (a *activities) evaluate(ctx context.Context, number int) (*ledger.Outcome, error) {
 	defer a.beat(ctx)()
 	slot := <-a.slots
 	defer func() { a.slots <- slot }()
-	unstored, err := a.Study.Attempt(a.trials, number, slot, a.Evaluate, a.Observer)
+	unstored, err := schedule.Attempt(a.trials, a.Study, number, slot, a.Evaluate, a.Observer)
 	if err != nil && !errors.Is(err, context.Canceled) {
 		a.quit(err) // It would only spoil the next trial too.
 	}
@@ -65,9 +66,9 @@ func (a *activities) evaluate(ctx context.Context, number int) (*store.Outcome, 
 	return unstored, nil
 }
 
-func (a *activities) record(ctx context.Context, number int, outcome store.Outcome) error {
+func (a *activities) record(ctx context.Context, number int, outcome ledger.Outcome) error {
 	defer a.beat(ctx)()
-	return a.Study.Record(ctx, number, outcome)
+	return schedule.Record(ctx, a.Study, number, outcome)
 }
 
 // beat sends heartbeats until stop is called.

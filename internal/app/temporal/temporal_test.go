@@ -17,6 +17,7 @@ import (
 	"github.com/lode/lode/internal/app/servertest"
 	"github.com/lode/lode/internal/app/store"
 	"github.com/lode/lode/internal/app/study"
+	"github.com/lode/lode/internal/ledger"
 )
 
 func check(t *testing.T, err error) {
@@ -28,10 +29,10 @@ func check(t *testing.T, err error) {
 
 type silent struct{}
 
-func (silent) Advanced(study.Progress)            {}
-func (silent) Finished(lode.Trial, string)        {}
-func (silent) Confirmed(lode.Trial, bool, string) {}
-func (silent) Notice(string)                      {}
+func (silent) Advanced(ledger.Progress)     {}
+func (silent) Finished(lode.Trial, string)  {}
+func (silent) Confirmed(lode.Trial, string) {}
+func (silent) Notice(string)                {}
 
 // join opens a study as a new worker would.
 func join(t *testing.T, path string) (Work, *store.Store) {

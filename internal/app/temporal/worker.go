@@ -9,6 +9,7 @@ import (
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
+	"github.com/lode/lode/internal/app/schedule"
 	"github.com/lode/lode/internal/app/study"
 )
 
@@ -18,10 +19,10 @@ const mostProposing = 2
 // Work is what a worker brings to a plan, from its own study file.
 type Work struct {
 	Study    *study.Study
-	Stop     study.Stop
-	Evaluate study.Evaluate
+	Stop     schedule.Stop
+	Evaluate schedule.Evaluate
 	// Observer is called from several goroutines.
-	Observer study.Observer
+	Observer schedule.Observer
 	// Slots is how many trials run at once.
 	Slots int
 	// Drain, once closed, lets running trials finish and takes no more.

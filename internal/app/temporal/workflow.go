@@ -7,7 +7,7 @@ import (
 	sdk "go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/lode/lode/internal/app/store"
+	"github.com/lode/lode/internal/ledger"
 )
 
 // A change to what these workflows do needs workflow.GetVersion, or the histories in testdata stop replaying.
@@ -76,7 +76,7 @@ func runLane(ctx workflow.Context, l lane) (string, error) {
 // runTrial has a trial evaluated. The worker stores the outcome itself, so that it does not depend on
 // Temporal being up. One that the database did not take comes back here, so that it does not depend on that.
 func runTrial(ctx workflow.Context, plan Plan, number int) error {
-	var unstored *store.Outcome
+	var unstored *ledger.Outcome
 	onSlot := workflow.WithHeartbeatTimeout(workflow.WithTaskQueue(ctx, plan.trialQueue()), plan.Heartbeat)
 	err := workflow.ExecuteActivity(onSlot, evaluateActivity, number).Get(ctx, &unstored)
 	if err != nil || unstored == nil {

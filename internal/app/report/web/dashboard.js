@@ -71,7 +71,7 @@ function showStudy(name) {
   const page = new Page(main), path = encodeURIComponent(name);
   page.choices.descending = true;
   let version = "", believed = "", updating = Promise.resolve();
-  const desk = new Desk(async (verb, body) => {
+  const forms = new TrialForms(async (verb, body) => {
     const answer = await request(`v1/studies/${path}/${verb}`, body);
     await updateHistory();
     return answer;
@@ -83,8 +83,8 @@ function showStudy(name) {
     if (!answer) return;
     if (page.history && answer.version.split(".")[0] !== version.split(".")[0]) return location.reload(); // The study was edited.
     [version, page.history, page.behind] = [answer.version, answer.history, true];
-    if (!desk.element.isConnected) page.parts.answer.after(desk.element);
-    desk.update(page.history);
+    if (!forms.element.isConnected) page.parts.answer.after(forms.element);
+    forms.update(page.history);
     page.render("header", "answer", "progress", "trials");
   });
   main.prepend(el("nav", {}, el("a", {href: "."}, "All studies")), connection);

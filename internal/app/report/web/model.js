@@ -140,7 +140,7 @@ function trustView({history, belief}) {
         Plot.ruleX(checks, {x, y1: check => within(ends(check)[0]), y2: check => within(ends(check)[1]), stroke: MODEL, opacity: checks.length > 200 ? 0.08 : 0.3}),
         Plot.dot(checks.filter(check => !surprising(check)), {x, y: check => within(y(check)), fill: MODEL, ...crowd(checks.length)}),
         Plot.dot(checks.filter(surprising), {x, y: check => within(y(check)), symbol: "square", stroke: MARK, r: 3}),
-        tips(history, checks.map(check => history.trials[check.number]), {x, y: (_, i) => within(y(checks[i]))}),
+        tips(history, numbered(history, checks.map(check => check.number)), {x, y: (_, i) => within(y(checks[i]))}),
       ],
     }));
   };

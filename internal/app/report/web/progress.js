@@ -11,7 +11,7 @@ function progressView(page) {
     key(["soft", "●", "result"], ["model", "━", "best so far"], belief?.best && STAR_KEY,
       belief?.feasible && ["soft", "○", "probably infeasible"], hasState("failed") && FAILURE_KEY, hasState("pruned") && ["soft", "+", "pruned"]),
     history.objectives.map((_, result) => el("div", {className: "grid"},
-      progressChart(page, result, searched, trial => trial.number, "trial"),
+      progressChart(page, result, d3.sort(searched, trial => trial.number), trial => trial.number, "trial"),
       timed.length > 1 && longest > 0 &&
         progressChart(page, result, d3.sort(timed, trial => trial.seconds), trial => trial.seconds / seconds, `${unit} ${history.clock}`))),
   ];
@@ -25,7 +25,8 @@ function progressChart({history, belief}, result, trials, x, label) {
   if (complete.length === 0) return null;
   const feasible = complete.filter(trial => isFeasible(belief, trial));
   let leader;
-  const leaders = feasible.map(trial => leader = leader && loss(leader) <= loss(trial) ? leader : trial);
+  const contenders = feasible.filter(trial => !trial.outside);
+  const leaders = contenders.map(trial => leader = leader && loss(leader) <= loss(trial) ? leader : trial);
   const scale = resultScale(d3.extent([...usualRange(measured(history, result).map(y)), leader && y(leader), match]));
   const beyond = trial => y(trial) < scale.domain[0] || y(trial) > scale.domain[1];
   const ended = (state, symbol, stroke) =>
@@ -40,7 +41,7 @@ function progressChart({history, belief}, result, trials, x, label) {
       match != null && Plot.ruleY([match], {stroke: SOFT, strokeDasharray: "4 3"}),
       Plot.dot(feasible, {x, y, fill: SOFT, symbol: trial => beyond(trial) ? "triangle" : "circle", ...crowd(complete.length)}),
       Plot.dot(complete.filter(trial => !isFeasible(belief, trial)), {x, y, stroke: SOFT, strokeWidth: 1, ...crowd(complete.length)}),
-      Plot.line(feasible, {x, y: (_, i) => y(leaders[i]), curve: "step-after", stroke: MODEL, strokeWidth: 2}),
+      Plot.line(contenders, {x, y: (_, i) => y(leaders[i]), curve: "step-after", stroke: MODEL, strokeWidth: 2}),
       ended("failed", "times", MARK), ended("pruned", "plus", SOFT),
       star(complete.filter(trial => trial.number === belief?.best?.number), {x, y}),
       tips(history, complete, {x, y}),

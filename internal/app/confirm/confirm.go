@@ -1,0 +1,151 @@
+// Package confirm measures the gain of the best settings on the baseline, by pairs of fresh runs.
+package confirm
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mathext"
+
+	"github.com/lode/lode"
+	"github.com/lode/lode/internal/ledger"
+)
+
+// Design says what is compared, and in what.
+type Design struct {
+	Objectives []lode.Objective
+	// Baseline is nil if the study has none.
+	Baseline lode.Params
+}
+
+// Gain is the winner's improvement on the baseline in one objective: above 0 where it is better.
+type Gain struct {
+	Mean float64 `json:"mean"`
+	// Lower and Upper are the 95% interval.
+	Lower float64 `json:"lower"`
+	Upper float64 `json:"upper"`
+	// Baseline and Winner are their mean readings.
+	Baseline float64 `json:"baseline"`
+	Winner   float64 `json:"winner"`
+	// Pairs counts the pairs of runs that it rests on.
+	Pairs int `json:"pairs"`
+}
+
+// Proven reports whether the interval rules out no gain.
+func (g Gain) Proven() bool { return g.Lower > 0 }
+
+// Comparison is what the fresh runs of the baseline and a winner have shown.
+type Comparison struct {
+	// Gains is by objective. It is nil with fewer than two complete pairs.
+	Gains map[string]Gain
+	// Pairs counts the pairs that have finished, and the others the runs in them that gave no result.
+	Pairs, BaselineFailures, WinnerFailures int
+	// IsBaseline means that the winner has the baseline's settings, so there is nothing to compare.
+	IsBaseline bool
+}
+
+// pair is a run of the baseline and one of the winner, next to each other in time, so that drift cancels.
+type pair struct{ baseline, winner lode.Trial }
+
+// pairs returns the pairs of fresh runs of today's baseline and a winner, and the last trial if it is half of one.
+// It goes by their numbers, so the rows of an export may be sorted in any way.
+func (d Design) pairs(trials []lode.Trial, winner lode.Params) (pairs []pair, half *lode.Trial) {
+	rules, byNumber := d.rules(), func(a, b lode.Trial) int { return cmp.Compare(a.Number, b.Number) }
+	if !slices.IsSortedFunc(trials, byNumber) {
+		trials = slices.SortedFunc(slices.Values(trials), byNumber)
+	}
+	for i, trial := range trials {
+		isBaseline := trial.Role == ledger.ConfirmBaseline && maps.Equal(trial.Params, d.Baseline)
+		switch {
+		case !isBaseline && (trial.Role != ledger.ConfirmWinner || !maps.Equal(trial.Params, winner)),
+			trial.State == lode.Canceled, trial.State == lode.Complete && !rules.IsMeasured(trial):
+			half = nil
+		case half == nil || half.Role == trial.Role:
+			half = &trials[i]
+		case isBaseline:
+			pairs, half = append(pairs, pair{trial, *half}), nil
+		default:
+			pairs, half = append(pairs, pair{*half, trial}), nil
+		}
+	}
+	return pairs, half
+}
+
+// Compare returns what some trials show of a winner's gain.
+func (d Design) Compare(trials []lode.Trial, winner lode.Params) Comparison {
+	c, rules := Comparison{IsBaseline: d.IsBaseline(winner)}, d.rules()
+	pairs, _ := d.pairs(trials, winner)
+	var complete []pair
+	for _, p := range pairs {
+		if ledger.IsOpen(p.baseline) || ledger.IsOpen(p.winner) {
+			continue
+		}
+		c.Pairs++
+		if !rules.IsMeasured(p.baseline) {
+			c.BaselineFailures++
+		}
+		if !rules.IsMeasured(p.winner) {
+			c.WinnerFailures++
+		} else if rules.IsMeasured(p.baseline) {
+			complete = append(complete, p)
+		}
+	}
+	if len(complete) >= 2 {
+		c.Gains = map[string]Gain{}
+		for _, objective := range d.Objectives {
+			c.Gains[objective.Name] = gainOf(objective, complete)
+		}
+	}
+	return c
+}
+
+// IsBaseline reports whether a point has the baseline's settings. It allows for a baseline that gives values to inactive parameters.
+func (d Design) IsBaseline(point lode.Params) bool {
+	for name, value := range point {
+		if given, found := d.Baseline[name]; !found || given != value {
+			return false
+		}
+	}
+	return d.Baseline != nil
+}
+
+// gainOf gives the paired t interval, mean ± t(n-1) sd/√n, of the differences in loss.
+func gainOf(objective lode.Objective, pairs []pair) Gain {
+	n, gain, squares := float64(len(pairs)), Gain{Pairs: len(pairs)}, 0.0
+	for i, p := range pairs { // Welford's update, which leaves equal readings exactly equal
+		baseline, winner, count := p.baseline.Results[objective.Name], p.winner.Results[objective.Name], float64(i+1)
+		gain.Baseline += (baseline - gain.Baseline) / count
+		gain.Winner += (winner - gain.Winner) / count
+		surprise := ledger.Loss(objective, baseline) - ledger.Loss(objective, winner) - gain.Mean
+		gain.Mean += surprise / count
+		squares += surprise * surprise * (count - 1) / count
+	}
+	// P(|T| > t) = I(ν/(ν+t²); ν/2, ½), the regularised incomplete beta function.
+	freedom := n - 1
+	t := math.Sqrt(freedom * (1/mathext.InvRegIncBeta(freedom/2, 0.5, 0.05) - 1))
+	margin := t * math.Sqrt(squares/freedom/n)
+	gain.Lower, gain.Upper = gain.Mean-margin, gain.Mean+margin
+	return gain
+}
+
+// Next returns the next of some pairs of fresh runs, with no number yet, unless nothing is left to confirm. The
+// pairs take turns in which goes first, so that neither gains from a warm cache or a steady drift.
+func (d Design) Next(trials []lode.Trial, winner lode.Params, wanted int) (next lode.Trial, left bool) {
+	switch pairs, half := d.pairs(trials, winner); {
+	case len(pairs) >= wanted, d.IsBaseline(winner):
+		return next, false
+	case half == nil && len(pairs)%2 == 0, half != nil && half.Role == ledger.ConfirmWinner:
+		return ledger.Unplanned(ledger.ConfirmBaseline, d.Baseline), true
+	default:
+		return ledger.Unplanned(ledger.ConfirmWinner, winner), true
+	}
+}
+
+func (d Design) rules() (rules ledger.Rules) {
+	for _, objective := range d.Objectives {
+		rules.Objectives = append(rules.Objectives, objective.Name)
+	}
+	return rules
+}

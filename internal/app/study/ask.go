@@ -1,0 +1,144 @@
+package study
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/store"
+)
+
+// Request is one caller's share of [Study.AskEach].
+type Request struct {
+	Count int
+	// Key, if it is not empty and was used before, gives the same trials again, as they stand now.
+	Key string
+	// WithinBudget makes the request go short rather than take the study past its budget.
+	WithinBudget bool
+}
+
+// Answer is what a request gets.
+type Answer struct {
+	Trials []lode.Trial
+	// Repeated is set if the trials were reserved earlier, under the same key.
+	Repeated bool
+	// Spent counts the study's trials that take up budget, these included.
+	Spent int
+}
+
+// Ask is [Study.AskEach] for one request.
+func (s *Study) Ask(ctx context.Context, batch Batch, key string) (Answer, error) {
+	answers, err := s.AskEach(ctx, []Request{{Count: batch.Count, Key: key}}, batch)
+	if len(answers) == 0 {
+		return Answer{}, err
+	}
+	return answers[0], err
+}
+
+// AskEach stores the next trials as pending, for good. The requests share one fit and one transaction, and their
+// new trials form one batch, whose Count is not read. When a finite space runs out, the later requests go short, and
+// the answers come with [lode.ErrExhausted]. The study must come from [Begin].
+func (s *Study) AskEach(ctx context.Context, requests []Request, batch Batch) ([]Answer, error) {
+	return WithLock(ctx, s, func(ctx context.Context, lock store.ProposalLock, h *History) ([]Answer, error) {
+		first := h.Ledger.Next()
+		numbers, keys, err := s.apportion(ctx, h, requests)
+		if err != nil {
+			return nil, err
+		}
+		if batch.Count = len(keys); batch.Count == 0 {
+			err = lock.Unlock(ctx)
+		} else {
+			_, err = h.Reserve(ctx, batch, func(trials []lode.Trial) error {
+				return lock.Commit(context.WithoutCancel(ctx), store.Change{Added: trials, Keys: keys})
+			})
+		}
+		if err != nil && !errors.Is(err, lode.ErrExhausted) {
+			return nil, err
+		}
+		answers := make([]Answer, len(requests))
+		for i := range answers {
+			answers[i].Spent = h.Ledger.Counts().Spent()
+			for _, number := range numbers[i] {
+				if trial, err := h.Ledger.Find(number); err == nil {
+					answers[i].Trials, answers[i].Repeated = append(answers[i].Trials, trial), number < first
+				}
+			}
+		}
+		return answers, err
+	})
+}
+
+// apportion returns the numbers of the trials that each request is to get, and the key of each trial that is new.
+func (s *Study) apportion(ctx context.Context, h *History, requests []Request) (numbers [][]int, keys []string, err error) {
+	numbers = make([][]int, len(requests))
+	for i, request := range requests {
+		if twin := slices.IndexFunc(requests[:i], func(r Request) bool { return r.Key == request.Key }); twin >= 0 && request.Key != "" {
+			numbers[i] = numbers[twin]
+			continue
+		}
+		if numbers[i], err = s.Store.Requested(ctx, s.ID, request.Key); err != nil {
+			return nil, nil, err
+		}
+		if len(numbers[i]) > 0 {
+			if slices.Max(numbers[i]) >= h.Ledger.Next() { // added since the history was read
+				return nil, nil, store.ErrLeaseLost
+			}
+			continue
+		}
+		count := request.Count
+		if request.WithinBudget && h.Options.Budget > 0 {
+			count = min(count, h.Options.Budget-h.Ledger.Counts().Spent()-len(keys))
+		}
+		for range count {
+			numbers[i], keys = append(numbers[i], h.Ledger.Next()+len(keys)), append(keys, request.Key)
+		}
+	}
+	return numbers, keys, nil
+}
+
+// Reserve asks the optimiser for trials and has save store them, if there are any. As the
+// optimiser does, it may return some with [lode.ErrExhausted].
+func (h *History) Reserve(ctx context.Context, batch Batch, save func([]lode.Trial) error) ([]lode.Trial, error) {
+	trials, err := h.ask(ctx, batch)
+	unsaved := context.Cause(ctx)
+	if unsaved == nil && len(trials) > 0 {
+		unsaved = save(trials)
+	}
+	if unsaved != nil {
+		h.optimizer = nil // It may hold trials that the store does not.
+		return nil, unsaved
+	}
+	for _, trial := range trials {
+		h.Ledger.Put(trial)
+	}
+	return trials, err
+}
+
+func (h *History) ask(ctx context.Context, batch Batch) ([]lode.Trial, error) {
+	optimizer, err := h.Optimizer()
+	if err != nil {
+		return nil, err
+	}
+	return optimizer.AskBatch(ctx, batch.Count, batch.Same...)
+}
+
+// WithLock calls work with the proposal lock and with the history as it then stands, and
+// again if the lock was lost. Unless it fails, work must give up the lock.
+func WithLock[T any](ctx context.Context, s *Study, work func(context.Context, store.ProposalLock, *History) (T, error)) (result T, err error) {
+	for {
+		lock, err := s.Store.LockProposals(ctx, s.ID)
+		if err != nil {
+			return result, err
+		}
+		held, stop := s.Store.KeepAlive(ctx, lock.Renew)
+		done, err := WithHistory(held, s, func(h *History) (T, error) { return work(held, lock, h) })
+		stop()
+		if err != nil {
+			_ = lock.Unlock(context.WithoutCancel(ctx)) // A lock that cannot be given up expires.
+		}
+		if !errors.Is(err, store.ErrLeaseLost) {
+			return done, err
+		}
+	}
+}

@@ -1,0 +1,83 @@
+package ledger
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lode/lode/internal/spec"
+)
+
+// Progress is how far a study has come, by its readings as they stand. Only trials that could be recommended
+// count as best: complete ones of the search, within today's bounds and constraints, whose readings meet the limits.
+type Progress struct {
+	Counts
+	// Front counts those that no other equals or beats in every objective.
+	Front int
+	// Best is their best reading of the first objective, and nil before the first.
+	Best *float64
+	// Unimproved counts the trials within today's space that have finished since one last joined the front.
+	Unimproved int
+}
+
+// bestSoFar sums up the first seen of a ledger's finished trials.
+type bestSoFar struct {
+	seen       int
+	front      []spec.Results
+	best       *float64
+	unimproved int
+}
+
+// RulesOf returns the rules of a checked study.
+func RulesOf(s *spec.Spec) Rules {
+	r := Rules{Step: s.Options.Prune}
+	for _, outcome := range s.Outcomes {
+		if outcome.Optimized {
+			r.Objectives = append(r.Objectives, outcome.Name)
+		} else {
+			r.Vital = append(r.Vital, outcome.Name)
+		}
+	}
+	return r
+}
+
+// Progress returns how far the study has come. It looks at each trial once, so s must always be the same.
+func (l *Ledger) Progress(s *spec.Spec) Progress {
+	rules, b := RulesOf(s), &l.best
+	for ; b.seen < len(l.finished); b.seen++ {
+		t := l.trials[l.finished[b.seen]]
+		if !IsEvidence(t) || !s.Recommendable(t.Params) {
+			continue
+		}
+		if b.unimproved++; rules.IsMeasured(t) && len(s.Broken(t.Results)) == 0 {
+			b.rank(s.Outcomes[:len(rules.Objectives)], t.Results)
+		}
+	}
+	return Progress{Counts: l.counts, Front: len(b.front), Best: b.best, Unimproved: b.unimproved}
+}
+
+// rank puts a reading on the front, unless one there is as good.
+func (b *bestSoFar) rank(objectives []spec.Outcome, results spec.Results) {
+	covers := func(x, y spec.Results) bool {
+		return !slices.ContainsFunc(objectives, func(o spec.Outcome) bool { return Loss(o.Objective, x[o.Name]) > Loss(o.Objective, y[o.Name]) })
+	}
+	if slices.ContainsFunc(b.front, func(member spec.Results) bool { return covers(member, results) }) {
+		return
+	}
+	b.front = append(slices.DeleteFunc(b.front, func(member spec.Results) bool { return covers(results, member) }), results)
+	b.unimproved = 0
+	if first := objectives[0].Objective; b.best == nil || Loss(first, results[first.Name]) < Loss(first, *b.best) {
+		b.best = new(results[first.Name])
+	}
+}
+
+// Loss is lower for a better reading.
+func Loss(objective spec.Objective, value float64) float64 {
+	switch {
+	case objective.Match != nil:
+		return math.Abs(value - *objective.Match)
+	case objective.Maximize:
+		return -value
+	default:
+		return value
+	}
+}

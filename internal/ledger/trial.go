@@ -1,0 +1,128 @@
+package ledger
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/lode/lode/internal/spec"
+)
+
+// State is where a trial stands. Later releases may add more.
+type State string
+
+// The states of a trial.
+const (
+	Pending  State = "pending"
+	Running  State = "running"
+	Complete State = "complete"
+	Failed   State = "failed"
+	Pruned   State = "pruned"
+	Canceled State = "canceled"
+)
+
+// Role is why a trial was run. Later releases may add more.
+type Role string
+
+// The roles of a trial.
+const (
+	Search          Role = "search"
+	Baseline        Role = "baseline"
+	ConfirmBaseline Role = "confirm-baseline"
+	ConfirmWinner   Role = "confirm-winner"
+)
+
+var (
+	states = []State{Pending, Running, Complete, Failed, Pruned, Canceled}
+	roles  = []Role{Search, Baseline, ConfirmBaseline, ConfirmWinner}
+)
+
+// Trial is one evaluation of the objective. Trials survive encoding/json unchanged, so they can be saved and added again later.
+type Trial struct {
+	Number int   `json:"number"`
+	State  State `json:"state"`
+	// Role is "search" if left empty.
+	Role    Role         `json:"role,omitempty"`
+	Params  spec.Params  `json:"params"`
+	Results spec.Results `json:"results,omitempty"`
+	// Text holds the results that are not numbers, such as a checkpoint's path.
+	Text map[string]string `json:"text,omitempty"`
+	// Reason says, for a person, why a trial failed or was pruned.
+	Reason string `json:"reason,omitempty"`
+	// Lost marks a failure that says nothing about the point, as when its machine went down. The search ignores it.
+	Lost bool `json:"lost,omitempty"`
+	// Curves holds the interim reports of each result, by rising step. Step names what the steps count, such as "epoch".
+	Step   string               `json:"step,omitempty"`
+	Curves map[string][]Interim `json:"curves,omitempty"`
+	// Predicted, Feasible, Score and Policy are as in a Prediction, at the time that the
+	// trial was suggested. Policy is "start" for one of the start points.
+	Predicted map[string]spec.Estimate `json:"predicted,omitempty"`
+	Feasible  *float64                 `json:"feasible,omitempty"`
+	Score     *float64                 `json:"score,omitempty"`
+	Policy    string                   `json:"policy,omitempty"`
+	// Note says what was unusual about the trial, such as a numerical fallback.
+	Note string `json:"note,omitempty"`
+}
+
+// Outcome is the part of a [Trial] that running it decides. Temporal's histories hold its JSON.
+type Outcome struct {
+	State   State                `json:"state"`
+	Results spec.Results         `json:"results,omitempty"`
+	Text    map[string]string    `json:"text,omitempty"`
+	Reason  string               `json:"reason,omitempty"`
+	Lost    bool                 `json:"lost,omitempty"`
+	Step    string               `json:"step,omitempty"`
+	Curves  map[string][]Interim `json:"curves,omitempty"`
+}
+
+// OutcomeOf returns a trial's outcome.
+func OutcomeOf(t Trial) Outcome {
+	return Outcome{t.State, t.Results, t.Text, t.Reason, t.Lost, t.Step, t.Curves}
+}
+
+// Onto returns a trial with this outcome in place of its own.
+func (o Outcome) Onto(t Trial) Trial {
+	t.State, t.Results, t.Text, t.Reason, t.Lost, t.Step, t.Curves = o.State, o.Results, o.Text, o.Reason, o.Lost, o.Step, o.Curves
+	return t
+}
+
+// IsOpen reports whether a trial still waits for its outcome.
+func IsOpen(t Trial) bool { return t.State == Pending || t.State == Running }
+
+// IsConfirmation reports a fresh run of the baseline or the winner. It is no part of the search, and the
+// model never sees one: the choice of the winner must owe nothing to the readings that test it.
+func IsConfirmation(t Trial) bool { return t.Role == ConfirmBaseline || t.Role == ConfirmWinner }
+
+// IsEvidence reports whether a trial tells the search anything about its point, if only that it is taken.
+func IsEvidence(t Trial) bool {
+	return !IsConfirmation(t) && t.State != Canceled && (t.State != Failed || !t.Lost)
+}
+
+// Unplanned returns a pending trial that no policy chose. Its Policy, which programs read, is its role.
+func Unplanned(role Role, params spec.Params) Trial {
+	return Trial{State: Pending, Role: role, Params: params, Policy: string(role)}
+}
+
+// Clone returns a copy that shares no memory with t.
+func Clone(t Trial) Trial {
+	t.Params, t.Results, t.Text, t.Predicted = maps.Clone(t.Params), maps.Clone(t.Results), maps.Clone(t.Text), maps.Clone(t.Predicted)
+	t.Curves = maps.Clone(t.Curves)
+	for name, curve := range t.Curves {
+		t.Curves[name] = slices.Clone(curve)
+	}
+	if t.Feasible != nil {
+		t.Feasible = new(*t.Feasible)
+	}
+	if t.Score != nil {
+		t.Score = new(*t.Score)
+	}
+	return t
+}
+
+// CheckRole refuses a role that is neither empty nor known.
+func CheckRole(role Role) error {
+	if role != "" && !slices.Contains(roles, role) {
+		return fmt.Errorf("%q is not a role; expected search, baseline, confirm-baseline or confirm-winner", role)
+	}
+	return nil
+}
