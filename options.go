@@ -7,6 +7,7 @@ import "github.com/lode/lode/internal/spec"
 //	Objectives     the results to optimise
 //	Constraints    expressions on parameters, such as "a + b <= 10", or limits on results, such as "memory <= 12"
 //	Cost           a result to economise on
+//	Prune          the step of learning curves, such as "epoch", for [Optimizer.Report]
 //	Budget         the number of trials in all
 //	Seed           with the trials so far, decides every suggestion
 //	Start          points to try first

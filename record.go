@@ -2,6 +2,7 @@ package lode
 
 import (
 	"maps"
+	"strings"
 
 	"github.com/lode/lode/internal/ledger"
 )
@@ -72,8 +73,27 @@ func (o *Optimizer) Tell(number int, value float64) error {
 
 // TellResults is Tell with named results, among which every objective must be.
 // Telling the same again does nothing, and telling something else is an [ErrConflict].
+// A trial that is told far short of the usual last step of its curve gets a Note that says so.
 func (o *Optimizer) TellResults(number int, results Results) error {
 	return o.tell(ledger.Report{Number: number, State: Complete, Results: results})
+}
+
+// Report records what a pending trial has measured on the way, which must include the step that [Options] names in
+// Prune and the first objective. If it returns true the trial is pruned: stop it, and tell nothing more.
+func (o *Optimizer) Report(number int, results Results) (prune bool, err error) {
+	state, err := o.change(number, func(trial Trial) (Trial, bool, error) {
+		return o.rules.Interim(trial, ledger.Report{Results: results}, o.currentPruner().ShouldPrune)
+	})
+	return err == nil && state == Pruned, err
+}
+
+// TellText gives a trial a result that is text, such as a checkpoint's path, before or after its outcome.
+// Once the trial has an outcome, another text under the same name is an [ErrConflict].
+func (o *Optimizer) TellText(number int, name, text string) error {
+	_, err := o.change(number, func(trial Trial) (Trial, bool, error) {
+		return o.rules.Tell(trial, ledger.Report{State: trial.State, Text: map[string]string{name: text}})
+	})
+	return err
 }
 
 // Fail records that a pending trial gave no value. The search steers away from its point.
@@ -87,7 +107,13 @@ func (o *Optimizer) Cancel(number int) error {
 }
 
 func (o *Optimizer) tell(report ledger.Report) error {
-	_, err := o.change(report.Number, func(trial Trial) (Trial, bool, error) { return o.rules.Tell(trial, report) })
+	_, err := o.change(report.Number, func(trial Trial) (Trial, bool, error) {
+		told, changed, err := o.rules.Tell(trial, report)
+		if warning := o.rules.EndedEarly(told, o.ledger.Trials()); warning != "" {
+			told.Note = strings.TrimPrefix(told.Note+"; "+warning, "; ")
+		}
+		return told, changed, err
+	})
 	return err
 }
 

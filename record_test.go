@@ -2,6 +2,7 @@ package lode_test
 
 import (
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/lode/lode"
@@ -48,5 +49,22 @@ func TestRestoreKeepsNumbersAndReplaces(t *testing.T) {
 	wantBest(3, at(3, 0.2, 0))
 	if next, err := o.Ask(t.Context()); err != nil || next.Number != 15 || len(o.Trials()) != 4 {
 		t.Errorf("got %+v: %v", next, err)
+	}
+}
+
+func TestTextAndAResultFarShortOfTheUsualStep(t *testing.T) {
+	o, err := lode.New(lode.Space{lode.Real("x", 0, 1)}, lode.Options{Prune: "epoch"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = o.AskBatch(t.Context(), 2)
+	err = errors.Join(err, o.TellText(0, "path", "early.pt"), o.TellText(0, "path", "last.pt"),
+		o.TellResults(0, lode.Results{"value": 1, "epoch": 10}), o.TellResults(1, lode.Results{"value": 2, "epoch": 1}), o.TellText(1, "path", "1.pt"))
+	trials := o.Trials()
+	if err != nil || trials[0].Text["path"] != "last.pt" || trials[0].Note != "" || trials[1].Text["path"] != "1.pt" || !strings.Contains(trials[1].Note, "at epoch 1") {
+		t.Errorf("got %+v: %v", trials, err)
+	}
+	if err := o.TellText(0, "path", "other.pt"); !errors.Is(err, lode.ErrConflict) {
+		t.Errorf("got %v", err)
 	}
 }

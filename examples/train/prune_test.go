@@ -60,8 +60,8 @@ func search(t testing.TB, seed int64, pruning bool, budget int) (c anytime) {
 		t.Fatal(err)
 	}
 	definition := study.Definition{Name: file.Name, Space: file.Space, Options: file.Options, Seed: &seed}
-	if pruning {
-		definition.PruneStep = file.PruneStep
+	if !pruning {
+		definition.Options.Prune = ""
 	}
 	db, err := store.Open(t.Context(), filepath.Join(t.TempDir(), "study.db"))
 	if err != nil {

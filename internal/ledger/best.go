@@ -29,7 +29,7 @@ type bestSoFar struct {
 
 // RulesOf returns the rules of a checked study.
 func RulesOf(s *spec.Spec) Rules {
-	r := Rules{Step: s.Options.Prune}
+	r := Rules{Step: s.Options.Prune, Numeric: s.ResultNames()}
 	for _, outcome := range s.Outcomes {
 		if outcome.Optimized {
 			r.Objectives = append(r.Objectives, outcome.Name)

@@ -75,6 +75,8 @@ func (r Rules) Prune(o Outcome) Outcome {
 	end := curve[len(curve)-1]
 	last[r.Step] = end.Step
 	o.State, o.Step, o.Results = Pruned, r.Step, Join(o.Results, last)
+	o.Text = maps.Clone(o.Text)
+	maps.DeleteFunc(o.Text, func(name, _ string) bool { _, isNumber := o.Results[name]; return isNumber })
 	o.Reason = fmt.Sprintf("%s was %.6g at %s %s", r.Objectives[0], end.Value, r.Step, spec.Number(end.Step))
 	return o
 }

@@ -10,8 +10,8 @@ import (
 
 const (
 	noiseSuffix = "_se"
-	// longestText, in bytes, has room for any path, and fits a spreadsheet's cell.
-	longestText = 4096
+	// LongestText, in bytes, has room for any path, and fits a spreadsheet's cell.
+	LongestText = 4096
 )
 
 // CheckNames refuses a report that could not be written to a table and read back: one with a name that is reserved, or is
@@ -30,7 +30,7 @@ func (r Rules) CheckNames(parameters []string, report Report) error {
 			return at.Errorf("the result %q differs from %q in letter case alone", name, other)
 		case strings.HasSuffix(name, noiseSuffix) && report.Results[name] < 0:
 			return at.Errorf("%s is %v, but a standard deviation cannot be negative", name, report.Results[name])
-		case IsReserved(name):
+		case spec.IsReserved(name):
 			return at.Errorf("the name %q is reserved", name)
 		case slices.ContainsFunc(parameters, func(parameter string) bool { return strings.EqualFold(parameter, name) }):
 			return at.Errorf("%q is a parameter, not a result; if other settings were used, cancel the trial and import them", name)
@@ -40,15 +40,9 @@ func (r Rules) CheckNames(parameters []string, report Report) error {
 	return nil
 }
 
-// IsReserved reports a name that no result may have: that of a placeholder, or of a column that lode adds.
-func IsReserved(name string) bool {
-	lower := strings.ToLower(name)
-	return lower == "trial" || lower == "slot" || strings.HasPrefix(lower, "lode_")
-}
-
 // IsNumeric reports whether a result must be a number, and cannot be text.
 func (r Rules) IsNumeric(name string) bool {
-	return slices.Contains(r.Objectives, name) || slices.Contains(r.Vital, name) || name == r.Step || strings.HasSuffix(name, noiseSuffix)
+	return slices.Contains(r.Objectives, name) || slices.Contains(r.Numeric, name) || name == r.Step || strings.HasSuffix(name, noiseSuffix)
 }
 
 func (r Rules) checkText(at spec.Place, report Report) error {
@@ -60,8 +54,8 @@ func (r Rules) checkText(at spec.Place, report Report) error {
 			return at.In(name).Errorf("must be a number, not %q", report.Text[name])
 		case twice:
 			return at.In(name).Errorf("is given both as a number and as text")
-		case len(report.Text[name]) > longestText:
-			return at.In(name).Errorf("is longer than the limit of %d bytes for a text", longestText)
+		case len(report.Text[name]) > LongestText:
+			return at.In(name).Errorf("is longer than the limit of %d bytes for a text", LongestText)
 		}
 	}
 	return nil

@@ -19,6 +19,8 @@ type Rules struct {
 	Objectives []string
 	// Vital names further results which, like the objectives, fail a trial when they are not finite.
 	Vital []string
+	// Numeric names further results that cannot be text.
+	Numeric []string
 	// Step, unless empty, names the result that counts the steps of interim reports.
 	Step string
 }
@@ -68,6 +70,9 @@ func (r Rules) Admit(t Trial) (Trial, error) {
 	case !slices.Contains(states, t.State):
 		return t, at.In("state").Errorf("%q is not a state", t.State)
 	}
+	if err := r.checkText(at, Report{Results: t.Results, Text: t.Text}); err != nil {
+		return t, err
+	}
 	for name, curve := range t.Curves {
 		if err := CheckCurve(curve); err != nil {
 			return t, at.In("curves", name).Errorf("%v", err)
@@ -98,9 +103,14 @@ func (r Rules) Tell(t Trial, report Report) (told Trial, changed bool, err error
 	}
 	dropNonFinite(outcome.Results)
 	agrees := t.State == outcome.State && agree(t.Results, outcome.Results) && agree(t.Text, report.Text)
-	if outcome.Text = Join(t.Text, report.Text); t.State == outcome.State && (agrees || t.State == Complete) {
+	outcome.Text = Join(t.Text, report.Text)
+	if t.State == outcome.State && (agrees || t.State == Complete) {
 		outcome.Results = Join(t.Results, outcome.Results)
 	}
+	// A name has one value: the newer.
+	maps.DeleteFunc(outcome.Results, func(name string, _ float64) bool { _, isText := report.Text[name]; return isText })
+	maps.DeleteFunc(outcome.Text, func(name, _ string) bool { _, isNumber := outcome.Results[name]; return isNumber })
+	agrees = agrees && len(outcome.Results) >= len(t.Results) && len(outcome.Text) >= len(t.Text)
 	addsResults, addsText := len(outcome.Results) > len(t.Results), len(outcome.Text) > len(t.Text)
 	switch lacking := r.Lacking(outcome.Results); {
 	case outcome.State == Complete && lacking != "":

@@ -18,7 +18,7 @@ type Options struct {
 	Constraints []string
 	// Cost names a positive result, such as the time taken. Early in the budget, cheap trials are preferred.
 	Cost string
-	// Prune names the result that counts the steps of learning curves, such as "epoch".
+	// Prune names the result that counts the steps of learning curves, such as "epoch". Optimizer.Report needs it.
 	Prune string
 	// Budget is the number of trials in all. Minimize stops there (left at 0,
 	// after 50). An Optimizer only plans by it, and goes on when asked for more.

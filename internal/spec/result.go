@@ -1,5 +1,7 @@
 package spec
 
+import "strings"
+
 // Results holds what a trial measured, by name. A result named after the
 // objective with "_se" appended is that measurement's own noise standard deviation.
 type Results map[string]float64
@@ -14,4 +16,10 @@ type Estimate struct {
 	// Lower and Upper are the true value's 95% interval.
 	Lower float64 `json:"lower"`
 	Upper float64 `json:"upper"`
+}
+
+// IsReserved reports a name that no result may have: that of a placeholder, or of a column that lode adds.
+func IsReserved(name string) bool {
+	lower := strings.ToLower(name)
+	return lower == "trial" || lower == "slot" || strings.HasPrefix(lower, "lode_")
 }

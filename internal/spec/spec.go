@@ -46,6 +46,9 @@ func New(space Space, options Options) (*Spec, error) {
 	if s.Outcomes, err = options.outcomes(c, s.Limits); err != nil {
 		return nil, err
 	}
+	if err := s.checkPrune(); err != nil {
+		return nil, err
+	}
 	if s.Problem, err = options.problem(c, s.Outcomes); err != nil {
 		return nil, err
 	}

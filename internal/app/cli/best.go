@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -105,6 +106,9 @@ func bestRows(file studyfile.Study, best lode.Trial) [][]string {
 			mean, interval := describeEstimate(estimate)
 			rows = append(rows, []string{fmt.Sprintf("Predicted %s: %s (95%% interval %s)", name, mean, interval)})
 		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(best.Text)) {
+		rows = append(rows, []string{fmt.Sprintf("Reported %s: %s", name, best.Text[name])})
 	}
 	if best.Feasible != nil {
 		rows = append(rows, []string{"Chance of meeting the constraints: " + percent(*best.Feasible)})

@@ -45,8 +45,8 @@ func (t *tuning) conclude(ctx context.Context, opened *study.Study, now ledger.P
 		return nil
 	}
 	t.out.notice(fmt.Sprintf("the search is over: %s (%s)", why, describeCounts(now)))
-	if t.file.PruneStep != "" && now.Curves == 0 && now.Complete > 0 {
-		t.out.notice(fmt.Sprintf("warning: nothing could be pruned, as no trial reported %s at several values of %s", objectiveOf(t.file), t.file.PruneStep))
+	if t.file.Options.Prune != "" && now.Curves == 0 && now.Complete > 0 {
+		t.out.notice(fmt.Sprintf("warning: nothing could be pruned, as no trial reported %s at several values of %s", objectiveOf(t.file), t.file.Options.Prune))
 	}
 	return t.summarize(ctx, opened)
 }

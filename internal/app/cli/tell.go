@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -12,8 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/lazy"
 	"github.com/lode/lode/internal/app/store"
 	"github.com/lode/lode/internal/app/study"
+	"github.com/lode/lode/internal/app/studyfile"
 	"github.com/lode/lode/internal/ledger"
 	"github.com/lode/lode/internal/spec"
 )
@@ -23,8 +26,8 @@ type telling struct {
 	out  *console
 	from *source
 
-	reason          string
-	cancel, correct bool
+	reason                   string
+	cancel, correct, interim bool
 }
 
 func newTell(out *console) *cobra.Command {
@@ -34,8 +37,13 @@ func newTell(out *console) *cobra.Command {
 		Long: `Record the results of a trial from "lode ask". Every result is stored, and each
 objective must be among them; if one is nan or inf, the trial fails.
 
-Telling the same again does nothing. Telling something else needs --correct.`,
+Telling the same again does nothing. Telling something else needs --correct.
+A result that is no number, such as a checkpoint's path, is kept as text.
+
+With --interim the results are a report on the way, at a step of the study's "prune".
+It prints {"prune": false} to go on, or {"prune": true}: the trial is then pruned, so stop it.`,
 		Example: `  lode tell study.yaml 7 loss=0.31 accuracy=0.92
+  lode tell study.yaml 7 --interim epoch=3 loss=0.52
   lode tell study.yaml 8 --failed "out of memory"
   lode tell study.yaml 9 --cancel
   lode tell study.yaml 7 loss=0.13 --correct`,
@@ -46,38 +54,30 @@ Telling the same again does nothing. Telling something else needs --correct.`,
 	flags.StringVar(&t.reason, "failed", "", "record a failure with this `reason`; the search steers away from the point")
 	flags.BoolVar(&t.cancel, "cancel", false, "set the trial aside, with no effect on the search")
 	flags.BoolVar(&t.correct, "correct", false, "replace what was told before")
+	flags.BoolVar(&t.interim, "interim", false, "record a report on the way, and print whether the trial is pruned")
 	command.RunE = interruptible(t.run)
 	return command
 }
 
 func (t *telling) run(ctx context.Context, args []string) error {
-	file, err := t.from.loadOutline(args[0])
+	load, tell := t.from.loadOutline, t.tell
+	if t.interim { // The decision goes by the whole study.
+		load, tell = t.from.load, t.tellInterim
+	}
+	file, err := load(args[0])
 	if err != nil {
 		return err
 	}
-	report, err := t.report(args[1], args[2:], file.Measures.Objectives)
+	report, err := t.report(args[1], args[2:], study.DefinitionOf(file).Rules())
 	if err != nil {
 		return err
 	}
 	err = t.from.withStored(ctx, file, func(opened *study.Study) error {
-		told, err := opened.Tell(ctx, report)
-		if err != nil {
-			return withRemedy(err)
+		err := tell(ctx, file, opened, report)
+		if errors.Is(err, spec.ErrNoTrial) {
+			err = fmt.Errorf("%w; `lode ask` gives trials, and `lode import` adds results from elsewhere", err)
 		}
-		trial := told.Trial
-		for _, name := range file.Measures.Others {
-			if _, given := trial.Results[name]; !given && trial.State == lode.Complete {
-				t.out.notice(fmt.Sprintf("warning: no %s=NUMBER was given, although a constraint or `cost` names that result", name))
-			}
-		}
-		if t.out.json {
-			return writeJSON(t.out, trial)
-		}
-		line := fmt.Sprintf("trial %d: %s", trial.Number, describeOutcome(trial, resultNames(file)))
-		if !told.Changed {
-			line += ", as told before"
-		}
-		return t.out.line(line)
+		return err
 	})
 	if errors.Is(err, store.ErrNotFound) {
 		return invalid("trial "+args[1], "does not exist: %s", t.from.describeAbsence(file))
@@ -85,23 +85,48 @@ func (t *telling) run(ctx context.Context, args []string) error {
 	return err
 }
 
-// withRemedy adds to a refusal what can be done about it on the command line.
-func withRemedy(err error) error {
-	switch {
-	case errors.Is(err, lode.ErrConflict):
+func (t *telling) tell(ctx context.Context, file studyfile.Study, opened *study.Study, report ledger.Report) error {
+	told, err := opened.Tell(ctx, report)
+	if errors.Is(err, lode.ErrConflict) {
 		return fmt.Errorf("%w; pass --correct to replace that", err)
-	case errors.Is(err, spec.ErrNoTrial):
-		return fmt.Errorf("%w; `lode ask` gives trials, and `lode import` adds results from elsewhere", err)
-	default:
+	} else if err != nil {
 		return err
 	}
+	trial := told.Trial
+	for _, name := range file.Measures.Others {
+		if _, given := trial.Results[name]; !given && trial.State == lode.Complete {
+			t.out.notice(fmt.Sprintf("warning: no %s=NUMBER was given, although a constraint or `cost` names that result", name))
+		}
+	}
+	if told.Warning != "" {
+		t.out.notice("warning: " + told.Warning + ". A report on the way needs --interim; --correct replaces this one")
+	}
+	if t.out.json {
+		return writeJSON(t.out, trial)
+	}
+	line := fmt.Sprintf("trial %d: %s", trial.Number, describeOutcome(trial, resultNames(file)))
+	for _, name := range slices.Sorted(maps.Keys(report.Text)) {
+		line += fmt.Sprintf(" %s=%q", name, report.Text[name])
+	}
+	if !told.Changed {
+		line += ", as told before"
+	}
+	return t.out.line(line)
 }
 
-func (t *telling) report(number string, tokens []string, objectives []string) (report ledger.Report, err error) {
+func (t *telling) tellInterim(ctx context.Context, _ studyfile.Study, opened *study.Study, report ledger.Report) error {
+	pruned, err := opened.Interim(ctx, report)
+	if err != nil {
+		return err
+	}
+	return t.out.data(fmt.Sprintf("{\"prune\": %t}\n", pruned))
+}
+
+func (t *telling) report(number string, tokens []string, rules ledger.Rules) (report ledger.Report, err error) {
 	if report.Number, err = strconv.Atoi(number); err != nil {
 		return report, invalid("NUMBER", "expected a trial's number, as `lode ask` gave it, not %q", number)
 	}
-	if report.Results, err = parseResults(tokens, objectives); err != nil {
+	if report.Results, report.Text, err = parseResults(tokens, rules); err != nil {
 		if t.reason != "" {
 			err = fmt.Errorf("%w; a reason of several words needs quotes", err)
 		}
@@ -109,37 +134,52 @@ func (t *telling) report(number string, tokens []string, objectives []string) (r
 	}
 	report.State, report.Correct = lode.Complete, t.correct
 	switch failed := t.from.flags.Changed("failed"); {
+	case t.interim && (failed || t.cancel || t.correct):
+		return report, invalid("--interim", "cannot be combined with --failed, --cancel or --correct")
 	case t.cancel && (failed || len(tokens) > 0):
 		return report, invalid("--cancel", "cannot be combined with results or with --failed")
 	case t.cancel:
 		report.State = lode.Canceled
 	case failed:
 		report.State, report.Reason = lode.Failed, t.reason
-	case len(tokens) == 0:
-		return report, invalid("trial "+number, "give %s=NUMBER, --failed REASON or --cancel", strings.Join(objectives, "=NUMBER "))
+	case len(tokens) == 0 && !t.interim:
+		return report, invalid("trial "+number, "give %s=NUMBER, --failed REASON or --cancel", strings.Join(rules.Objectives, "=NUMBER "))
 	}
 	return report, nil
 }
 
-// parseResults reads name=value tokens. The name of an objective may hold "=" itself.
-func parseResults(tokens, objectives []string) (lode.Results, error) {
-	results := lode.Results{}
+// These match values that are meant as numbers, and would be lost as text: "0,5" and "0.5 accuracy=0.9".
+var (
+	decimalComma  = lazy.Pattern(`^[-+]?\d+,\d+$`)
+	joinedResults = lazy.Pattern(`^[-+.\d][-+.\deE]*[ ,;]+[^=]+=`)
+)
+
+// parseResults reads name=value tokens. The name of an objective may hold "=" itself, and so may a text.
+func parseResults(tokens []string, rules ledger.Rules) (lode.Results, map[string]string, error) {
+	results, texts := lode.Results{}, map[string]string{}
 	for _, token := range tokens {
 		split := strings.LastIndexByte(token, '=')
+		if split < 0 || !slices.Contains(rules.Objectives, strings.TrimSuffix(strings.TrimSpace(token[:split]), "_se")) {
+			split = strings.IndexByte(token, '=')
+		}
 		if split < 0 || strings.TrimSpace(token[:split]) == "" {
-			return nil, invalid(strconv.Quote(token), "expected name=value, such as %s=0.5", objectives[0])
+			return nil, nil, invalid(strconv.Quote(token), "expected name=value, such as %s=0.5", rules.Objectives[0])
 		}
 		name, text := strings.TrimSpace(token[:split]), strings.TrimSpace(token[split+1:])
-		value, err := strconv.ParseFloat(text, 64)
-		if _, repeated := results[name]; repeated {
-			return nil, invalid(name, "this result is given twice")
-		} else if err != nil {
-			return nil, invalid(name, "expected a number with a decimal point and no unit, not %q", text)
+		_, isNumber := results[name]
+		_, isText := texts[name]
+		switch value, err := strconv.ParseFloat(text, 64); {
+		case isNumber || isText:
+			return nil, nil, invalid(name, "this result is given twice")
+		case err == nil:
+			results[name] = value
+		case joinedResults().MatchString(text):
+			return nil, nil, invalid(strconv.Quote(token), "give each name=value as an argument of its own")
+		case rules.IsNumeric(name) || text == "" || decimalComma().MatchString(text):
+			return nil, nil, invalid(name, "expected a number with a decimal point and no unit, not %q", text)
+		default:
+			texts[name] = text
 		}
-		if strings.Contains(name, "=") && !slices.Contains(objectives, strings.TrimSuffix(name, "_se")) {
-			return nil, invalid(strconv.Quote(token), "give each name=value as an argument of its own")
-		}
-		results[name] = value
 	}
-	return results, nil
+	return results, texts, nil
 }

@@ -20,16 +20,23 @@ func newTrials(out *console) *cobra.Command {
 		Use:   "trials STUDY [RESULTS]",
 		Short: "Print or save every trial",
 		Long: `Print every trial as CSV or JSON, or save them for a spreadsheet, in which no text
-becomes a formula. Each form reads back as RESULTS, also for "lode import".`,
+becomes a formula. Each form reads back as RESULTS, also for "lode import".
+
+With --curves, print the learning curves instead, with a row for each interim report.`,
 		Example: `  lode trials study.yaml
   lode trials study.yaml -o trials.xlsx
-  lode trials study.yaml --json > trials.json`,
+  lode trials study.yaml --json > trials.json
+  lode trials study.yaml --curves -o curves.csv`,
 	}
 	output := newOutputFlag(command, out)
+	curves := command.Flags().Bool("curves", false, "print the interim reports of every trial, one a row")
 	return asQuery(command, out, func(ctx context.Context, file studyfile.Study, opened *study.Study) error {
 		trials, err := opened.Trials(ctx)
 		if err != nil {
 			return err
+		}
+		if *curves {
+			return printCurves(out, *output, trials)
 		}
 		if out.json {
 			return writeJSONList(out, trials)
@@ -43,6 +50,27 @@ becomes a formula. Each form reads back as RESULTS, also for "lode import".`,
 		}
 		return out.data(text.String())
 	})
+}
+
+func printCurves(out *console, output string, trials []lode.Trial) error {
+	reports := table.ReportsOf(trials)
+	if len(reports) == 0 {
+		out.notice("no trial has an interim report; they are kept once the study file has `prune`")
+	}
+	switch {
+	case out.json:
+		return writeJSONList(out, reports)
+	case output != "":
+		if err := table.ExportReports(output, reports); err != nil {
+			return err
+		}
+		return out.line("Wrote " + counted(len(reports), "report") + " to " + output)
+	}
+	var text strings.Builder
+	if err := table.WriteReports(&text, reports); err != nil {
+		return err
+	}
+	return out.data(text.String())
 }
 
 // newOutputFlag adds --output to a command whose arguments are STUDY [RESULTS].

@@ -61,7 +61,7 @@ type keys func(lode.Trial) []string
 func (m *matching) pairAll(superseded map[int][]ledger.Outcome) {
 	keep := func(_, _ lode.Trial) bool { return true }
 	reading := func(trial lode.Trial) []string { return []string{m.reading(ledger.OutcomeOf(trial))} }
-	m.pair(content, content, keep)
+	m.pair(content, content, m.supplement)
 	// The table has other columns than it had.
 	m.pair(reading, reading, m.supplement)
 	// The trial was corrected after the row was imported.
@@ -159,8 +159,10 @@ func (m *matching) supplement(row, trial lode.Trial) bool {
 			return false
 		}
 	}
-	if results := ledger.Join(row.Results, trial.Results); len(results) > len(trial.Results) && !ledger.IsOpen(trial) {
-		trial.Results = results
+	results, text := ledger.Join(row.Results, trial.Results), ledger.Join(row.Text, trial.Text)
+	maps.DeleteFunc(text, func(name, _ string) bool { _, isNumber := results[name]; return isNumber })
+	if (len(results) > len(trial.Results) || len(text) > len(trial.Text)) && !ledger.IsOpen(trial) {
+		trial.Results, trial.Text = results, text
 		m.revised = append(m.revised, trial)
 	}
 	return true

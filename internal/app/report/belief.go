@@ -165,6 +165,6 @@ func (a *analysis) judgeFeasibility(ctx context.Context, infeasible bool) error 
 func (a *analysis) rowOf(trial lode.Trial) row {
 	return row{
 		Number: trial.Number, Params: inOrder(trial.Params, a.names), Results: inOrder(trial.Results, a.modeled),
-		Predicted: inOrder(trial.Predicted, a.modeled), Feasible: trial.Feasible,
+		Predicted: inOrder(trial.Predicted, a.modeled), Feasible: trial.Feasible, Text: trial.Text,
 	}
 }

@@ -50,6 +50,18 @@ func testPages(t *testing.T, browser *browsertest.Browser) {
 	browser.Await("#answer", "Too early to say")
 	browser.Await("#answer", "Measured loss")
 
+	learning := measure(t, square, 3, bowl)
+	for i := range learning {
+		learning[i].Step, learning[i].Text = "epoch"+markup, map[string]string{"path": markup}
+		learning[i].Curves = map[string][]lode.Interim{"loss": {{Step: 1, Value: 2}, {Step: 2, Value: learning[i].Results["loss"]}}}
+	}
+	learning[1].State, learning[2].State, learning[2].Results = lode.Pruned, lode.Pending, nil
+	learning[1].Number, learning[2].Number = 13, 7
+	open(plain, learning, "progress", "curves")
+	browser.Await("#curves", "pruned")
+	browser.Await("#curves", "still going")
+	browser.Await("#answer", "path: "+markup)
+
 	trials := append(measure(t, square, 30, bowl), failure)
 	open(plain, trials, "progress", "importance", "slices", "contour", "optimum", "trust")
 	browser.Click("#trials th:nth-child(3) button")

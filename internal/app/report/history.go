@@ -42,6 +42,7 @@ type History struct {
 	Results []string `json:"results"`
 	Modeled int      `json:"modeled"`
 	Trials  []row    `json:"trials"`
+	Curves  *curves  `json:"curves,omitempty"`
 	// Clock says what the trials' Seconds count.
 	Clock    string   `json:"clock,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
@@ -55,16 +56,17 @@ type objective struct {
 
 // row is a trial with its values in the order of a History's names, and nil for those that it lacks.
 type row struct {
-	Number    int              `json:"number"`
-	State     lode.State       `json:"state,omitempty"`
-	Role      lode.Role        `json:"role,omitempty"`
-	Params    []*lode.Value    `json:"params,omitempty"`
-	Results   []*float64       `json:"results"`
-	Reason    string           `json:"reason,omitempty"`
-	Policy    string           `json:"policy,omitempty"`
-	Seconds   *float64         `json:"seconds,omitempty"`
-	Predicted []*lode.Estimate `json:"predicted,omitempty"`
-	Feasible  *float64         `json:"feasible,omitempty"`
+	Number    int               `json:"number"`
+	State     lode.State        `json:"state,omitempty"`
+	Role      lode.Role         `json:"role,omitempty"`
+	Params    []*lode.Value     `json:"params,omitempty"`
+	Results   []*float64        `json:"results"`
+	Text      map[string]string `json:"text,omitempty"`
+	Reason    string            `json:"reason,omitempty"`
+	Policy    string            `json:"policy,omitempty"`
+	Seconds   *float64          `json:"seconds,omitempty"`
+	Predicted []*lode.Estimate  `json:"predicted,omitempty"`
+	Feasible  *float64          `json:"feasible,omitempty"`
 	// Outside marks a trial beyond today's bounds or constraints, which cannot be the best.
 	Outside bool `json:"outside,omitempty"`
 }
@@ -79,7 +81,7 @@ func Describe(subject Subject) (History, error) {
 	history := History{
 		Name: subject.Name, Parameters: axesOf(subject), Constraints: subject.Options.Constraints,
 		Results: withOtherResults(modeled, subject.Trials), Modeled: len(modeled),
-		Trials: make([]row, len(subject.Trials)), Warnings: subject.Warnings,
+		Trials: make([]row, len(subject.Trials)), Warnings: subject.Warnings, Curves: curvesOf(subject, modeled),
 	}
 	for _, aim := range subject.Options.Objectives {
 		history.Objectives = append(history.Objectives, objective{aim.Name, aim.Maximize, aim.Match})
@@ -87,7 +89,7 @@ func Describe(subject Subject) (History, error) {
 	names := subject.parameterNames()
 	for i, trial := range subject.Trials {
 		history.Trials[i] = row{
-			Number: trial.Number, State: trial.State, Role: trial.Role, Reason: clipped(trial.Reason), Policy: trial.Policy,
+			Number: trial.Number, State: trial.State, Role: trial.Role, Text: trial.Text, Reason: clipped(trial.Reason), Policy: trial.Policy,
 			Outside: !subject.Spec.Recommendable(trial.Params),
 			Params:  inOrder(trial.Params, names), Results: inOrder(trial.Results, history.Results),
 		}

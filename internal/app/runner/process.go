@@ -56,19 +56,6 @@ func (c Command) execute(ctx context.Context, cmd *exec.Cmd, stdout, stderr io.W
 	}
 	defer group.release()
 
-	end := c.watch(ctx, cmd, group, started)
-	if !end.interrupted && !end.timedOut {
-		select {
-		case <-output.done:
-		case <-time.After(linger):
-		}
-	}
-	group.end(cmp.Or(c.grace, defaultGrace))
-	return end, nil
-}
-
-// watch waits for the program's exit, the time-out or the end of ctx.
-func (c Command) watch(ctx context.Context, cmd *exec.Cmd, group *group, started time.Time) ending {
 	var wall time.Duration
 	exited := make(chan error, 1)
 	go func() {
@@ -76,6 +63,36 @@ func (c Command) watch(ctx context.Context, cmd *exec.Cmd, group *group, started
 		wall = time.Since(started)
 		exited <- err
 	}()
+	end := c.watch(ctx, exited, group, started)
+	watched := time.Since(started)
+	if !end.interrupted && !end.timedOut {
+		select {
+		case <-output.done:
+		case <-time.After(linger):
+		}
+	}
+	if !end.interrupted && !end.timedOut && end.exit == nil {
+		end.measured = measure(cmd, group, wall)
+	}
+	group.end(cmp.Or(c.grace, defaultGrace))
+	if end.interrupted {
+		select {
+		case <-exited:
+			end.measured = measure(cmd, group, watched)
+		case <-time.After(linger): // It is stuck in the kernel.
+		}
+	}
+	return end, nil
+}
+
+// measure returns what a program that has exited took.
+func measure(cmd *exec.Cmd, group *group, wall time.Duration) lode.Results {
+	cpu, peakBytes := group.usage(cmd.ProcessState)
+	return lode.Results{"wall_seconds": wall.Seconds(), "cpu_seconds": cpu.Seconds(), "max_rss_mb": float64(peakBytes) / (1 << 20)}
+}
+
+// watch waits for the program's exit, the time-out or the end of ctx.
+func (c Command) watch(ctx context.Context, exited <-chan error, group *group, started time.Time) ending {
 	var timeout <-chan time.Time
 	if c.Timeout > 0 {
 		timeout = time.After(c.Timeout)
@@ -83,15 +100,7 @@ func (c Command) watch(ctx context.Context, cmd *exec.Cmd, group *group, started
 	for {
 		select {
 		case err := <-exited:
-			if err != nil {
-				return ending{exit: err}
-			}
-			cpu, peakBytes := group.usage(cmd.ProcessState)
-			return ending{measured: lode.Results{
-				"wall_seconds": wall.Seconds(),
-				"cpu_seconds":  cpu.Seconds(),
-				"max_rss_mb":   float64(peakBytes) / (1 << 20),
-			}}
+			return ending{exit: err}
 		case <-timeout:
 			return ending{timedOut: true}
 		case <-ctx.Done():

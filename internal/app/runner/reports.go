@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,14 +15,16 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/lazy"
-	"github.com/lode/lode/internal/ledger"
+	"github.com/lode/lode/internal/spec"
 )
 
 const (
 	separators = " \t,;"
 	// mostSideResults caps the names kept besides the objectives.
 	mostSideResults = 200
-	longestName     = 128
+	// mostWords caps the reports that are kept as text. A log is full of them, and `lode best` shows them all.
+	mostWords   = 10
+	longestName = 128
 	// longestValue leaves room for any float64 in plain decimal.
 	longestValue = 512
 )
@@ -51,6 +54,8 @@ type reports struct {
 
 	texts       map[string]string
 	sideResults int
+	// words holds the reports that are text, and env the variables that the command was given besides lode's own.
+	words, env map[string]string
 	// lastLine is the last line that was not blank, cut to just over longestValue.
 	lastLine []byte
 }
@@ -58,7 +63,7 @@ type reports struct {
 func newReports(c Command, params lode.Params) *reports {
 	r := &reports{
 		objectives: c.Objectives, required: c.Required, patterns: c.Patterns, matched: map[string]matches{},
-		wanted: map[string]bool{}, params: map[string]bool{}, texts: map[string]string{},
+		wanted: map[string]bool{}, params: map[string]bool{}, texts: map[string]string{}, env: c.Env,
 	}
 	for _, name := range slices.Concat(c.Objectives, c.Required) {
 		r.wanted[name], r.wanted[name+"_se"] = true, true
@@ -171,6 +176,7 @@ func (r *reports) record(name string, value []byte) {
 			return
 		}
 		if _, ok := finite(text); !ok {
+			r.storeWord(name, text)
 			return
 		}
 		r.sideResults++
@@ -185,10 +191,38 @@ func (r *reports) store(name, text string) {
 	}
 }
 
+// storeWord keeps a report that is text. One named as a variable of the environment may be a secret, and is left out.
+func (r *reports) storeWord(name, text string) {
+	if _, known := r.words[name]; !known {
+		_, inherited := os.LookupEnv(name)
+		_, given := r.env[name]
+		if inherited || given || len(r.words) == mostWords || strings.HasSuffix(name, "_se") || r.isRespelled(name) {
+			return
+		}
+	}
+	if strings.HasPrefix(text, `"`) && json.Unmarshal([]byte(text), &text) != nil {
+		return // It is cut off.
+	}
+	if _, err := strconv.ParseFloat(text, 64); err == nil || text == "" || len(text) > longestValue ||
+		!utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) || commaNumber().MatchString(text) {
+		return
+	}
+	if r.words == nil {
+		r.words = map[string]string{}
+	}
+	r.words[name] = text
+}
+
+// isRespelled reports a name that differs in case alone from that of another report.
+func (r *reports) isRespelled(name string) bool {
+	same := func(other string) bool { return strings.EqualFold(other, name) }
+	return slices.ContainsFunc(slices.Concat(r.objectives, r.required, slices.Collect(maps.Keys(r.words))), same)
+}
+
 // isSideResult tells a result's name from an echoed setting, a flag, a reserved name and binary noise.
 func (r *reports) isSideResult(name string) bool {
 	first, _ := utf8.DecodeRuneInString(name)
 	return (unicode.IsLetter(first) || first == '_') && len(name) <= longestName &&
 		utf8.ValidString(name) && !strings.ContainsFunc(name, unicode.IsControl) &&
-		!r.params[strings.ToLower(name)] && !ledger.IsReserved(name)
+		!r.params[strings.ToLower(name)] && !spec.IsReserved(name)
 }

@@ -14,35 +14,54 @@ import (
 // results joins the reports to what lode measured, or says why they fail the trial.
 func (r *reports) results(measured lode.Results) (results lode.Results, failure string) {
 	results = lode.Results{}
-	spellings := map[string]bool{} // no two results may differ in case alone
-	keep := func(name string, value float64) {
-		if lower := strings.ToLower(name); r.wanted[name] || !spellings[lower] && !r.params[lower] {
-			results[name], spellings[lower] = value, true
-		}
-	}
 	for _, name := range slices.Concat(r.objectives, r.required) {
 		value, failure := r.needed(name, measured)
 		if failure != "" {
 			return nil, failure
 		}
-		keep(name, value)
+		results[name] = value
 		if noise, ok := finite(r.texts[name+"_se"]); ok && noise < 0 {
 			return nil, fmt.Sprintf("%s_se is %v, but a standard deviation cannot be negative", name, noise)
 		} else if ok {
-			keep(name+"_se", noise)
+			results[name+"_se"] = noise
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(r.texts)) {
-		if value, ok := finite(r.texts[name]); ok {
-			keep(name, value)
+	r.fill(results, r.numbers())
+	return r.withMeasured(results, measured), ""
+}
+
+// numbers returns the last report of each name, where that is a finite number.
+func (r *reports) numbers() lode.Results {
+	numbers := lode.Results{}
+	for name, text := range r.texts {
+		if value, ok := finite(text); ok {
+			numbers[name] = value
 		}
 	}
-	for name, value := range measured {
-		if _, reported := results[name]; !reported {
-			keep(name, value)
+	return numbers
+}
+
+// withMeasured returns some reports, and what lode measured under the names that they leave free.
+func (r *reports) withMeasured(reported, measured lode.Results) lode.Results {
+	results := maps.Clone(reported)
+	maps.DeleteFunc(results, func(name string, _ float64) bool { return !r.wanted[name] })
+	r.fill(results, reported)
+	r.fill(results, measured)
+	return results
+}
+
+// fill adds to some results those that they lack. No two may differ in case alone.
+func (r *reports) fill(results, from lode.Results) {
+	spellings := map[string]bool{}
+	for name := range results {
+		spellings[strings.ToLower(name)] = true
+	}
+	for _, name := range slices.Sorted(maps.Keys(from)) {
+		_, present := results[name]
+		if lower := strings.ToLower(name); !present && (r.wanted[name] || !spellings[lower] && !r.params[lower]) {
+			results[name], spellings[lower] = from[name], true
 		}
 	}
-	return results, ""
 }
 
 func (r *reports) needed(name string, measured lode.Results) (value float64, failure string) {

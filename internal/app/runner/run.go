@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"os/exec"
 	"slices"
 	"syscall"
@@ -32,7 +33,10 @@ type Attempt struct {
 // Outcome is how an attempt ended: with Results, with a Failure, or Pruned.
 type Outcome struct {
 	// Results has every objective and required result, and only finite numbers.
+	// Those of a pruned attempt are its last reports, and what lode had measured of it.
 	Results lode.Results
+	// Text holds the reports that are no numbers.
+	Text map[string]string
 	// Failure says why there are no results.
 	Failure string
 	// Lost marks a failure that says nothing about the point, which is worth another attempt.
@@ -79,17 +83,20 @@ func (c Command) measure(ctx context.Context, attempt Attempt) (Outcome, error) 
 	if ctx.Err() != nil && err != nil {
 		return Outcome{}, ctx.Err()
 	}
-	if err == nil && reports.follower != nil { // It ended by itself, so its last word stands.
-		reports.follower.pruned, reports.follower.shouldPrune = false, nil
+	if err != nil { // Had it ended by itself, its last word would stand.
+		pruned := reports.follower.pruned
+		outcome.Pruned, outcome.Results, outcome.Text, outcome.Curves = true, reports.withMeasured(pruned.Results, measured), pruned.Text, pruned.Curves
+		return outcome, nil
 	}
 	stdout.endLine()
 	stderr.endLine()
-	if reports.follower != nil && len(reports.follower.curves) > 0 {
+	if outcome.Text = reports.words; reports.follower != nil && len(reports.follower.curves) > 0 {
 		outcome.Curves = reports.follower.curves
 	}
-	if outcome.Pruned = err != nil; !outcome.Pruned && outcome.Failure == "" {
+	if outcome.Failure == "" {
 		outcome.Results, outcome.Failure = reports.results(measured)
 	}
+	maps.DeleteFunc(outcome.Text, func(name, _ string) bool { _, isNumber := outcome.Results[name]; return isNumber })
 	return outcome, nil
 }
 
@@ -129,7 +136,7 @@ func (c Command) stage(ctx context.Context, args []string, timeout time.Duration
 	outcome := Outcome{Output: output.summary(), ErrorOutput: errorOutput.String()}
 	switch {
 	case end.interrupted:
-		return outcome, nil, ctx.Err()
+		return outcome, end.measured, ctx.Err()
 	case end.timedOut:
 		outcome.Failure = "timed out after " + timeout.String()
 	case end.exit != nil:

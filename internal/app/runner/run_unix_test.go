@@ -4,6 +4,7 @@ package runner
 
 import (
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -98,10 +99,23 @@ func TestInactiveParametersAreLeftOut(t *testing.T) {
 }
 
 func TestPrunedAttemptIsEnded(t *testing.T) {
-	c := shell(`echo loss=9; echo epoch=1; echo loss=3; echo '{"loss": 2, "epoch": 2}'; echo epoch=3 loss=1; sleep 300`)
+	c := shell(`echo loss=9; echo epoch=1; echo loss=3; echo '{"loss": 2, "epoch": 2, "acc": 0.5, "path": "a b"}'; echo epoch=3 loss=1; sleep 300`)
 	c.Step = "epoch"
 	got := run(t, c, Attempt{ShouldPrune: func(curves map[string][]lode.Interim) bool { return len(curves["loss"]) == 2 }})
-	if !got.Pruned || got.Results != nil || got.Failure != "" || !slices.Equal(got.Curves["loss"], []lode.Interim{{Step: 1, Value: 3}, {Step: 2, Value: 2}}) {
+	if !got.Pruned || got.Results["loss"] != 2 || got.Results["acc"] != 0.5 || got.Results["wall_seconds"] <= 0 || got.Results["max_rss_mb"] <= 0 ||
+		got.Text["path"] != "a b" || got.Failure != "" || !slices.Equal(got.Curves["loss"], []lode.Interim{{Step: 1, Value: 3}, {Step: 2, Value: 2}}) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestTextIsKeptButNotTheEnvironment(t *testing.T) {
+	t.Setenv("INHERITED", "secret")
+	c := shell(`env; echo path=a; echo path=ckpt/0.pt Loss=high rate=nan size=0,5 count=many; echo count=3 loss=1`)
+	c.Env = map[string]string{"GIVEN": "secret"}
+	got := run(t, c, Attempt{})
+	delete(got.Text, "PWD") // The shell may set these itself.
+	delete(got.Text, "_")
+	if !maps.Equal(got.Text, map[string]string{"path": "ckpt/0.pt"}) || got.Results["count"] != 3 {
+		t.Errorf("got %v and %v", got.Text, got.Results)
 	}
 }

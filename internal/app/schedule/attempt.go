@@ -70,7 +70,7 @@ func runAttempt(ctx context.Context, s *study.Study, lease store.Lease, attempt 
 
 // outcomeOf returns what a trial's last attempt makes of it.
 func outcomeOf(rules ledger.Rules, attempt runner.Outcome) ledger.Outcome {
-	outcome := ledger.Outcome{State: lode.Failed, Results: attempt.Results, Reason: attempt.Failure, Lost: attempt.Lost}
+	outcome := ledger.Outcome{State: lode.Failed, Results: attempt.Results, Text: attempt.Text, Reason: attempt.Failure, Lost: attempt.Lost}
 	if len(attempt.Curves) > 0 {
 		outcome.Step, outcome.Curves = rules.Step, attempt.Curves
 	}

@@ -19,7 +19,7 @@ import (
 )
 
 // runningKeys are those of a study file that are for `lode run`.
-var runningKeys = []string{"command", "env", "setup", "cleanup", "results", "prune", "stop", "confirm"}
+var runningKeys = []string{"command", "env", "setup", "cleanup", "results", "stop", "confirm"}
 
 // Named is the part of a request that names its study. huma sees it only if it is exported.
 type Named struct {

@@ -63,6 +63,19 @@ func (s *Store) Changes(ctx context.Context, study, after int64) (trials []lode.
 	return trials, revision, err
 }
 
+// LatestComplete returns the complete trials that have the highest numbers, up to a limit, in order of number.
+func (s *Store) LatestComplete(ctx context.Context, study int64, limit int) (trials []lode.Trial, err error) {
+	err = s.whenFree(ctx, func() error {
+		trials = nil
+		return eachRow(s.db, func(rows *sql.Rows) error {
+			trials = append(trials, lode.Trial{})
+			return scanTrial(rows.Scan, &trials[len(trials)-1])
+		}, "SELECT "+trialColumns+" FROM trials WHERE study_id = $1 AND state = 'complete' ORDER BY number DESC LIMIT $2", study, limit)
+	})
+	slices.Reverse(trials)
+	return trials, err
+}
+
 // Requested returns the numbers of the trials that were added under a key, in order.
 func (s *Store) Requested(ctx context.Context, study int64, key string) (numbers []int, err error) {
 	err = s.whenFree(ctx, func() error {

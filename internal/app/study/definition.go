@@ -6,6 +6,6 @@ import "github.com/lode/lode/internal/app/studyfile"
 func DefinitionOf(file studyfile.Study) Definition {
 	return Definition{
 		Name: file.Name, Space: file.Space, Options: file.Options, Seed: file.Seed, Was: file.Was, Past: file.Past, Source: file.Source,
-		Baseline: file.Baseline, PruneStep: file.PruneStep,
+		Baseline: file.Baseline, Numeric: file.Measures.Others,
 	}
 }

@@ -33,10 +33,19 @@ type Definition struct {
 	Command *runner.Command
 	// Baseline is today's settings, which may lie outside the space. A run tries them first.
 	Baseline lode.Params
-	// PruneStep, unless empty, names the step by which a run's interim reports are judged.
-	PruneStep string
+	// Numeric names the results besides the objectives that the study goes by.
+	Numeric []string
 	// Source is the text of the study file. It is stored, so that the study can be opened without the file.
 	Source string
+}
+
+// Rules returns those by which the trials get their outcomes.
+func (d Definition) Rules() ledger.Rules {
+	rules := ledger.Rules{Step: d.Options.Prune, Numeric: d.Numeric}
+	for _, objective := range d.Options.Objectives {
+		rules.Objectives = append(rules.Objectives, objective.Name)
+	}
+	return rules
 }
 
 // Study is safe for concurrent use.
@@ -82,15 +91,10 @@ func newStudy(definition Definition, db *store.Store, stored store.Study) *Study
 	if definition.Seed != nil {
 		options.Seed = *definition.Seed
 	}
-	options.Prune = definition.PruneStep
-	rules := ledger.Rules{Step: options.Prune}
-	for _, objective := range options.Objectives {
-		rules.Objectives = append(rules.Objectives, objective.Name)
-	}
 	return &Study{
 		Store: db, ID: stored.ID, lastSpace: stored.Space,
 		history: History{
-			Space: definition.Space, Options: options, Rules: rules, origins: originsOf(stored, definition),
+			Space: definition.Space, Options: options, Rules: definition.Rules(), origins: originsOf(stored, definition),
 			Confirm: confirm.Design{Objectives: options.Objectives, Baseline: definition.Baseline},
 			Spec:    sync.OnceValues(func() (*spec.Spec, error) { return spec.New(definition.Space, options) }),
 		},

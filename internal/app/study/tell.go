@@ -15,6 +15,8 @@ type Told struct {
 	Trial lode.Trial
 	// Changed is false if the same had been told before.
 	Changed bool
+	// Warning, unless empty, says that the trial ended far short of the usual last step.
+	Warning string
 }
 
 // Tell stores the outcome of a trial that was evaluated elsewhere. It waits for no fit, its cost does
@@ -23,7 +25,25 @@ func (s *Study) Tell(ctx context.Context, report ledger.Report) (Told, error) {
 	if report.State == lode.Failed {
 		report.Reason = cmp.Or(strings.TrimSpace(report.Reason), "no reason was given")
 	}
-	return s.apply(ctx, report, func(trial lode.Trial) (lode.Trial, bool, error) { return s.history.Rules.Tell(trial, report) })
+	rules := s.history.Rules
+	told, err := s.apply(ctx, report, func(trial lode.Trial) (lode.Trial, bool, error) { return rules.Tell(trial, report) })
+	if _, hasStep := rules.LastStep(told.Trial); err == nil && hasStep {
+		others, _ := s.Store.LatestComplete(ctx, s.ID, ledger.UsualOf+1) // The result is stored, with a warning or without.
+		told.Warning = rules.EndedEarly(told.Trial, others)
+	}
+	return told, err
+}
+
+// Interim stores what a trial has measured on the way, and reports whether the trial is now pruned.
+func (s *Study) Interim(ctx context.Context, report ledger.Report) (pruned bool, err error) {
+	pruner, err := WithHistory(ctx, s, (*History).Pruner)
+	if err != nil {
+		return false, err
+	}
+	told, err := s.apply(ctx, report, func(trial lode.Trial) (lode.Trial, bool, error) {
+		return s.history.Rules.Interim(trial, report, pruner.ShouldPrune)
+	})
+	return err == nil && told.Trial.State == lode.Pruned, err
 }
 
 func (s *Study) apply(ctx context.Context, report ledger.Report, rule store.Rule) (told Told, err error) {

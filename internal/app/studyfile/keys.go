@@ -37,7 +37,7 @@ func (s *Study) keys() keys {
 		"setup":       into(&s.Setup, readCommand),
 		"cleanup":     into(&s.Cleanup, readCommand),
 		"results":     into(&s.Patterns, mappingOf[map[string]runner.Pattern](readPattern)),
-		"prune":       into(&s.PruneStep, readPrune),
+		"prune":       into(&s.Options.Prune, readPrune),
 		"stop":        into(&s.Stop, readStop),
 	}
 }

@@ -41,10 +41,9 @@ type Study struct {
 	Budget                  *int
 	Command, Setup, Cleanup []string
 	Env                     map[string]string
-	// Patterns is the key "results", and PruneStep the step of the key "prune".
-	Patterns  map[string]runner.Pattern
-	PruneStep string
-	Stop      Stop
+	// Patterns is the key "results".
+	Patterns map[string]runner.Pattern
+	Stop     Stop
 	// Baseline may lie outside the space. Confirm is 0 without one.
 	Baseline lode.Params
 	Confirm  int

@@ -106,12 +106,6 @@ func (s *Study) checkTuning() error {
 		return refuse(`needs "baseline", the settings to compare the winner with`, "confirm")
 	case s.Confirm == 1:
 		return refuse("one pair of runs gives no interval; ask for 2 or more, or 0 for none", "confirm")
-	case s.PruneStep != "" && several:
-		return refuse("follows one objective, and the study has several", "prune")
-	case s.PruneStep == objective.Name:
-		return refuse("this is the objective; name the report that counts the command's progress", "prune", "step")
-	case s.PruneStep != "" && s.isTaken(s.PruneStep):
-		return refuse("a report cannot have a parameter's name, or a reserved one", "prune", "step")
 	case s.Stop.Target != nil && several:
 		return refuse("is for one objective, and the study has several", "stop", "target")
 	case s.Stop.Gain != nil && (several || objective.Match != nil):
@@ -131,8 +125,7 @@ func (s *Study) checkTuning() error {
 }
 
 func (s *Study) isTaken(name string) bool {
-	lower := strings.ToLower(name)
-	return lower == "trial" || lower == "slot" || strings.HasPrefix(lower, "lode_") ||
+	return spec.IsReserved(name) ||
 		slices.ContainsFunc(s.Space, func(p lode.Parameter) bool { return strings.EqualFold(p.Name, name) })
 }
 
@@ -161,6 +154,6 @@ func (s Study) parameterNames() []string {
 func (s Study) Tuned() runner.Command {
 	return runner.Command{
 		Args: s.Command, Setup: s.Setup, Cleanup: s.Cleanup, Env: s.Env, Dir: s.Dir, StageDir: s.Dir, Parameters: s.parameterNames(),
-		Objectives: s.Measures.Objectives, Required: s.Measures.Others, Patterns: s.Patterns, Step: s.PruneStep,
+		Objectives: s.Measures.Objectives, Required: s.Measures.Others, Patterns: s.Patterns, Step: s.Options.Prune,
 	}
 }

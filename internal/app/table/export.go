@@ -18,6 +18,10 @@ var blank = lode.Text("")
 // [ReadResults] reads back all of them that a model or a comparison goes by.
 func WriteTrials(w io.Writer, space lode.Space, measures Measures, trials []lode.Trial) error {
 	header, records := tabulate(space, measures, trials)
+	return writeRecords(w, header, records)
+}
+
+func writeRecords(w io.Writer, header []string, records [][]lode.Value) error {
 	rows := make([][]string, len(records))
 	for i, record := range records {
 		rows[i] = make([]string, len(record))
@@ -32,10 +36,14 @@ func WriteTrials(w io.Writer, space lode.Space, measures Measures, trials []lode
 // becomes a formula: as xlsx or TSV if the name says so, and otherwise as CSV.
 // It replaces an existing file atomically.
 func Export(path string, space lode.Space, measures Measures, trials []lode.Trial) error {
-	if len(trials) > maxRows {
+	header, records := tabulate(space, measures, trials)
+	return save(path, header, records)
+}
+
+func save(path string, header []string, records [][]lode.Value) error {
+	if len(records) > maxRows {
 		return tooManyRows(path)
 	}
-	header, records := tabulate(space, measures, trials)
 	data, err := encode(path, header, records)
 	if err != nil {
 		return err
@@ -74,6 +82,9 @@ func tabulate(space lode.Space, measures Measures, trials []lode.Trial) (header 
 		for name := range trial.Results {
 			reported[name] = true
 		}
+		for name := range trial.Text {
+			reported[name] = true
+		}
 	}
 	maps.DeleteFunc(reported, func(name string, _ bool) bool {
 		return slices.Contains(measures.names(), name) || isOwn(name) || slices.Contains(parameters, name)
@@ -89,7 +100,7 @@ func tabulate(space lode.Space, measures Measures, trials []lode.Trial) (header 
 		record := append(make([]lode.Value, 0, len(header)), lode.Number(float64(trial.Number)))
 		record = append(record, parameterValues(space, trial)...)
 		for _, name := range results {
-			value := blank
+			value := lode.Text(trial.Text[name])
 			if result, ok := trial.Results[name]; ok {
 				value = lode.Number(result)
 			}

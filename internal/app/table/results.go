@@ -2,6 +2,7 @@ package table
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/ledger"
@@ -47,7 +48,8 @@ type resultColumns struct {
 	parameters           []parameterColumn
 	objectives, required []measureColumn
 	state, reason        int
-	others               []int
+	// others hold numbers, and texts hold text in some row.
+	others, texts []int
 	bookkeeping
 }
 
@@ -140,16 +142,22 @@ func (t *table) otherResultColumns(c *resultColumns) ([]int, error) {
 	var others []int
 	seen := map[string]int{}
 	for column, name := range t.names {
-		if claimed[column] || name == "" || isOwn(name) || slices.ContainsFunc(t.rows, func(r row) bool {
-			return !r.blank(column) && !r.isNumber(column) && outcomeOf(t.text(r, column)) == ""
-		}) {
+		if claimed[column] || name == "" || isOwn(name) {
 			continue
 		}
-		if first, ok := seen[name]; ok {
+		isText := slices.ContainsFunc(t.rows, func(r row) bool {
+			return !r.blank(column) && !r.isNumber(column) && outcomeOf(t.text(r, column)) == ""
+		})
+		first, repeated := seen[name]
+		switch {
+		case isText && !repeated && !strings.HasSuffix(name, noiseSuffix):
+			c.texts = append(c.texts, column)
+		case isText:
+		case repeated:
 			return nil, t.duplicate(first, column)
+		default:
+			seen[name], others = column, append(others, column)
 		}
-		seen[name] = column
-		others = append(others, column)
 	}
 	return others, nil
 }
@@ -178,6 +186,12 @@ func (t *table) readOtherResults(r row, c *resultColumns, trial *lode.Trial) err
 				return err
 			}
 			setResult(trial, t.names[column], value)
+		}
+	}
+	for _, column := range c.texts {
+		name, text := t.names[column], t.text(r, column)
+		if _, isNumber := trial.Results[name]; text != "" && !isNumber && len(text) <= ledger.LongestText {
+			trial.Text = ledger.Join(trial.Text, map[string]string{name: text})
 		}
 	}
 	return nil

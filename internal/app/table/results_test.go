@@ -131,8 +131,8 @@ func TestStatesAreRestored(t *testing.T) {
 	path := write(t, "r.csv", "lode_number,x,y,mass,notes,lode_state,lode_reason,lode_score\n"+
 		"7,1,3,9,dry,complete,,1\n8,2,,4,2,failed,'=boom,1\n9,3,5,,,pending,,1\n10,4,6,,,canceled,,1\n11,5,,,,running,,1\n")
 	wantTrials(t, path, oneReal, "y", []lode.Trial{
-		{Number: 7, State: lode.Complete, Params: atX(1), Results: lode.Results{"y": 3, "mass": 9}},
-		{Number: 8, State: lode.Failed, Params: atX(2), Results: lode.Results{"mass": 4}, Reason: "=boom"},
+		{Number: 7, State: lode.Complete, Params: atX(1), Results: lode.Results{"y": 3, "mass": 9}, Text: map[string]string{"notes": "dry"}},
+		{Number: 8, State: lode.Failed, Params: atX(2), Results: lode.Results{"mass": 4}, Reason: "=boom", Text: map[string]string{"notes": "2"}},
 		{Number: 9, State: lode.Complete, Params: atX(3), Results: lode.Results{"y": 5}},
 		{Number: 10, State: lode.Canceled, Params: atX(4), Results: lode.Results{"y": 6}},
 		{Number: 11, State: lode.Running, Params: atX(5)},

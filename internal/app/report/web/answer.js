@@ -32,7 +32,8 @@ function answerView({history, belief, behind}) {
   return [
     heading(["Recommended settings", updating], history.objectives.length > 1 && "Of the trials on the Pareto front, this one balances the objectives."),
     el("div", {className: "grid"},
-      el("div", {}, el("h3", {}, `Trial ${best.number}`), el("table", {className: "settings"}, settings)),
+      el("div", {}, el("h3", {}, `Trial ${best.number}`), el("table", {className: "settings"}, settings),
+        Object.entries(best.text ?? {}).map(([name, text]) => paragraph(`${name}: ${shortened(text, 300)}`, "soft"))),
       el("div", {}, expectations,
         best.feasible != null && paragraph(`${percent(best.feasible)} likely to meet the measured constraints.`),
         gain && [

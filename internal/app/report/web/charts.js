@@ -86,13 +86,14 @@ function describeTrial(history, trial) {
 }
 
 const tips = (history, trials, channels) => Plot.tip(trials, Plot.pointer({...channels, title: trial => describeTrial(history, trial)}));
-// The runs that confirm a recommendation are no part of the search, so no chart shows them.
+
 // numbered returns the trials of some numbers. Those of a table may have gaps.
 function numbered(history, numbers) {
   const trials = d3.index(history.trials, trial => trial.number);
   return numbers.map(number => trials.get(number));
 }
 
+// The runs that confirm a recommendation are no part of the search, so no chart shows them.
 const isConfirmation = trial => ["confirm-baseline", "confirm-winner"].includes(trial.role);
 const hasResult = (trial, result) => trial.state === "complete" && trial.results[result] != null && !isConfirmation(trial);
 const failures = history => history.trials.filter(trial => trial.state === "failed" && !isConfirmation(trial));

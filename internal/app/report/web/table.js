@@ -1,12 +1,13 @@
 // Every trial, a page at a time.
 
-const ROWS = 25, PRINTED_ROWS = 1000;
+const ROWS = 25, PRINTED_ROWS = 1000, TEXT_COLUMNS = 4;
 
 function tableView(page) {
   const {history, belief, choices} = page;
   if (history.trials.length === 0) return [];
   const onFront = new Set(belief?.front?.map(trial => trial.number));
   const results = history.results.map((name, i) => ({name, value: trial => trial.results[i]}));
+  const texts = d3.sort(new Set(history.trials.flatMap(trial => Object.keys(trial.text ?? {})))).slice(0, TEXT_COLUMNS);
   const columns = [
     {name: "trial", value: trial => trial.number},
     {name: "state", value: trial => trial.state},
@@ -17,6 +18,7 @@ function tableView(page) {
     {name: "reason", value: trial => trial.reason, className: "prose"},
     {name: "policy", value: trial => trial.policy},
     ...results.slice(history.modeled),
+    ...texts.map(name => ({name, value: trial => Object.hasOwn(trial.text ?? {}, name) ? shortened(trial.text[name], 300) : null, className: "prose"})),
   ].filter(column => column && history.trials.some(trial => column.value(trial) != null));
   for (const column of columns) {
     column.className ??= history.trials.some(trial => typeof column.value(trial) === "number") ? "number" : "";
