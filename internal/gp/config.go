@@ -39,9 +39,11 @@ type Config struct {
 	Families []Family
 	// Encoder, unless nil, derives further inputs from each point.
 	Encoder encode.Encoder
+	// Trend, unless nil, is added to the fitted constant mean. It takes features, and gives standardised units.
+	Trend Field
 	// Mean, Signal and Noise (a deviation) are in the result's units.
 	Mean, Signal, Noise *Hyperprior
-	// Lengthscales, in coordinates, may be nil or hold nils.
+	// Lengthscales, in coordinates and then in derived features, may be nil or hold nils.
 	Lengthscales []*Hyperprior
 	// MeanAt and NoiseAt, unless nil, give the prior mean and the noise deviation at a point.
 	MeanAt, NoiseAt func(x []float64) float64

@@ -36,3 +36,18 @@ func TestAnEncoderIsAnotherColumn(t *testing.T) {
 		assertNear(t, "the path's slope", ofPath[k], slopeByDifferences(func(x []float64) float64 { return path.At(x, nil, new(PathScratch)) }, x, k), 1e-6)
 	}
 }
+
+func TestATrendCarriesTheMeanBeyondTheData(t *testing.T) {
+	data := Data{Categorical: make([]bool, 2)}
+	for i := range 8 {
+		x := []float64{0.1 * float64(i), 0.5}
+		data.X, data.Y = append(data.X, x), append(data.Y, 7+3*x[0]*x[1])
+	}
+	_, deviation := moments(data.Y)
+	model := mustFit(t, data, Config{Families: matern52(), Encoder: product{}, Trend: Linear{Feature: 2, Slope: 3 / deviation, Offset: -1}})
+	far, probe := []float64{3, 4}, model.Members[0].Probe(CrossCovariances{})
+	assertNear(t, "the mean", model.Warp.Invert(probe.At(far).Mean), 7+3*12, 0.05)
+	slope := make([]float64, 2)
+	probe.AddGradient(slope, &Marginal{Mean: 1})
+	assertNear(t, "its slope", slope[0], slopeByDifferences(func(x []float64) float64 { return probe.At(x).Mean }, far, 0), 1e-5)
+}

@@ -1,7 +1,6 @@
 package gp
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -129,7 +128,7 @@ func (e *evidence) posterior(theta []float64) *Posterior {
 	prior := Prior{
 		Encoder: e.encoder,
 		Kernel:  e.kernel.kernel(theta[:e.noiseAt]),
-		Mean:    cmp.Or[Field](e.trend, Constant(e.meanPrior.centre)),
+		Mean:    e.priorMean(e.meanPrior.centre),
 		Noise:   e.noise.field(theta[e.noiseAt:e.warpAt]),
 	}
 	if family, latent := e.kernel.(*latentGram); latent {
@@ -140,9 +139,9 @@ func (e *evidence) posterior(theta []float64) *Posterior {
 		return nil
 	}
 	if e.meanPrior.free() {
-		chooser := evidence{z: e.z, meanPrior: e.meanPrior, a: post.L, alpha: noise, ones: make([]float64, len(e.z))}
+		chooser := evidence{z: e.z, trendAt: e.trendAt, meanPrior: e.meanPrior, a: post.L, alpha: noise, ones: make([]float64, len(e.z))}
 		chooser.whiten()
-		post.Mean = Constant(chooser.mean)
+		post.Mean = e.priorMean(chooser.mean)
 		post.solveAlpha()
 	}
 	return post

@@ -42,6 +42,9 @@ func newTask(data Data, config Config) *task {
 		t.known = append(t.known, math.Pow(deviation/t.warp.Unit(), 2))
 	}
 	for k := range t.x.Columns.Rows {
+		if k >= len(data.Categorical) && k < len(config.Lengthscales) && config.Lengthscales[k] != nil {
+			continue // a derived feature with a prior of its own restates a coordinate, and adds no dimension
+		}
 		if row := t.x.Columns.Row(k); slices.Min(row) < slices.Max(row) {
 			t.varied++
 		}
@@ -103,8 +106,11 @@ type form struct {
 // evidence sets up the density of the hyperparameters, with their priors.
 func (t *task) evidence(f form) *evidence {
 	e := &evidence{x: t.x, encoder: t.config.Encoder, z: t.warp.applyAll(t.data.Y), known: t.known, meanPrior: t.meanPrior()}
+	e.trend = t.config.Trend
 	if meanAt := t.config.MeanAt; meanAt != nil {
 		e.trend = &function{func(x []float64) float64 { return t.warp.Apply(meanAt(x)) }, t.data.Categorical}
+	}
+	if e.trend != nil {
 		for _, x := range t.x.List {
 			e.trendAt = append(e.trendAt, e.trend.At(x))
 		}
