@@ -52,7 +52,7 @@ func (o *Optimizer) Fit(ctx context.Context) (Fit, error) {
 	}
 	model, notes, err := proposer.Fitted(ctx)
 	if err != nil {
-		return Fit{}, err
+		return Fit{}, public(err)
 	}
 	fit := Fit{
 		Method: "exact", Results: len(o.modeled), Modeled: len(model.Members[0].Y),

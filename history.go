@@ -14,6 +14,7 @@ func (o *Optimizer) currentProposer() *propose.Proposer {
 	if o.proposer != nil {
 		return o.proposer
 	}
+	problem := o.todaysProblem()
 	history, estimates := propose.History{Pruned: map[int]bool{}}, o.currentPruner().Estimates()
 	var results []Results // of each modeled trial
 	o.modeled = nil
@@ -22,7 +23,7 @@ func (o *Optimizer) currentProposer() *propose.Proposer {
 		if !ledger.IsConfirmation(*trial) {
 			history.Count++
 		}
-		known := trial.Results
+		x, known := o.inContext(x, trial.Params), trial.Results
 		if trial.State == Pruned && len(trial.Curves) > 0 { // Its results are its last reports.
 			known = estimates[trial.Number]
 		}
@@ -50,7 +51,7 @@ func (o *Optimizer) currentProposer() *propose.Proposer {
 	if history.Readings = history.Readings[1:]; o.spec.Options.Cost != "" {
 		history.Costs = column(results, o.spec.Options.Cost, 1)
 	}
-	o.proposer = propose.New(o.problem, history)
+	o.proposer = propose.New(problem, history)
 	return o.proposer
 }
 

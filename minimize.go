@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // DefaultBudget is how many trials [Minimize] runs when the Budget of its [Options] is 0.
@@ -31,7 +32,7 @@ func Minimize(ctx context.Context, space Space, objective func(context.Context, 
 	if err != nil {
 		return Result{}, err
 	}
-	if names := optimizer.ResultNames(); len(names) > 1 {
+	if names := slices.Concat(optimizer.spec.Measured()); len(names) > 1 {
 		return Result{}, place{"objective"}.Errorf("gives one result, and the options name %d: use an Optimizer and TellResults", len(names))
 	}
 	err = optimizer.run(ctx, objective, options.Budget)

@@ -3,7 +3,6 @@ package lode
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -36,6 +35,8 @@ type Optimizer struct {
 	points [][]float64
 	// proposer holds the fitted model. It is nil after any change but a new suggestion.
 	proposer *propose.Proposer
+	// today is the context of the proposer.
+	today spec.Today
 	// modeled holds the ledger's position of each trial among the proposer's results.
 	modeled []int
 	// pruner is nil until it is needed, and after a trial has finished.
@@ -48,15 +49,20 @@ func New(space Space, options Options) (*Optimizer, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &Optimizer{spec: s, rules: ledger.RulesOf(s), codec: s.Growing(), objective: s.Outcomes[0], problem: s.Problem}
-	if o.candidates, err = s.ReadCandidates(); err != nil {
+	candidates, err := s.ReadCandidates()
+	if err != nil {
 		return nil, err
 	}
+	return newOptimizer(s, candidates), nil
+}
+
+func newOptimizer(s *spec.Spec, candidates *spec.Candidates) *Optimizer {
+	o := &Optimizer{spec: s, rules: ledger.RulesOf(s), codec: s.Growing(), objective: s.Outcomes[0], problem: s.Problem, candidates: candidates}
 	if o.candidates != nil {
 		o.problem.Pool = &o.candidates.Pool
 		o.problem.Model.Warp = o.problem.Model.Warp && !o.candidates.Noisy
 	}
-	return o, nil
+	return o
 }
 
 // Ask returns a new pending trial, or [ErrExhausted]. Its point differs from every failed one and,
@@ -83,6 +89,9 @@ func (o *Optimizer) AskBatch(ctx context.Context, count int, same ...string) ([]
 	}
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
+	if err := o.checkAsk(held); err != nil {
+		return nil, err
+	}
 	first := len(o.points)
 	if len(held) == 0 || count < 2 {
 		err = o.ask(ctx, count, nil)
@@ -131,21 +140,25 @@ func (o *Optimizer) suggest(ctx context.Context, held []int) (Trial, []float64, 
 		return Trial{}, nil, err
 	}
 	for _, start := range o.spec.Start {
+		start, err := o.nextStart(ctx, start)
+		if err != nil {
+			return Trial{}, nil, err
+		}
 		x := start.X
 		// A start point that was canceled has been set aside, so it too is passed over.
 		tried := slices.ContainsFunc(o.points, func(tried []float64) bool { return slices.Equal(tried, x) })
-		if !tried && !slices.ContainsFunc(held, func(k int) bool { return x[k] != o.points[len(o.points)-1][k] }) {
+		if x != nil && !tried && !slices.ContainsFunc(held, func(k int) bool { return x[k] != o.points[len(o.points)-1][k] }) {
 			o.proposer.Reserve(x)
-			return Trial{Params: maps.Clone(start.Params), Policy: "start"}, x, nil
+			return Trial{Params: start.Params, Policy: "start", Note: strings.Join(o.today.Notes, "; ")}, x, nil
 		}
 	}
 	suggestion, err := o.proposer.Next(ctx)
 	if err != nil {
 		return Trial{}, nil, err
 	}
-	trial := Trial{Params: o.codec.Decode(suggestion.X, o.candidates), Policy: suggestion.Policy, Note: strings.Join(suggestion.Notes, "; ")}
+	trial := Trial{Params: o.decode(suggestion.X), Policy: suggestion.Policy, Note: strings.Join(slices.Concat(o.today.Notes, suggestion.Notes), "; ")}
 	if p := suggestion.Prediction; p != nil {
-		trial.Predicted, trial.Feasible, trial.Score = o.predicted(*p), finiteOrNil(p.Feasible), finiteOrNil(p.Score)
+		trial.Predicted, trial.Feasible, trial.Score = o.predicted(*p, trial.Params), finiteOrNil(p.Feasible), finiteOrNil(p.Score)
 	}
 	return trial, suggestion.X, nil
 }

@@ -6,6 +6,10 @@ import "github.com/lode/lode/internal/spec"
 //
 //	Objectives     the results to optimise
 //	Constraints    expressions on parameters, such as "a + b <= 10", or limits on results, such as "memory <= 12"
+//	Where          further constraints, which narrow a search without defining it
+//	Given          today's values of the parameters whose Role is "context"
+//	Average        how results on the workloads make one
+//	Derived        results that formulas give
 //	Cost           a result to economise on
 //	Prune          the step of learning curves, such as "epoch", for [Optimizer.Report]
 //	Budget         the number of trials in all

@@ -5,15 +5,19 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
+	"slices"
 	"strconv"
 
-	"github.com/lode/lode/internal/ledger"
 	"github.com/lode/lode/internal/propose"
 )
 
 // Best returns the complete trial that the model believes best, of those that are within the bounds and probably
 // feasible, with that belief in Predicted. Under noise it is not the luckiest reading. With several objectives it is
 // the member of the [Optimizer.Front] that balances them. With none it returns [ErrNoResults] or [ErrInfeasible].
+//
+// Under a context it is the best for today's, which may be settings that have not been tried there: their Number is -1.
+// With workloads it is the best settings that have run on all: see the Workloads of a [Trial].
 func (o *Optimizer) Best(ctx context.Context) (Trial, error) {
 	best, err := o.chosen(func(p *propose.Proposer) ([]propose.Choice, error) {
 		choice, err := p.Best(ctx)
@@ -46,25 +50,34 @@ func (o *Optimizer) chosen(choose func(*propose.Proposer) ([]propose.Choice, err
 		return nil, err
 	}
 	choices, err := choose(proposer)
-	switch {
-	case errors.Is(err, propose.ErrNoneInside):
-		return nil, fmt.Errorf("%w within the bounds", ErrNoResults)
-	case errors.Is(err, propose.ErrInfeasible):
-		return nil, ErrInfeasible
-	case err != nil:
-		return nil, err
+	if err != nil {
+		return nil, public(err)
 	}
 	trials := make([]Trial, len(choices))
 	for i, choice := range choices {
-		trials[i] = ledger.Clone(o.ledger.Trials()[o.modeled[choice.Index]])
-		trials[i].Predicted, trials[i].Feasible = o.predicted(choice.Prediction), finiteOrNil(choice.Feasible)
+		trials[i] = o.recommended(choice)
 	}
 	return trials, nil
+}
+
+// public turns the engine's reason for having no answer into the package's.
+func public(err error) error {
+	switch {
+	case errors.Is(err, propose.ErrNoneInside):
+		return fmt.Errorf("%w within the bounds", ErrNoResults)
+	case errors.Is(err, propose.ErrNoneOnAll):
+		return fmt.Errorf("%w of any settings on every workload", ErrNoResults)
+	case errors.Is(err, propose.ErrInfeasible):
+		return ErrInfeasible
+	default:
+		return err
+	}
 }
 
 // Predict returns the model's belief and the policy's score at each point, which may lie outside
 // the space. With no result yet it returns [ErrNoResults]. A point may also give, under the first
 // objective's name with "_se" appended, the noise deviation that a measurement there would have.
+// One with no context is in today's, and one with no workload stands for the average over them.
 func (o *Optimizer) Predict(ctx context.Context, points ...Params) ([]Prediction, error) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
@@ -78,13 +91,14 @@ func (o *Optimizer) Predict(ctx context.Context, points ...Params) ([]Prediction
 	}
 	beliefs, policy, err := proposer.Predict(ctx, coordinates, noise)
 	if err != nil {
-		return nil, err
+		return nil, public(err)
 	}
 	predictions := make([]Prediction, len(points))
 	for i, belief := range beliefs {
 		params := maps.Clone(points[i])
 		delete(params, o.objective.NoiseName())
-		predictions[i] = Prediction{params, o.predicted(belief), finiteOrNil(belief.Feasible), finiteOrNil(belief.Score), policy}
+		params = o.withContext(params)
+		predictions[i] = Prediction{params, o.predicted(belief, params), finiteOrNil(belief.Feasible), finiteOrNil(belief.Score), policy}
 	}
 	return predictions, nil
 }
@@ -92,6 +106,7 @@ func (o *Optimizer) Predict(ctx context.Context, points ...Params) ([]Prediction
 // locate checks points, and returns their coordinates and the noise that each states, or NaN.
 func (o *Optimizer) locate(points []Params) (coordinates [][]float64, noise []float64, err error) {
 	coordinates, noise = o.codec.Axes.NewPoints(len(points)), make([]float64, len(points))
+	o.currentProposer() // for today's context
 	for i, params := range points {
 		at := place{"points", strconv.Itoa(i)}
 		unplaced, err := o.codec.Encode(at, coordinates[i], params)
@@ -101,6 +116,12 @@ func (o *Optimizer) locate(points []Params) (coordinates [][]float64, noise []fl
 		if unplaced != "" {
 			return nil, nil, at.In(unplaced).Errorf("a log range has no place for %v", params[unplaced])
 		}
+		coordinates[i] = o.inContext(coordinates[i], params)
+		if workload, given := params[o.codec.Workload()]; o.problem.Workloads != nil && !given {
+			coordinates[i][o.problem.Workloads.Axis] = math.NaN()
+		} else if given && !slices.Contains(o.codec.Workloads(), o.codec.Listed(o.codec.Workload(), workload)) {
+			return nil, nil, at.In(o.codec.Workload()).Errorf("%q is not among the workloads", workload)
+		}
 		if noise[i], err = o.objective.StatedNoise(at, params); err != nil {
 			return nil, nil, err
 		}
@@ -108,8 +129,8 @@ func (o *Optimizer) locate(points []Params) (coordinates [][]float64, noise []fl
 	return coordinates, noise, nil
 }
 
-// predicted returns the estimates by the names of their results.
-func (o *Optimizer) predicted(p propose.Prediction) map[string]Estimate {
+// predicted returns the estimates by the names of their results. What the parameters alone give is exact.
+func (o *Optimizer) predicted(p propose.Prediction, params Params) map[string]Estimate {
 	estimates := make(map[string]Estimate, len(p.Estimates))
 	if cost := p.Estimates[len(o.spec.Outcomes)]; cost != nil {
 		estimates[o.spec.Options.Cost] = Estimate(*cost)
@@ -117,6 +138,11 @@ func (o *Optimizer) predicted(p propose.Prediction) map[string]Estimate {
 	for i, outcome := range o.spec.Outcomes {
 		if p.Estimates[i] != nil {
 			estimates[outcome.Name] = outcome.Estimate(*p.Estimates[i])
+		}
+	}
+	for name, value := range o.spec.Evaluate(params, nil) {
+		if isFinite(value) {
+			estimates[name] = Estimate{Mean: value, Lower: value, Upper: value}
 		}
 	}
 	return estimates

@@ -33,6 +33,7 @@ func (o *Optimizer) put(trials []Trial, numberOf func(i int) int) error {
 		if trial.Number = numberOf(i); trial.Number < 0 {
 			return ledger.At(trial.Number).Errorf("its number cannot be negative")
 		}
+		trial = o.rules.View(trial)
 		unplaced, err := o.codec.Encode(ledger.At(trial.Number), points[i], trial.Params)
 		if err != nil {
 			return err
@@ -67,11 +68,14 @@ func (o *Optimizer) update(before, after Trial) {
 }
 
 // Tell records the objective's value for a pending trial. NaN or an infinity fails the trial.
+// If the objective is derived, the value is that of the measured result which its formula needs.
 func (o *Optimizer) Tell(number int, value float64) error {
-	return o.TellResults(number, Results{o.objective.Name: value})
+	measured, _ := o.spec.Measured()
+	return o.TellResults(number, Results{measured[0]: value})
 }
 
-// TellResults is Tell with named results, among which every objective must be.
+// TellResults is Tell with named results, among which every objective must be. A number under the
+// name of a context parameter is the value that really held; for a category, Restore the trial with it.
 // Telling the same again does nothing, and telling something else is an [ErrConflict].
 // A trial that is told far short of the usual last step of its curve gets a Note that says so.
 func (o *Optimizer) TellResults(number int, results Results) error {
@@ -126,8 +130,10 @@ func (o *Optimizer) change(number int, rule func(Trial) (after Trial, changed bo
 		return "", err
 	}
 	after, changed, err := rule(before)
-	if changed {
+	if after = o.rules.View(after); changed && maps.Equal(before.Params, after.Params) {
 		o.update(before, after)
+	} else if changed { // It reported another context.
+		err = o.put([]Trial{after}, func(int) int { return number })
 	}
 	return after.State, err
 }

@@ -2,7 +2,6 @@ package lode
 
 import (
 	"context"
-	"maps"
 )
 
 // Limits on sampling. Joint draws at G points cost O(G³).
@@ -38,18 +37,19 @@ func (o *Optimizer) SampleOptimum(ctx context.Context, count int) ([]Draw, error
 	}
 	optima, err := proposer.SampleOptima(ctx, count)
 	if err != nil {
-		return nil, err
+		return nil, public(err)
 	}
 	draws := make([]Draw, count)
 	for i, optimum := range optima {
-		draws[i] = o.draw(i, o.codec.Decode(optimum.X, o.candidates), optimum.Score)
+		draws[i] = o.draw(i, o.settings(optimum.X), optimum.Score)
 	}
 	return draws, nil
 }
 
 // SampleAt draws count functions, up to 10,000, jointly at up to 5,000 points, which may lie outside
 // the space. It returns the first function at each point in order, then the second, and so on: up to
-// a million values. Draws at one point share their Params. With no result yet it returns [ErrNoResults].
+// a million values. Draws at one point share their Params. With workloads they are of the average.
+// With no result yet it returns [ErrNoResults].
 func (o *Optimizer) SampleAt(ctx context.Context, count int, points ...Params) ([]Draw, error) {
 	switch err := checkDraws(count); {
 	case err != nil:
@@ -71,11 +71,12 @@ func (o *Optimizer) SampleAt(ctx context.Context, count int, points ...Params) (
 	}
 	values, err := proposer.SampleAt(ctx, count, coordinates)
 	if err != nil {
-		return nil, err
+		return nil, public(err)
 	}
 	draws := make([]Draw, count*len(points))
 	for j, params := range points {
-		params = maps.Clone(params)
+		params = o.withContext(params)
+		delete(params, o.codec.Workload())
 		delete(params, o.objective.NoiseName())
 		for i := range count {
 			draws[i*len(points)+j] = o.draw(i, params, values[i][j])

@@ -12,6 +12,7 @@ type Space = spec.Space
 //	Log, Integer, Step    how the range is searched
 //	Values, Scale         or else a list: levels if all are numbers, and categories otherwise
 //	When                  a condition on other parameters, without which this one is inactive
+//	Role                  "context" or "workload" for one that the search does not choose freely
 //
 // See [spec.Parameter] for each field.
 type Parameter = spec.Parameter

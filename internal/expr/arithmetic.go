@@ -27,6 +27,9 @@ func (c *compiler) arithmetic(node ast.Node) (number, error) {
 	if name, isName := c.name(node); isName {
 		return c.variable(node, name)
 	}
+	if c.inFormula && isLogical(node) {
+		return c.indicator(node)
+	}
 	switch node := node.(type) {
 	case *ast.IntegerNode:
 		return constant(node.Value), nil
@@ -59,13 +62,21 @@ var signs = map[string]float64{"+": 1, "-": -1}
 
 // variable returns a named number. A switch counts as 1 or 0.
 func (c *compiler) variable(node ast.Node, name Name) (number, error) {
+	if formula, found := c.Formulas[name.Text]; found {
+		c.uses = append(c.uses, formula.Uses...)
+		return formula.number, nil
+	}
 	k, err := c.category(node)
 	if err != nil {
 		return nil, err
 	}
 	index := slices.Index(c.Names, name.Text)
-	c.uses = append(c.uses, index)
-	switch {
+	c.uses, c.named = append(c.uses, index), append(c.named, index)
+	switch on := slices.Index(c.Categories[index], "true"); {
+	case c.inFormula && k < 0:
+		return orZero(index), nil
+	case c.inFormula && on >= 0 && len(c.Categories[k]) == 2 && slices.Contains(c.Categories[k], "false"):
+		return &indicator{hasIndex(k, on, Clause{relation: equal})}, nil
 	case k < 0 || slices.Equal(c.Categories[k], []string{"false", "true"}):
 		return variable(index), nil
 	case slices.Equal(c.Categories[k], []string{"true", "false"}):

@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// Point holds each variable's value, which for a category is its index, and whether it is inactive.
+// Point holds each variable's value, which for a category is its index, and whether it is inactive. If so, its value is NaN.
 type Point struct {
 	Values   []float64
 	Inactive []bool
@@ -21,6 +21,7 @@ type Clause struct {
 	parts []Clause
 	any   bool
 
+	named      []int // the part of Uses that no formula stands between
 	relation   relation
 	difference sum  // which stands in that relation to 0
 	unordered  bool // it is of categories, so there is no way to be nearly right
@@ -82,7 +83,7 @@ func (b Breach) distance() float64 {
 }
 
 func (c *Clause) compare(p Point) Breach {
-	if slices.ContainsFunc(c.Uses, func(k int) bool { return p.Inactive[k] }) {
+	if slices.ContainsFunc(c.named, func(k int) bool { return p.Inactive[k] }) {
 		return settled(c.ifInactive)
 	}
 	excess, largest := c.difference.withLargest(p.Values)

@@ -14,7 +14,9 @@ import (
 type compiler struct {
 	*Syntax
 	Scope
-	uses []int // of the comparison under way
+	// uses lists the variables of the comparison under way, and named those of them that it does not reach through a formula.
+	uses, named []int
+	inFormula   bool
 }
 
 // Compile gives the names their meaning. The expression must be true or false.
@@ -95,24 +97,24 @@ func (c *compiler) comparison(left ast.Node, operator string, right ast.Node, ne
 	case clause.relation >= equal && rightCategory >= 0:
 		return c.isCategory(rightCategory, left, clause)
 	}
-	c.uses = nil
+	c.uses, c.named = nil, nil
 	a, leftErr := c.number(left)
 	b, rightErr := c.number(right)
 	if operator[0] == '>' {
 		a, b = b, a
 	}
-	clause.difference, clause.Uses = sum{}.plus(1, a).plus(-1, b), distinct(c.uses)
+	clause.difference, clause.Uses, clause.named = sum{}.plus(1, a).plus(-1, b), distinct(c.uses), distinct(c.named)
 	return clause, cmp.Or(leftErr, rightErr)
 }
 
 // category returns the index of the categorical variable that a node names, or -1.
 func (c *compiler) category(node ast.Node) (int, error) {
 	name, isName := c.name(node)
-	if !isName {
+	if _, isFormula := c.Formulas[name.Text]; !isName || isFormula {
 		return -1, nil
 	}
 	switch k := slices.Index(c.Names, name.Text); {
-	case k < 0 && slices.ContainsFunc(c.Categories, func(spellings []string) bool { return slices.Contains(spellings, name.Text) }):
+	case k < 0 && c.IsCategory(name.Text):
 		return -1, mistake(node, "a category is written in quotes: %q", name.Text)
 	case k < 0:
 		return -1, name.Unknown(c.Names)
@@ -146,6 +148,7 @@ func (c *compiler) isCategory(k int, literal ast.Node, clause Clause) (Clause, e
 
 func hasIndex(k, index int, clause Clause) Clause {
 	clause.difference, clause.Uses, clause.unordered = sum{{1, variable(k)}, {-1, constant(index)}}, []int{k}, true
+	clause.named = clause.Uses
 	return clause
 }
 

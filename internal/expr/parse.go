@@ -20,6 +20,13 @@ type Scope struct {
 	Categories [][]string
 	// IfInactive is what a comparison comes to when it names an inactive variable.
 	IfInactive bool
+	// Formulas holds further names, each of which stands for arithmetic on the variables.
+	Formulas map[string]Formula
+}
+
+// IsCategory reports whether a text is a value of some categorical variable.
+func (s Scope) IsCategory(text string) bool {
+	return slices.ContainsFunc(s.Categories, func(spellings []string) bool { return slices.Contains(spellings, text) })
 }
 
 // Name is a name as it stands in an expression.

@@ -9,6 +9,7 @@ import (
 
 // Progress is how far a study has come, by its readings as they stand. Only trials that could be recommended
 // count as best: complete ones of the search, within today's bounds and constraints, whose readings meet the limits.
+// With workloads, the readings are the averages of the settings that have run on all.
 type Progress struct {
 	Counts
 	// Front counts those that no other equals or beats in every objective.
@@ -25,6 +26,8 @@ type bestSoFar struct {
 	front      []spec.Results
 	best       *float64
 	unimproved int
+	// settings is nil without workloads.
+	settings map[string]*settingRuns
 }
 
 // RulesOf returns the rules of a checked study.
@@ -37,7 +40,19 @@ func RulesOf(s *spec.Spec) Rules {
 			r.Vital = append(r.Vital, outcome.Name)
 		}
 	}
+	if HasView(s.Space, s.Options) {
+		required, _ := s.Measured()
+		r.study, r.Vital, r.Context = s, append(r.Vital, required...), map[string]bool{}
+		for _, k := range s.WithRole(spec.Context) {
+			r.Context[s.Names[k]] = !s.Axes[k].Categorical()
+		}
+	}
 	return r
+}
+
+// HasView reports whether a study's rules need more than names: it has roles or derived results.
+func HasView(space spec.Space, options spec.Options) bool {
+	return len(options.Derived) > 0 || slices.ContainsFunc(space, func(p spec.Parameter) bool { return p.Role != "" })
 }
 
 // Progress returns how far the study has come. It looks at each trial once, so s must always be the same.
@@ -47,6 +62,9 @@ func (l *Ledger) Progress(s *spec.Spec) Progress {
 		t := l.trials[l.finished[b.seen]]
 		if !IsEvidence(t) || !s.Recommendable(t.Params) {
 			continue
+		}
+		if s.Workload() != "" {
+			t.Results = b.averaged(s, t)
 		}
 		if b.unimproved++; rules.IsMeasured(t) && len(s.Broken(t.Results)) == 0 {
 			b.rank(s.Outcomes[:len(rules.Objectives)], t.Results)

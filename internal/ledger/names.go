@@ -32,6 +32,7 @@ func (r Rules) CheckNames(parameters []string, report Report) error {
 			return at.Errorf("%s is %v, but a standard deviation cannot be negative", name, report.Results[name])
 		case spec.IsReserved(name):
 			return at.Errorf("the name %q is reserved", name)
+		case r.isContext(name):
 		case slices.ContainsFunc(parameters, func(parameter string) bool { return strings.EqualFold(parameter, name) }):
 			return at.Errorf("%q is a parameter, not a result; if other settings were used, cancel the trial and import them", name)
 		}
@@ -40,9 +41,14 @@ func (r Rules) CheckNames(parameters []string, report Report) error {
 	return nil
 }
 
+func (r Rules) isContext(name string) bool {
+	_, found := r.Context[name]
+	return found
+}
+
 // IsNumeric reports whether a result must be a number, and cannot be text.
 func (r Rules) IsNumeric(name string) bool {
-	return slices.Contains(r.Objectives, name) || slices.Contains(r.Numeric, name) || name == r.Step || strings.HasSuffix(name, noiseSuffix)
+	return slices.Contains(r.Objectives, name) || slices.Contains(r.Numeric, name) || r.Context[name] || name == r.Step || strings.HasSuffix(name, noiseSuffix)
 }
 
 func (r Rules) checkText(at spec.Place, report Report) error {

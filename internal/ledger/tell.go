@@ -23,6 +23,10 @@ type Rules struct {
 	Numeric []string
 	// Step, unless empty, names the result that counts the steps of interim reports.
 	Step string
+	// Context holds the parameters whose values a trial may report, and for each whether it must be a number.
+	Context map[string]bool
+	// study is nil unless the study has roles or derived results.
+	study *spec.Spec
 }
 
 // Report is what is told of a trial at its end.
@@ -59,7 +63,8 @@ func (r Rules) IsMeasured(t Trial) bool { return t.State == Complete && r.Lackin
 // Admit checks a trial that was run elsewhere, and returns it with a state and a role. With no State, it is complete
 // if it has each objective, and otherwise pending. It shares the trial's maps, and may change its Results.
 func (r Rules) Admit(t Trial) (Trial, error) {
-	at, measured := At(t.Number), r.Lacking(t.Results) == ""
+	t = r.View(t)
+	at, measured := At(t.Number), r.Unreported(t.Results) == ""
 	switch t.Role = cmp.Or(t.Role, Search); {
 	case CheckRole(t.Role) != nil:
 		return t, at.In("role").Errorf("%v", CheckRole(t.Role))
@@ -70,7 +75,7 @@ func (r Rules) Admit(t Trial) (Trial, error) {
 	case !slices.Contains(states, t.State):
 		return t, at.In("state").Errorf("%q is not a state", t.State)
 	}
-	if err := r.checkText(at, Report{Results: t.Results, Text: t.Text}); err != nil {
+	if err := cmp.Or(r.checkText(at, Report{Results: t.Results, Text: t.Text}), r.checkRoles(t)); err != nil {
 		return t, err
 	}
 	for name, curve := range t.Curves {
@@ -87,13 +92,13 @@ func (r Rules) Admit(t Trial) (Trial, error) {
 		}
 	}
 	dropNonFinite(t.Results)
-	return t, nil
+	return r.View(t), nil
 }
 
 // Tell returns a trial as it stands after a report, and whether that changed it. Telling again what is known
 // changes nothing. Telling otherwise is an [spec.ErrConflict], unless the report is a correction.
 func (r Rules) Tell(t Trial, report Report) (told Trial, changed bool, err error) {
-	at := At(t.Number)
+	at, report := At(t.Number), r.news(t, report)
 	if err := cmp.Or(r.checkNoise(at, report.Results), r.checkText(at, report)); err != nil {
 		return t, false, err
 	}
@@ -112,7 +117,7 @@ func (r Rules) Tell(t Trial, report Report) (told Trial, changed bool, err error
 	maps.DeleteFunc(outcome.Text, func(name, _ string) bool { _, isNumber := outcome.Results[name]; return isNumber })
 	agrees = agrees && len(outcome.Results) >= len(t.Results) && len(outcome.Text) >= len(t.Text)
 	addsResults, addsText := len(outcome.Results) > len(t.Results), len(outcome.Text) > len(t.Text)
-	switch lacking := r.Lacking(outcome.Results); {
+	switch lacking := r.Unreported(outcome.Results); {
 	case outcome.State == Complete && lacking != "":
 		return t, false, at.Errorf("expected the result %s=NUMBER, but got %s", lacking, only(report.Results))
 	case agrees && !addsResults && !addsText && (!report.Correct || outcome.Reason == t.Reason):
@@ -122,9 +127,12 @@ func (r Rules) Tell(t Trial, report Report) (told Trial, changed bool, err error
 	case IsOpen(t), report.Correct:
 	case agrees && !addsResults: // It only adds text.
 		outcome.Reason, outcome.Lost = t.Reason, t.Lost
-	case agrees && t.State == Complete && !r.IsMeasured(t): // The objective has changed since.
+	case agrees && t.State == Complete && !r.IsMeasured(r.View(t)): // The objective has changed since.
 	default:
 		return t, false, conflict(t)
+	}
+	if err := r.checkRoles(r.View(outcome.Onto(t))); err != nil {
+		return t, false, err
 	}
 	return outcome.Onto(t), true, nil
 }

@@ -39,6 +39,7 @@ var (
 
 // Trial is one evaluation of the objective. Trials survive encoding/json unchanged, so they can be saved and added again later.
 type Trial struct {
+	// Number is -1 in a recommendation that has not been tried, as may happen under a context. That has no State.
 	Number int   `json:"number"`
 	State  State `json:"state"`
 	// Role is "search" if left empty.
@@ -60,6 +61,9 @@ type Trial struct {
 	Feasible  *float64                 `json:"feasible,omitempty"`
 	Score     *float64                 `json:"score,omitempty"`
 	Policy    string                   `json:"policy,omitempty"`
+	// Workloads, in a recommendation, holds what is predicted on each workload. Params then lack
+	// the workload, Results and Predicted are averages over them, and Number is that of the latest run.
+	Workloads map[string]map[string]spec.Estimate `json:"workloads,omitempty"`
 	// Note says what was unusual about the trial, such as a numerical fallback.
 	Note string `json:"note,omitempty"`
 }
@@ -109,6 +113,10 @@ func Clone(t Trial) Trial {
 	t.Curves = maps.Clone(t.Curves)
 	for name, curve := range t.Curves {
 		t.Curves[name] = slices.Clone(curve)
+	}
+	t.Workloads = maps.Clone(t.Workloads)
+	for name, predicted := range t.Workloads {
+		t.Workloads[name] = maps.Clone(predicted)
 	}
 	if t.Feasible != nil {
 		t.Feasible = new(*t.Feasible)

@@ -45,3 +45,18 @@ func scheduledKappa(domain *search.Domain, step int) float64 {
 	}
 	return math.Sqrt(min(max(beta, 1), 9))
 }
+
+// Cautious scores the mean less a deviation. With a target, which is in the result's units, it scores minus the root mean square miss.
+func Cautious(post *gp.Posterior, warp *gp.Warp, target *float64) search.Score {
+	if target == nil {
+		return bound(post, -1)
+	}
+	aim := warp.Apply(*target)
+	return acquisition(func(at, by *gp.Marginal) float64 {
+		miss := math.Hypot(at.Mean-aim, math.Sqrt(at.Variance))
+		if by != nil {
+			by.Mean, by.Variance = (aim-at.Mean)/miss, -1/(2*miss)
+		}
+		return -miss
+	}).score(post)
+}

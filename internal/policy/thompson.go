@@ -56,7 +56,8 @@ func (m Method) drawer(post *gp.Posterior, domain *search.Domain) Drawer {
 func paths(post *gp.Posterior, domain *search.Domain, spectral bool) Drawer {
 	categories := make([]int, len(domain.Space))
 	for k := range categories {
-		categories[k] = domain.Space[k].Count()
+		_, last := domain.Space[k].Bounds() // a fixed axis has one value, but it may be any
+		categories[k] = int(last) + 1
 	}
 	return func(task search.Task) (_ search.Task, err error) {
 		var path *gp.Path

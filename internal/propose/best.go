@@ -12,27 +12,36 @@ import (
 // Why there may be no recommendation.
 var (
 	ErrNoneInside = errors.New("no complete trial is within the bounds")
+	ErrNoneOnAll  = errors.New("no setting has run on every workload")
 	ErrInfeasible = errors.New("no trial is probably feasible")
 )
 
 // Choice is a complete trial, by its index among them, and the belief there. It has no score.
 type Choice struct {
+	// Index is -1 for a point that has not been tried.
 	Index int
+	X     []float64
 	Prediction
+	// Workloads is nil in a study with none.
+	Workloads *Breakdown
 }
 
 // Front returns the probably feasible trials that the model believes no other to beat
 // in every objective, the best in the first objective first. There is at least one result.
 func (p *Proposer) Front(ctx context.Context) (front []Choice, err error) {
+	if p.Workloads != nil {
+		return p.recommendAveraged(ctx, func(averaged *Proposer) ([]Choice, error) { return averaged.Front(ctx) })
+	}
 	b, err := p.recommending(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if len(b.merits[0]) == 1 {
-		return []Choice{p.choice(b, p.leader(b))}, nil
+		best, err := p.Best(ctx)
+		return []Choice{best}, err
 	}
 	for _, i := range b.front() {
-		if !slices.ContainsFunc(front, func(c Choice) bool { return slices.Equal(p.Complete.X[c.Index], b.points[i]) }) {
+		if !slices.ContainsFunc(front, func(c Choice) bool { return slices.Equal(c.X, b.points[i]) }) {
 			front = append(front, p.choice(b, i))
 		}
 	}
@@ -41,11 +50,14 @@ func (p *Proposer) Front(ctx context.Context) (front []Choice, err error) {
 
 // Best returns the probably feasible trial that the model believes best. There is at least one result.
 func (p *Proposer) Best(ctx context.Context) (Choice, error) {
+	if p.Workloads != nil {
+		return p.bestAveraged(ctx)
+	}
 	b, err := p.recommending(ctx)
 	if err != nil {
 		return Choice{}, err
 	}
-	return p.choice(b, p.leader(b)), nil
+	return p.refine(ctx, b, p.choice(b, p.leader(b)))
 }
 
 func (p *Proposer) recommending(ctx context.Context) (*surrogate, error) {
@@ -53,7 +65,7 @@ func (p *Proposer) recommending(ctx context.Context) (*surrogate, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case !slices.ContainsFunc(b.held, p.recommendable):
+	case !slices.ContainsFunc(b.held, p.recommendable) && (!p.Untried || len(b.points) == len(b.held)):
 		return nil, ErrNoneInside
 	case len(b.contenders) == 0:
 		return nil, ErrInfeasible
@@ -88,6 +100,9 @@ func (p *Proposer) leader(b *surrogate) int {
 
 // choice returns the i-th observation, or of the replicates at its point the one with the best reading.
 func (p *Proposer) choice(b *surrogate, i int) Choice {
+	if i >= len(b.held) {
+		return Choice{Index: -1, X: b.points[i], Prediction: b.predict(b.points[i], math.NaN())}
+	}
 	for _, other := range b.contenders {
 		if slices.Equal(b.points[other], b.points[i]) && p.merit(p.Complete.Y[b.held[other]]) > p.merit(p.Complete.Y[b.held[i]]) {
 			i = other
@@ -97,5 +112,5 @@ func (p *Proposer) choice(b *surrogate, i int) Choice {
 	if !math.IsNaN(prediction.Feasible) {
 		prediction.Feasible = b.chances[i]
 	}
-	return Choice{b.held[i], prediction}
+	return Choice{Index: b.held[i], X: b.points[i], Prediction: prediction}
 }

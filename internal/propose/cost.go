@@ -27,6 +27,10 @@ func (p *Proposer) fitCost(ctx context.Context, held []int) (*gp.Model, error) {
 	for i, cost := range data.Y {
 		data.Y[i] = math.Log(max(cost, cheapest)) // a clock may round a short trial to 0
 	}
+	if p.CostFormula != nil {
+		logCost := func(x []float64) float64 { return math.Log(max(p.CostFormula(x), cheapest)) }
+		return gp.Fit(ctx, data, knownModel(logCost, data.Y, len(p.Space)), 1)
+	}
 	return gp.Fit(ctx, data, gp.Config{Families: gp.DefaultFamilies()[:1]}, p.Cores)
 }
 

@@ -27,9 +27,10 @@ func (p *Proposer) fitSuccess(ctx context.Context, b *surrogate) (search.Score, 
 	if len(p.Failed) == 0 {
 		return nil, nil
 	}
-	latestFirst := upTo(len(b.points))
+	latestFirst := upTo(len(b.held))
 	slices.Reverse(latestFirst)
-	chosen := union(mostClassified, b.contenders[:min(mostClassified/2, len(b.contenders))], latestFirst)
+	best := slices.DeleteFunc(slices.Clone(b.contenders), func(i int) bool { return i >= len(b.held) }) // a projection has not succeeded
+	chosen := union(mostClassified, best[:min(mostClassified/2, len(best))], latestFirst)
 	points := slices.Concat(pick(b.points, chosen), p.latelyFailed())
 	succeeded := make([]bool, len(points))
 	for i := range chosen {

@@ -40,10 +40,11 @@ func (p *Proposer) fantasize(ctx context.Context, b *surrogate) error {
 				b.outcomes[o].fantasized = m.model.Members[0].Posterior
 			}
 		}
+		b.observeProjections()
 		b.observe(p.latelyFailed())
 	}
 	for g, x := range p.Pending[b.pending:] {
-		if len(b.visited) > 0 && p.Region.Holds(x) && b.probablyFeasible(x) {
+		if len(b.visited) > 0 && p.Region.Holds(x) && p.inContext(x) && b.probablyFeasible(x) {
 			b.visited = append(b.visited, len(b.members[0].Y)+g)
 		}
 	}

@@ -29,7 +29,6 @@ func (p *Proposer) recommendable(i int) bool {
 }
 
 func (p *Proposer) rank(b *surrogate) {
-	const promising, promisingOfFront = 5, 20 // about a hundred perturbations around each of the five; a front needs cover along its length
 	b.merits, b.chances = make([][]float64, len(b.points)), slices.Repeat([]float64{1}, len(b.points))
 	for o := range b.outcomes {
 		b.judge(&b.outcomes[o])
@@ -38,6 +37,12 @@ func (p *Proposer) rank(b *surrogate) {
 	if len(order) == 0 {
 		order = upTo(len(b.points))
 	}
+	p.contend(b, order)
+}
+
+// contend sets the contenders and the promising, from among some of the points.
+func (p *Proposer) contend(b *surrogate, order []int) {
+	const promising, promisingOfFront = 5, 20 // about a hundred perturbations around each of the five; a front needs cover along its length
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(b.merits[j][0], b.merits[i][0]) })
 	b.contenders = slices.DeleteFunc(slices.Clone(order), func(i int) bool { return b.chances[i] < probable })
 	switch {

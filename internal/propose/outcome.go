@@ -12,6 +12,10 @@ import (
 // Outcome is one result of a trial, and what is asked of it.
 type Outcome struct {
 	Model gp.Config
+	// Formula, unless nil, gives the result at a point exactly, and there is nothing to learn.
+	Formula func(x []float64) float64
+	// ByReadings ranks the trials by their readings, whatever noise the model finds.
+	ByReadings bool
 	// Objective says that the result is to be maximised, or unless Target is nil to come close to that.
 	Objective bool
 	Target    *float64
@@ -80,7 +84,7 @@ func (m *modelled) exact() bool {
 
 // believed returns an objective's true value at each trial, as best it is known.
 func (m *modelled) believed() []float64 {
-	if m.exact() {
+	if m.exact() || m.ByReadings {
 		return m.readings
 	}
 	warp, share, values := &m.model.Warp, m.realShare(), make([]float64, len(m.readings))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lode/lode/internal/gp"
 	"github.com/lode/lode/internal/policy"
+	"github.com/lode/lode/internal/region"
 	"github.com/lode/lode/internal/search"
 	"github.com/lode/lode/internal/space"
 )
@@ -18,6 +19,8 @@ type Pool struct {
 	rows   map[string]int
 	// Noisy is set once a point states its noise.
 	Noisy bool
+	// Unlisted holds the axes that the pool says nothing of. Its points are added with 0 there.
+	Unlisted []int
 }
 
 // Add appends x, which it keeps, and reports whether it was new. A noise of NaN is not stated.
@@ -36,10 +39,35 @@ func (pool *Pool) Add(x []float64, noise float64) bool {
 
 // Row returns the position of x among the points, and whether it is one. A nil Pool has none.
 func (pool *Pool) Row(x []float64) (row int, found bool) {
-	if pool != nil {
-		row, found = pool.rows[space.Key(x)]
+	if pool == nil {
+		return 0, false
 	}
+	if pool.Unlisted != nil {
+		x = slices.Clone(x)
+		for _, k := range pool.Unlisted {
+			x[k] = 0
+		}
+	}
+	row, found = pool.rows[space.Key(x)]
 	return row, found
+}
+
+// slice returns the pool's points within the region, with the given unlisted axes as in x. Rows keep their positions.
+func (pool *Pool) slice(x []float64, axes []int, r *region.Region) *Pool {
+	sliced := *pool
+	sliced.points = make([][]float64, 0, len(pool.points))
+	for _, point := range pool.points {
+		if len(axes) > 0 {
+			point = slices.Clone(point)
+		}
+		for _, k := range axes {
+			point[k] = x[k]
+		}
+		if r.Holds(point) {
+			sliced.points = append(sliced.points, point)
+		}
+	}
+	return &sliced
 }
 
 // noiseAt returns the deviation that the pool states for a measurement at x, or NaN.

@@ -41,6 +41,9 @@ func (b *surrogate) predict(x []float64, noise float64) Prediction {
 // Predict returns a Prediction for each point, and the name of the policy that scored them. noise holds the noise
 // deviation that a measurement at each would have, or NaN for the model's own. There is at least one result.
 func (p *Proposer) Predict(ctx context.Context, points [][]float64, noise []float64) (predictions []Prediction, policy string, err error) {
+	if p.Workloads != nil {
+		return p.predictAveraged(ctx, points)
+	}
 	b, err := p.fitted(ctx)
 	if err != nil {
 		return nil, "", err
@@ -81,6 +84,9 @@ func (s statedNoise) At(x []float64) float64 {
 
 // Fitted returns the first outcome's model, and what was unusual about the fit. There is at least one result.
 func (p *Proposer) Fitted(ctx context.Context) (*gp.Model, []string, error) {
+	if p.Workloads != nil {
+		return p.fittedRuns(ctx)
+	}
 	b, err := p.fitted(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -91,13 +97,16 @@ func (p *Proposer) Fitted(ctx context.Context) (*gp.Model, []string, error) {
 // LeaveOneOut returns each trial that the model holds, with the objectives
 // as all the other trials predict them. There is at least one result.
 func (p *Proposer) LeaveOneOut(ctx context.Context) ([]Choice, error) {
+	if p.Workloads != nil {
+		return p.leaveOneRunOut(ctx)
+	}
 	b, err := p.fitted(ctx)
 	if err != nil {
 		return nil, err
 	}
 	choices := make([]Choice, len(b.held))
 	for i, index := range b.held {
-		choices[i] = Choice{index, Prediction{make([]*gp.Estimate, len(b.outcomes)+1), math.NaN(), math.NaN()}}
+		choices[i] = Choice{Index: index, X: b.points[i], Prediction: Prediction{make([]*gp.Estimate, len(b.outcomes)+1), math.NaN(), math.NaN()}}
 	}
 	for o, m := range b.objectives() {
 		for i, at := range m.model.LeftOut() {

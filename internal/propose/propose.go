@@ -33,6 +33,14 @@ type Problem struct {
 	Interior []float64
 	// Pool is nil if any point of the region may be suggested.
 	Pool *Pool
+	// Context holds the axes that nobody chooses, which [Problem.Slice] has fixed at today's values.
+	Context []int
+	// Untried lets a point with no result be recommended, as one must be where no trial lies.
+	Untried bool
+	// Workloads is nil unless an axis holds them.
+	Workloads *Workloads
+	// CostFormula, unless nil, gives the cost of a point exactly.
+	CostFormula func(x []float64) float64
 	// Replicates lets a point that has not failed be suggested again.
 	Replicates bool
 	// Outcome is the first objective. Others are the other objectives, and then the results that only have limits.
@@ -86,6 +94,7 @@ type Proposer struct {
 	failed    map[string]bool
 	surrogate *surrogate
 	draws     draws
+	race      *race
 }
 
 // New returns a Proposer. It keeps the history, which must not change afterwards.
@@ -94,6 +103,9 @@ func New(problem Problem, history History) *Proposer {
 	history.Pending = slices.Clip(history.Pending)
 	p := &Proposer{Problem: problem, History: history, taken: keysOf(history.Complete.X, history.Failed, history.Pending)}
 	p.failed = keysOf(p.Failed)
+	if p.Workloads != nil {
+		return p // the search on averages has the domain
+	}
 	if p.Pool != nil {
 		p.domain = search.NewDomain(p.Space, p.Region, p.Interior, 0)
 		p.domain.Listed = p.Pool.points
@@ -147,11 +159,20 @@ func (p *Proposer) stream(purpose, trial int) *rand.Rand {
 func (p *Proposer) Reserve(x []float64) {
 	p.Pending = append(p.Pending, x)
 	p.taken[space.Key(x)] = true
-	p.Count++
+	if p.Count++; p.race != nil {
+		p.race.reserve(x)
+	}
 }
 
 // Hold keeps the given coordinates of all later suggestions as they are in x.
 func (p *Proposer) Hold(ctx context.Context, x []float64, coordinates []int) error {
+	if p.Workloads != nil {
+		r, err := p.raced(ctx)
+		if err != nil {
+			return err
+		}
+		return r.averaged.Hold(ctx, x, coordinates)
+	}
 	p.domain, p.draws = p.domain.Holding(x, coordinates), draws{}
 	if p.surrogate == nil {
 		return nil

@@ -10,6 +10,21 @@ import (
 
 // Next returns a new point, which is pending from then on.
 func (p *Proposer) Next(ctx context.Context) (Suggestion, error) {
+	suggestion, err := p.propose(ctx)
+	if err == nil {
+		p.Reserve(suggestion.X)
+	}
+	return suggestion, err
+}
+
+func (p *Proposer) propose(ctx context.Context) (Suggestion, error) {
+	if p.Workloads != nil {
+		r, err := p.raced(ctx)
+		if err != nil {
+			return Suggestion{}, err
+		}
+		return r.next(ctx)
+	}
 	suggestion, err := p.choose(ctx)
 	switch {
 	case ctx.Err() != nil:
@@ -23,7 +38,6 @@ func (p *Proposer) Next(ctx context.Context) (Suggestion, error) {
 	if suggestion.X == nil {
 		return Suggestion{}, ErrExhausted
 	}
-	p.Reserve(suggestion.X)
 	return suggestion, nil
 }
 

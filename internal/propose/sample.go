@@ -15,6 +15,13 @@ import (
 // SampleOptima returns the location and value of the maximum of each of count draws, in
 // the result's units. Pending and failed trials play no part. There is at least one result.
 func (p *Proposer) SampleOptima(ctx context.Context, count int) ([]search.Found, error) {
+	if p.Workloads != nil {
+		r, err := p.scoredRace(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return r.averaged.SampleOptima(ctx, count)
+	}
 	b, err := p.fitted(ctx)
 	if err != nil {
 		return nil, err
@@ -44,6 +51,13 @@ func (p *Proposer) SampleOptima(ctx context.Context, count int) ([]search.Found,
 
 // SampleAt returns the values of count draws at the points, in the result's units. There is at least one result.
 func (p *Proposer) SampleAt(ctx context.Context, count int, points [][]float64) ([][]float64, error) {
+	if p.Workloads != nil {
+		r, err := p.scoredRace(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return r.averaged.SampleAt(ctx, count, r.settingsAt(points))
+	}
 	b, err := p.fitted(ctx)
 	if err != nil || len(points) == 0 {
 		return nil, err

@@ -14,7 +14,7 @@ import (
 
 // surrogate is the fitted models, and what the search makes of them.
 type surrogate struct {
-	// model is that of the first outcome, and points are where its observations are.
+	// model is that of the first outcome, and points are where its observations are, and then any projections of them.
 	model  *gp.Model
 	points [][]float64
 	// held gives, for each of those observations, its index among the complete trials.
@@ -48,6 +48,9 @@ func (p *Proposer) fitted(ctx context.Context) (*surrogate, error) {
 	b.model, b.notes = b.outcomes[0].model, slices.Compact(slices.Concat(notes...))
 	b.points = pick(p.Complete.X, b.held)
 	p.rank(b)
+	if err := p.project(ctx, b); err != nil {
+		return nil, err
+	}
 	if err := p.aim(ctx, b); err != nil {
 		return nil, err
 	}
@@ -72,6 +75,9 @@ func (p *Proposer) fit(ctx context.Context, outcome *Outcome, data gp.Data, core
 	m = modelled{Outcome: outcome, readings: averageReadings(data)}
 	if data = measured(data); len(data.Y) == 0 {
 		return m, nil, nil
+	}
+	if outcome.Formula != nil {
+		config, data.Noise = knownModel(outcome.Formula, data.Y, len(p.Space)), nil
 	}
 	if config.Exact() && p.repeatsDisagree(data) {
 		config.Noise = nil
@@ -140,7 +146,7 @@ func upTo(count int) []int {
 	return indexes
 }
 
-func pick[T int | []float64](items []T, indexes []int) []T {
+func pick[T int | []float64 | *setting](items []T, indexes []int) []T {
 	picked := make([]T, len(indexes))
 	for g, i := range indexes {
 		picked[g] = items[i]

@@ -2,6 +2,7 @@
 package region
 
 import (
+	"math"
 	"slices"
 
 	"github.com/lode/lode/internal/expr"
@@ -50,6 +51,16 @@ func New(s space.Space, clauses []expr.Clause, conditions []Condition) *Region {
 	return r
 }
 
+// On returns the same region of a space in which some axes have been fixed.
+func (r *Region) On(s space.Space) *Region {
+	if r == nil {
+		return nil
+	}
+	moved := *r
+	moved.space = s
+	return &moved
+}
+
 // Constrains reports whether the region has constraints, and not only conditions.
 func (r *Region) Constrains() bool { return r != nil && len(r.clauses) > 0 }
 
@@ -63,7 +74,10 @@ func (r *Region) read(p expr.Point, x []float64) {
 		p.Values[k] = r.space[k].Continuous(x[k])
 	}
 	for i := range r.conditions {
-		p.Inactive[r.conditions[i].Axis] = !r.conditions[i].When.At(p).Holds
+		k := r.conditions[i].Axis
+		if p.Inactive[k] = !r.conditions[i].When.At(p).Holds; p.Inactive[k] {
+			p.Values[k] = math.NaN()
+		}
 	}
 }
 
@@ -96,6 +110,16 @@ func (r *Region) Holds(x []float64) bool {
 	p := r.newPoint()
 	r.read(p, x)
 	return r.firstBroken(p) == nil
+}
+
+// HoldsBut is Holds for the constraints that name no open axis.
+func (r *Region) HoldsBut(x []float64, open func(axis int) bool) bool {
+	if !r.Constrains() {
+		return true
+	}
+	p := r.newPoint()
+	r.read(p, x)
+	return !slices.ContainsFunc(r.clauses, func(c expr.Clause) bool { return !slices.ContainsFunc(c.Uses, open) && !c.At(p).Holds })
 }
 
 func (r *Region) firstBroken(p expr.Point) *expr.Clause {

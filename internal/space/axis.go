@@ -23,6 +23,8 @@ type Axis struct {
 	ranked      bool      // the levels are evenly spaced, whatever their values
 	categorical bool
 	count       int // 0 for a continuous axis
+	// fixed, unless nil, is the one coordinate that the axis allows.
+	fixed *float64
 }
 
 // Resolution is the share of its range to which a continuous value is rounded. It is finer than any model resolves.
@@ -54,6 +56,13 @@ func Categories(count int) Axis {
 	return Axis{high: float64(count - 1), count: count, categorical: true}
 }
 
+// Fixed returns the axis with one value, at coordinate x, which may be outside its range or off its steps.
+// Coordinates keep their meaning. It is for a search: values are encoded and decoded by the axis that it came from.
+func (a Axis) Fixed(x float64) Axis {
+	a.count, a.fixed = 1, &x
+	return a
+}
+
 // Count returns how many values the axis has, or 0 if it is continuous.
 func (a *Axis) Count() int { return a.count }
 
@@ -67,7 +76,7 @@ func (a *Axis) Span() float64 {
 	case a.categorical:
 		return 1
 	case a.ranked:
-		return float64(a.count - 1)
+		return float64(len(a.levels) - 1)
 	case a.low == a.high:
 		return max(math.Abs(a.scaled(a.low)), 1)
 	default:
@@ -193,7 +202,7 @@ func (a Axis) Coarse(x float64) float64 {
 // Middle returns the coordinate of the middle value, or of the first category.
 func (a *Axis) Middle() float64 {
 	if a.categorical {
-		return 0
+		return a.At(0)
 	}
 	return a.Nearest(0.5)
 }
@@ -201,6 +210,8 @@ func (a *Axis) Middle() float64 {
 // At returns the coordinate of a finite axis's i-th value.
 func (a *Axis) At(i int) float64 {
 	switch {
+	case a.fixed != nil:
+		return *a.fixed
 	case a.categorical:
 		return float64(i)
 	case a.levels != nil:
@@ -214,6 +225,8 @@ func (a *Axis) At(i int) float64 {
 func (a *Axis) Index(x float64) int {
 	last := a.count - 1
 	switch {
+	case last == 0:
+		return 0
 	case a.categorical:
 		return int(clamp(math.Round(x), 0, float64(last)))
 	case a.levels != nil:

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -34,7 +35,7 @@ func checkName(at Place, name string) error {
 // axis checks the parameter and returns it in the engine's terms.
 func (p Parameter) axis() (space.Axis, error) {
 	at := Place{"parameters", p.Name}
-	if err := checkName(at, p.Name); err != nil {
+	if err := cmp.Or(checkName(at, p.Name), p.checkRole()); err != nil {
 		return space.Axis{}, err
 	}
 	if p.Values != nil {

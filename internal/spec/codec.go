@@ -15,6 +15,7 @@ type Codec struct {
 	Axes  space.Space
 	// Region is nil unless there are constraints on parameters, or conditions.
 	Region *region.Region
+	roles  []string
 	// categories holds a categorical parameter's values, and indexes their positions by spelling.
 	categories [][]Value
 	indexes    []map[string]int
@@ -37,7 +38,7 @@ func newCodec(s Space) (*Codec, error) {
 			return nil, Place{"parameters", p.Name}.Errorf("has the same name as %q, letter case aside", other)
 		}
 		folded[strings.ToLower(p.Name)] = p.Name
-		c.Names, c.Axes = append(c.Names, p.Name), append(c.Axes, axis)
+		c.Names, c.Axes, c.roles = append(c.Names, p.Name), append(c.Axes, axis), append(c.roles, p.Role)
 		if axis.Categorical() {
 			c.categories[k], c.indexes[k] = slices.Clone(p.Values), make(map[string]int, len(p.Values))
 			for i, value := range p.Values {
@@ -88,20 +89,28 @@ func (c *Codec) Growing() *Codec {
 	return &growing
 }
 
+// coordinate returns that of a value of parameter k, and whether it has one. It refuses a value of the wrong kind.
+func (c *Codec) coordinate(at Place, k int, value Value) (x float64, placed bool, err error) {
+	switch {
+	case !c.Axes[k].Categorical() && !value.IsNumber():
+		return 0, false, at.In(c.Names[k]).Errorf("must be a number, not %q", value)
+	case !isFinite(value.Float()):
+		return 0, false, at.In(c.Names[k]).Errorf("must be finite, not %v", value.Float())
+	}
+	x, placed = c.Axes[k].Encode(c.number(k, value))
+	return x, placed, nil
+}
+
 // Encode writes the coordinates of params. It refuses a value of the wrong kind, and the lack of an
-// active parameter. It returns the name of one whose value has no coordinate (0 or less on a log range), or "".
+// active parameter with no role. It returns the name of one whose value has no coordinate (0 or less on a log range), or "".
 func (c *Codec) Encode(at Place, x []float64, params Params) (unplaced string, err error) {
 	var wanting []int
 	for k, name := range c.Names {
 		value, placed := params[name]
-		switch {
-		case !placed:
-		case !c.Axes[k].Categorical() && !value.IsNumber():
-			return "", at.In(name).Errorf("must be a number, not %q", value)
-		case !isFinite(value.Float()):
-			return "", at.In(name).Errorf("must be finite, not %v", value.Float())
-		default:
-			x[k], placed = c.Axes[k].Encode(c.number(k, value))
+		if placed {
+			if x[k], placed, err = c.coordinate(at, k, value); err != nil {
+				return "", err
+			}
 		}
 		if !placed {
 			x[k], wanting = c.Axes[k].Middle(), append(wanting, k)
@@ -110,7 +119,7 @@ func (c *Codec) Encode(at Place, x []float64, params Params) (unplaced string, e
 	inactive := c.Region.Rest(x)
 	for _, k := range wanting {
 		switch _, given := params[c.Names[k]]; {
-		case inactive != nil && inactive[k]:
+		case inactive != nil && inactive[k], !given && c.roles[k] != "":
 		case !given:
 			return "", at.Errorf("has no value for the parameter %q", c.Names[k])
 		default:
@@ -124,7 +133,7 @@ func (c *Codec) Encode(at Place, x []float64, params Params) (unplaced string, e
 func (c *Codec) disallowed(x []float64, params Params) string {
 	inactive := c.Region.Inactive(x)
 	for k, name := range c.Names {
-		if (inactive == nil || !inactive[k]) && !c.Axes[k].Contains(c.number(k, params[name])) {
+		if value, given := params[name]; given && (inactive == nil || !inactive[k]) && !c.Axes[k].Contains(c.number(k, value)) {
 			return name
 		}
 	}
@@ -167,4 +176,18 @@ func (c *Codec) ofCoordinates(factor float64, f func(values []float64) float64) 
 		return nil
 	}
 	return func(x []float64) float64 { return factor * f(c.values(x)) }
+}
+
+// Lists reports whether a parameter has a category that is spelled as the value is.
+func (c *Codec) Lists(name string, value Value) bool {
+	k := slices.Index(c.Names, name)
+	return k >= 0 && c.Axes[k].Categorical() && c.Axes[k].Contains(c.number(k, value))
+}
+
+// Listed returns that category, such as the boolean for the text "true", or else the value itself.
+func (c *Codec) Listed(name string, value Value) Value {
+	if k := slices.Index(c.Names, name); c.Lists(name, value) {
+		return c.value(k, c.number(k, value))
+	}
+	return value
 }

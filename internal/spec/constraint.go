@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"maps"
 	"slices"
 	"sort"
 	"strconv"
@@ -39,20 +40,37 @@ type rules struct {
 	limits     []Limit
 }
 
-func readRules(s Space, constraints []string, c *Codec) (r rules, err error) {
-	if len(constraints) > mostConstraints {
-		return r, Place{"constraints"}.Errorf("are more than the limit of %d", mostConstraints)
-	}
-	scope := expr.Scope{Names: c.Names, Categories: make([][]string, len(s))}
+// scope gives expressions the parameters.
+func (c *Codec) scope() expr.Scope {
+	scope := expr.Scope{Names: slices.Clip(c.Names), Categories: make([][]string, len(c.Names))}
 	for k, values := range c.categories {
 		for _, value := range values {
 			scope.Categories[k] = append(scope.Categories[k], value.String())
 		}
 	}
+	return scope
+}
+
+// misspelt returns the mistake, or nil, of a name that would be taken for a result's but is all but one of the known names.
+// Short names, such as c1 and x1, are alike by chance. Backticks say that a name is meant.
+func misspelt(name expr.Name, known []string) *expr.Mistake {
+	const long = 5
+	if _, edits := spell.Nearest(name.Text, known); edits == 0 || edits == 1 && utf8.RuneCountInString(name.Text) >= long && !name.Quoted {
+		return &expr.Mistake{Position: name.Position, Reason: name.Unknown(known).Reason + " A result of that name stands in backticks"}
+	}
+	return nil
+}
+
+// readRules reads the conditions and the constraints. In those, a result that is known exactly stands for its formula.
+func readRules(s Space, constraints []string, c *Codec, exact map[string]expr.Formula) (r rules, err error) {
+	if len(constraints) > mostConstraints {
+		return r, Place{"constraints"}.Errorf("are more than the limit of %d", mostConstraints)
+	}
+	scope := c.scope()
 	if r.conditions, err = readConditions(s, scope); err != nil {
 		return r, err
 	}
-	scope.IfInactive = true
+	scope.IfInactive, scope.Formulas = true, exact
 	for i, text := range constraints {
 		at := Place{"constraints", strconv.Itoa(i)}
 		if err := r.add(at, text, scope); err != nil {
@@ -73,20 +91,17 @@ func (r *rules) add(at Place, text string, scope expr.Scope) error {
 		return &expr.Mistake{Position: 1, Reason: "names no parameter or result"}
 	}
 	first := names[0]
-	if slices.Contains(scope.Names, first.Text) || slices.ContainsFunc(names, func(name expr.Name) bool { return name.Text != first.Text }) {
+	if _, exact := scope.Formulas[first.Text]; exact || slices.Contains(scope.Names, first.Text) || slices.ContainsFunc(names, func(name expr.Name) bool { return name.Text != first.Text }) {
 		clause, err := syntax.Compile(scope)
 		r.clauses, r.places = append(r.clauses, clause), append(r.places, at)
 		return err
 	}
-	// Short names, such as c1 and x1, are alike by chance. Backticks say that a name is meant.
-	const long = 5
-	_, edits := spell.Nearest(first.Text, scope.Names)
+	if mistake := misspelt(first, slices.Concat(scope.Names, slices.Sorted(maps.Keys(scope.Formulas)))); mistake != nil {
+		return mistake
+	}
 	clause, err := syntax.Compile(expr.Scope{Names: []string{first.Text}, Categories: [][]string{nil}})
 	low, high, bounds := clause.Interval()
-	switch {
-	case edits == 0 || edits == 1 && utf8.RuneCountInString(first.Text) >= long && !first.Quoted:
-		return &expr.Mistake{Position: first.Position, Reason: first.Unknown(scope.Names).Reason + " A result of that name stands in backticks"}
-	case err != nil || !bounds:
+	if err != nil || !bounds {
 		return &expr.Mistake{Position: first.Position, Reason: "a result can only be compared with a number, by <, <=, > or >=, and " + first.Unknown(scope.Names).Reason}
 	}
 	r.limits = append(r.limits, Limit{text, first.Text, low, high, at, clause})

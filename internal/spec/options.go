@@ -16,6 +16,17 @@ type Options struct {
 	// Constraints are expressions. One on parameters, such as "a + b <= 10", is never broken by
 	// a suggestion. One that compares a result with a number, such as "memory <= 12", is modelled.
 	Constraints []string
+	// Where holds further constraints, on parameters or on results that are named elsewhere. Unlike Constraints, they
+	// pass over a start point that breaks them, and if no trial meets them the recommendation is a prediction.
+	Where []string
+	// Given holds today's values of the parameters whose Role is "context", for which trials are suggested and
+	// recommended. One that is left out takes its value in the latest trial, and suggestions say so in their Note.
+	Given Params
+	// Average says how an objective's results on the workloads make one: "arithmetic" (the default), "geometric" or "worst".
+	Average string
+	// Derived holds, by name, the formulas of results that are not measured, such as "yield / price". They may name
+	// parameters, measured results and each other. One on parameters alone is known exactly, and is not modelled.
+	Derived map[string]string
 	// Cost names a positive result, such as the time taken. Early in the budget, cheap trials are preferred.
 	Cost string
 	// Prune names the result that counts the steps of learning curves, such as "epoch". Optimizer.Report needs it.
@@ -28,7 +39,7 @@ type Options struct {
 	// Start lists points to try first. Each must lie in the space, and meet the constraints on parameters.
 	Start []Params
 	// Candidates, unless nil, yields the only points that may be suggested: up to a million, of which those outside
-	// the bounds or constraints are passed over. It is read once, and may reuse its map. A candidate may
+	// the bounds or constraints are passed over. It is read once, and may reuse its map. It lists no parameter that has a Role. A candidate may
 	// also give, under the first objective's name with "_se" appended, the noise deviation of measuring it.
 	Candidates iter.Seq[Params]
 	// Initial is the number of space-filling trials before the model leads.

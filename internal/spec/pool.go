@@ -29,6 +29,11 @@ func (s *Spec) readCandidates(enough int) (*Candidates, error) {
 		return nil, nil
 	}
 	pool, count := new(Candidates), 0
+	for k, role := range s.roles {
+		if role != "" {
+			pool.Unlisted = append(pool.Unlisted, k)
+		}
+	}
 	var spare [][]float64
 	for params := range s.Options.Candidates {
 		if count++; count > mostCandidates {
@@ -44,7 +49,13 @@ func (s *Spec) readCandidates(enough int) (*Candidates, error) {
 		if err := cmp.Or(wrongValue, wrongNoise); err != nil {
 			return nil, err
 		}
-		if s.disallowed(x, params) != "" || !s.Region.Holds(x) || !pool.Add(x, noise) {
+		for _, k := range pool.Unlisted {
+			if _, listed := params[s.Names[k]]; listed {
+				return nil, at.In(s.Names[k]).Errorf("has a role, and candidates list only the parameters that have none")
+			}
+			x[k] = 0
+		}
+		if s.disallowed(x, params) != "" || !s.mayHold(x, params) || !pool.Add(x, noise) {
 			continue
 		}
 		spare = spare[1:]
@@ -69,7 +80,7 @@ func (c *Codec) Decode(x []float64, pool *Candidates) Params {
 	}
 	params := make(Params, len(x))
 	for k, name := range c.Names {
-		if found {
+		if found && c.roles[k] == "" {
 			params[name] = c.value(k, pool.numbers[row*len(x)+k])
 		} else {
 			params[name] = c.value(k, c.Axes[k].Decode(x[k]))

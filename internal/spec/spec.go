@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -23,6 +24,8 @@ type Spec struct {
 	Start []Point
 	// Problem is all of it in the engine's terms, but for the pool: see [Spec.ReadCandidates].
 	Problem propose.Problem
+
+	formulas formulas
 }
 
 // Point is a point in both its forms.
@@ -33,12 +36,18 @@ type Point struct {
 
 // New checks a study, but for its candidates, which may be a million. Every error is an [*InputError].
 func New(space Space, options Options) (*Spec, error) {
+	if len(options.Where) > 0 {
+		return narrowed(space, options)
+	}
 	c, err := newCodec(space)
 	if err != nil {
 		return nil, err
 	}
 	s := &Spec{Space: space, Options: options, Codec: c}
-	rules, err := readRules(space, options.Constraints, c)
+	if s.formulas, err = readFormulas(options.Derived, c); err != nil {
+		return nil, err
+	}
+	rules, err := readRules(space, options.Constraints, c, s.formulas.exact())
 	if err != nil {
 		return nil, err
 	}
@@ -52,6 +61,11 @@ func New(space Space, options Options) (*Spec, error) {
 	if s.Problem, err = options.problem(c, s.Outcomes); err != nil {
 		return nil, err
 	}
+	if err := cmp.Or(s.checkRoles(rules), s.checkGiven(), s.addWorkloads(rules), s.addFormulas()); err != nil {
+		return nil, err
+	}
+	s.Problem.Context = c.WithRole(Context)
+	s.Problem.Untried = len(s.Problem.Context) > 0
 	if options.Candidates == nil {
 		if s.Problem.Interior, err = rules.interior(c); err != nil {
 			return nil, err
@@ -102,7 +116,7 @@ func (s *Spec) Broken(results Results) (broken []string) {
 func (s *Spec) Recommendable(params Params) bool {
 	x := make([]float64, len(s.Axes))
 	unplaced, err := s.Encode(nil, x, params)
-	return err == nil && unplaced == "" && s.Axes.Inside(x) && s.Region.Holds(x)
+	return err == nil && unplaced == "" && s.inside(x) && s.Region.Holds(x)
 }
 
 // Locate returns the coordinates of a point that could be suggested, or says why it could not.
@@ -117,7 +131,7 @@ func (s *Spec) Locate(at Place, params Params) ([]float64, error) {
 	if name := s.disallowed(x, params); name != "" {
 		return nil, at.In(name).Errorf("%q is not among this parameter's values", params[name])
 	}
-	if !s.Region.Holds(x) {
+	if !s.mayHold(x, params) {
 		return nil, at.Errorf("breaks a constraint")
 	}
 	return x, nil

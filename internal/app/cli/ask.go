@@ -23,6 +23,7 @@ With --key, asking again gives the same trials, so a call may be repeated after 
 		Args: expectArgs(1, 1, "a study file"),
 	}
 	to, wanted := newDestination(command, out), newBatch(command)
+	to.withGiven()
 	command.Flags().StringVar(&key, "key", "", "a `name` for this request, under which it gives the same trials again")
 	command.RunE = interruptible(func(ctx context.Context, args []string) error {
 		file, err := to.load(args[0])

@@ -25,9 +25,11 @@ func newBest(out *console) *cobra.Command {
 believes best. When results are noisy, that need not be the one with the best reading.
 With several objectives, it is the member of "lode front" that balances them.`,
 		Example: `  lode best study.yaml
-  lode best study.yaml results.csv --json`,
+  lode best study.yaml results.csv --json
+  lode best study.yaml --given humidity=45
+  lode best study.yaml --where 'solvent != "DMF"'`,
 	}
-	return asQuery(command, out, func(ctx context.Context, file studyfile.Study, opened *study.Study) error {
+	return newSource(command, out).withGiven().withWhere().asQuery(command, func(ctx context.Context, file studyfile.Study, opened *study.Study) error {
 		_, err := recommend(ctx, out, file, opened)
 		return err
 	})
@@ -39,6 +41,9 @@ type recommendation struct {
 	// Gain is that of the first objective, and Gains, with several, that of each.
 	Gain  *confirm.Gain           `json:"gain,omitempty"`
 	Gains map[string]confirm.Gain `json:"gains,omitempty"`
+	// WorkloadGains is by workload and then objective. Worse names the workloads on which the baseline is better.
+	WorkloadGains map[string]map[string]confirm.Gain `json:"workload_gains,omitempty"`
+	Worse         []string                           `json:"worse,omitempty"`
 }
 
 // recommend prints the best trial and returns it.
@@ -55,9 +60,12 @@ func recommend(ctx context.Context, out *console, file studyfile.Study, opened *
 		return best, err
 	}
 	if !out.json {
-		return best, out.columns(slices.Concat(bestRows(file, best), comparisonRows(file, comparison))...)
+		return best, out.columns(slices.Concat(bestRows(file, best), workloadRows(file, best), comparisonRows(file, comparison))...)
 	}
-	shown := recommendation{Trial: best}
+	shown := recommendation{Trial: best, Worse: comparison.Worse(), WorkloadGains: map[string]map[string]confirm.Gain{}}
+	for _, on := range comparison.Workloads {
+		shown.WorkloadGains[on.Workload] = on.Gains
+	}
 	if gain, confirmed := comparison.Gains[objectiveOf(file)]; confirmed {
 		shown.Gain = &gain
 	}
@@ -85,16 +93,20 @@ func explainInfeasible(ctx context.Context, opened *study.Study, cause error) er
 
 func bestRows(file studyfile.Study, best lode.Trial) [][]string {
 	title := "Best settings"
-	if len(file.Measures.Objectives) > 1 {
+	if len(file.Options.Objectives) > 1 {
 		title = "Best balanced settings"
 	}
-	rows := [][]string{{fmt.Sprintf("%s (trial %d):", title, best.Number)}}
+	rows := [][]string{{fmt.Sprintf("%s (%s):", title, provenance(file, best))}}
 	for _, name := range parameterNames(file.Space) {
 		if value, active := best.Params[name]; active {
 			rows = append(rows, []string{"  " + name, cmp.Or(value.String(), `""`)})
 		}
 	}
 	for i, name := range resultNames(file) {
+		if value, isExact := exactValue(file, best, name); isExact {
+			rows = append(rows, []string{fmt.Sprintf("Derived %s: %s", name, rounded(value, readableDigits))})
+			continue
+		}
 		if value, ok := best.Results[name]; ok {
 			measured := fmt.Sprintf("Measured %s:  %s", name, rounded(value, readableDigits))
 			if objectives := file.Options.Objectives; i < len(objectives) && objectives[i].Match != nil {

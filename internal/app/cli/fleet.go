@@ -101,6 +101,9 @@ func asPlanned(file studyfile.Study, plan temporal.Plan) (_ studyfile.Study, err
 	if plan.Policy != "" {
 		file, err = file.WithPolicy(plan.Policy)
 	}
+	if len(plan.Given) > 0 && err == nil {
+		file, err = file.Narrowed(plan.Given, nil)
+	}
 	file.Seed, file.Confirm, file.Options.Budget = plan.Seed, plan.Confirm, max(budgetOf(file), plan.Budget)
 	return file, err
 }

@@ -22,7 +22,7 @@ every objective, in order of the first. The table has their readings; --json add
   lode front study.yaml results.csv -o front.xlsx`,
 	}
 	output := newOutputFlag(command, out)
-	return asQuery(command, out, func(ctx context.Context, file studyfile.Study, opened *study.Study) error {
+	return newSource(command, out).withGiven().withWhere().asQuery(command, func(ctx context.Context, file studyfile.Study, opened *study.Study) error {
 		front, err := opened.Front(ctx)
 		switch {
 		case err != nil:
@@ -39,12 +39,18 @@ every objective, in order of the first. The table has their readings; --json add
 
 func frontRows(file studyfile.Study, front []lode.Trial) [][]string {
 	parameters, results := parameterNames(file.Space), resultNames(file)
+	parameters = slices.DeleteFunc(parameters, func(name string) bool { return name == file.Spec.Workload() })
 	rows := [][]string{slices.Concat([]string{"trial"}, results, parameters)}
 	for _, trial := range front {
 		row := []string{strconv.Itoa(trial.Number)}
+		if trial.Number < 0 {
+			row[0] = "predicted"
+		}
 		for _, name := range results {
 			if value, measured := trial.Results[name]; measured {
 				row = append(row, rounded(value, readableDigits))
+			} else if estimate, predicted := trial.Predicted[name]; predicted && trial.Number < 0 {
+				row = append(row, rounded(estimate.Mean, estimateDigits(estimate)))
 			} else {
 				row = append(row, "-")
 			}

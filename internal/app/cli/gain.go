@@ -23,7 +23,7 @@ func comparisonRows(file studyfile.Study, c confirm.Comparison) (rows [][]string
 	case c.Gains == nil:
 		sayf("No gain found: too few pairs of fresh runs gave a result.")
 	default:
-		sayf("Against the baseline, in %s of fresh runs:", counted(c.Gains[objectiveOf(file)].Pairs, "pair"))
+		sayf("Against the baseline, in %s of fresh runs%s:", counted(c.Gains[objectiveOf(file)].Pairs, "pair"), onEach(file))
 		for _, objective := range file.Options.Objectives {
 			gain := c.Gains[objective.Name]
 			digits := estimateDigits(lode.Estimate{Mean: gain.Baseline, SD: gain.Upper - gain.Mean})
@@ -31,6 +31,7 @@ func comparisonRows(file studyfile.Study, c confirm.Comparison) (rows [][]string
 			sayf("  %s", verdict(objective, gain))
 		}
 	}
+	rows = append(rows, workloadGainRows(file, c)...)
 	if c.BaselineFailures+c.WinnerFailures > 0 {
 		sayf("Of %s each, the baseline failed in %d and the best settings in %d.", counted(c.Pairs, "fresh run"), c.BaselineFailures, c.WinnerFailures)
 	}

@@ -29,7 +29,7 @@ one measurement around it, and the policy's score, which is higher where it woul
 		},
 	}
 	command.Flags().StringVar(&at, "at", "", "a `table` with a column for each parameter")
-	return asQuery(command, out, func(ctx context.Context, file studyfile.Study, opened *study.Study) error {
+	return newSource(command, out).withGiven().asQuery(command, func(ctx context.Context, file studyfile.Study, opened *study.Study) error {
 		points, err := table.ReadPoints(at, file.Space, objectiveOf(file))
 		if err != nil {
 			return err

@@ -78,13 +78,13 @@ func (p *progress) Confirmed(trial lode.Trial, errorOutput string) {
 	p.above(func() {
 		if !p.confirming {
 			p.confirming = true
-			p.out.notice(fmt.Sprintf("confirming the gain, by %s of fresh runs", counted(p.file.Confirm, "pair")))
+			p.out.notice(fmt.Sprintf("confirming the gain, by %s of fresh runs", counted(p.file.Confirm, "pair")) + onEach(p.file))
 		}
 		role := "best settings"
 		if trial.Role == ledger.ConfirmBaseline {
 			role = "baseline"
 		}
-		p.out.notice(fmt.Sprintf("[confirm] trial %d: %s with the %s", trial.Number, p.describe(trial), role))
+		p.out.notice(fmt.Sprintf("[confirm] trial %d: %s with the %s", trial.Number, p.describe(trial), role) + onWorkload(p.file, trial))
 		p.showFirstErrorOutput(trial, errorOutput)
 	})
 }
@@ -100,11 +100,11 @@ func (p *progress) describe(trial lode.Trial) string {
 // standing says what the readings have come to, if there are any.
 func (p *progress) standing() string {
 	switch {
-	case p.now.Best == nil && p.now.Complete > 0 && len(p.file.Measures.Others) > 0:
+	case p.now.Best == nil && p.now.Complete > 0 && len(p.file.Spec.Limits) > 0 && p.file.Spec.Workload() == "":
 		return "none feasible yet"
 	case p.now.Best == nil:
 		return ""
-	case len(p.file.Measures.Objectives) > 1:
+	case len(p.file.Options.Objectives) > 1:
 		return fmt.Sprint(p.now.Front, " on the front")
 	default:
 		return "best " + rounded(*p.now.Best, readableDigits)

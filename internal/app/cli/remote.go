@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"time"
 
 	"github.com/lode/lode/internal/app/schedule"
@@ -48,7 +49,7 @@ func (t *tuning) runRemotely(ctx context.Context) (err error) {
 func (r *remote) plan() temporal.Plan {
 	return temporal.Plan{
 		Name: r.file.Name, Lanes: r.workers, Budget: r.budget, Confirm: r.file.Confirm,
-		Timeout: r.command.Timeout, Seed: r.file.Seed, Policy: r.to.policy, Heartbeat: heartbeat,
+		Timeout: r.command.Timeout, Seed: r.file.Seed, Policy: r.to.policy, Given: r.file.Options.Given, Heartbeat: heartbeat,
 	}
 }
 
@@ -80,7 +81,7 @@ func (r *remote) attach(ctx context.Context, run *temporal.Run) error {
 		differs bool
 	}{
 		{"fresh", r.to.fresh}, {"workers", asked.Lanes != plan.Lanes}, {"budget", asked.Budget != plan.Budget},
-		{"timeout", asked.Timeout != plan.Timeout}, {"policy", asked.Policy != plan.Policy},
+		{"timeout", asked.Timeout != plan.Timeout}, {"policy", asked.Policy != plan.Policy}, {"given", !maps.Equal(asked.Given, plan.Given)},
 		{"seed", plan.Seed == nil || r.to.seed != *plan.Seed},
 	} {
 		if flag.differs && r.to.flags.Changed(flag.name) {

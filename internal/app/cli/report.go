@@ -27,7 +27,7 @@ and whether to trust it, and every trial. It needs no other file and no network.
 		PreRunE: func(*cobra.Command, []string) error { return checkPagePath(output) },
 	}
 	command.Flags().StringVarP(&output, "output", "o", "", "the .html `file` to write")
-	return asQuery(command, out, func(ctx context.Context, file studyfile.Study, opened *study.Study) error {
+	return newSource(command, out).withGiven().asQuery(command, func(ctx context.Context, file studyfile.Study, opened *study.Study) error {
 		subject, err := report.SubjectOf(ctx, file.Name, opened)
 		if err != nil {
 			return err

@@ -56,6 +56,7 @@ With --temporal, "lode worker" runs the trials, and the study goes on until it i
 	}
 	flags := command.Flags()
 	t := &tuning{out: out, to: newDestination(command, out), line: newOneLine(flags)}
+	t.to.withGiven()
 	flags.IntVar(&t.workers, "workers", 1, "how many trials run at once")
 	flags.IntVar(&t.budget, "budget", 0, fmt.Sprintf("trials in all, across runs (default the study file's, or %d)", lode.DefaultBudget))
 	flags.StringVar(&t.timeout, "timeout", "", "fail a trial after this `time`, such as 90s or 1h30m")

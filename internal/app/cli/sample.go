@@ -37,7 +37,7 @@ With --at, print instead each function's value at every row of POINTS. Values ha
 	}
 	command.Flags().IntVarP(&s.count, "count", "n", 1, "how many functions")
 	command.Flags().StringVar(&s.at, "at", "", "a `table` of points, with a column for each parameter")
-	return asQuery(command, out, s.print)
+	return newSource(command, out).withGiven().asQuery(command, s.print)
 }
 
 func (s *sampling) draw(ctx context.Context, file studyfile.Study, opened *study.Study) ([]lode.Draw, error) {

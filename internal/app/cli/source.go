@@ -21,12 +21,12 @@ import (
 
 // source holds the flags that say where a study's trials are, and that override its file.
 type source struct {
-	out    *console
-	flags  *pflag.FlagSet
-	db     string
-	seed   int64
-	policy string
-	where  []string
+	out          *console
+	flags        *pflag.FlagSet
+	db           string
+	seed         int64
+	policy       string
+	given, where []string
 }
 
 // newPlace is newSource for a command that chooses no trial.
@@ -72,10 +72,14 @@ func (s *source) override(file studyfile.Study) (_ studyfile.Study, err error) {
 			return file, err
 		}
 	}
-	if len(s.where) > 0 {
-		return file.Narrowed(s.where)
+	if len(s.given)+len(s.where) == 0 {
+		return file, nil
 	}
-	return file, nil
+	given, err := file.ParseGiven("--given", s.given)
+	if err != nil {
+		return file, err
+	}
+	return file.Narrowed(given, s.where)
 }
 
 // checkStudyPath names what is often given in place of a study file.
@@ -105,8 +109,17 @@ func (s *source) database(file studyfile.Study) string {
 // objectiveOf names the first objective.
 func objectiveOf(file studyfile.Study) string { return file.Options.Objectives[0].Name }
 
-func resultNames(file studyfile.Study) []string {
-	return slices.Concat(file.Measures.Objectives, file.Measures.Others)
+// resultNames returns the objectives, and then the other results that the study names.
+func resultNames(file studyfile.Study) (names []string) {
+	for _, objective := range file.Options.Objectives {
+		names = append(names, objective.Name)
+	}
+	for _, name := range slices.Concat(file.Measures.Objectives, file.Measures.Others, file.Measures.Derived) {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func readResults(out *console, path string, file studyfile.Study) ([]lode.Trial, error) {
@@ -125,9 +138,22 @@ type query func(ctx context.Context, file studyfile.Study, opened *study.Study) 
 
 // asQuery completes a command whose arguments are STUDY [RESULTS].
 func asQuery(command *cobra.Command, out *console, body query) *cobra.Command {
-	from := newSource(command, out)
+	return newSource(command, out).asQuery(command, body)
+}
+
+// asQuery is the function of that name for a source that has further flags. With --given, it says which context is assumed.
+func (s *source) asQuery(command *cobra.Command, body query) *cobra.Command {
 	command.Args = checkQueryArgs
-	command.RunE = interruptible(func(ctx context.Context, args []string) error { return from.query(ctx, out, args, body) })
+	command.RunE = interruptible(func(ctx context.Context, args []string) error {
+		return s.query(ctx, s.out, args, func(ctx context.Context, file studyfile.Study, opened *study.Study) error {
+			if s.flags.Lookup("given") != nil {
+				if err := showContext(ctx, s.out, opened); err != nil {
+					return err
+				}
+			}
+			return body(ctx, file, opened)
+		})
+	})
 	return command
 }
 

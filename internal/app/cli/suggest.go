@@ -31,12 +31,12 @@ A row with no result yet is pending, so the next call gives other points.`,
 		Example: `  lode suggest study.yaml results.xlsx -n 8 --append
   lode suggest study.yaml results.csv -n 8 --same temperature
   lode suggest study.yaml results.csv --where 'solvent != "DMF"'
+  lode suggest study.yaml results.csv --given humidity=45
   lode suggest study.yaml --json          # with the model's predictions`,
 		Args: checkQueryArgs,
 	}
-	from, wanted := newSource(command, out), newBatch(command)
+	from, wanted := newSource(command, out).withGiven().withWhere(), newBatch(command)
 	command.Flags().BoolVar(&appending, "append", false, "add the points to RESULTS, which is created if it is missing")
-	command.Flags().StringArrayVar(&from.where, "where", nil, "a further `constraint` for this call alone; may be repeated")
 	command.RunE = interruptible(func(ctx context.Context, args []string) error {
 		if appending {
 			return appendSuggestions(ctx, out, from, args, *wanted)

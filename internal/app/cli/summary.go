@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/runner"
@@ -77,7 +78,10 @@ func (t *tuning) summarize(ctx context.Context, opened *study.Study) error {
 	if err != nil || t.out.json {
 		return err
 	}
-	rows, attempt := [][]string{{"To run it:"}}, runner.Attempt{Trial: best.Number, Params: best.Params}
+	rows, attempt := [][]string{{"To run it:"}}, runner.Attempt{Trial: max(best.Number, 0), Params: maps.Clone(best.Params)}
+	if workloads := t.file.Spec.Workloads(); workloads != nil {
+		rows[0][0], attempt.Params[t.file.Spec.Workload()] = fmt.Sprintf("To run it on %s:", workloads[0]), workloads[0]
+	}
 	if len(t.command.Setup) > 0 {
 		rows = append(rows, []string{"  " + t.command.ReproduceSetup(attempt)})
 	}
@@ -85,7 +89,7 @@ func (t *tuning) summarize(ctx context.Context, opened *study.Study) error {
 }
 
 func (t *tuning) showFront(ctx context.Context, opened *study.Study) error {
-	if len(t.file.Measures.Objectives) == 1 || t.out.json {
+	if len(t.file.Options.Objectives) == 1 || t.out.json {
 		return nil
 	}
 	front, err := opened.Front(ctx)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/ledger"
+	"github.com/lode/lode/internal/spec"
 )
 
 // Design says what is compared, and in what.
@@ -18,6 +19,8 @@ type Design struct {
 	Objectives []lode.Objective
 	// Baseline is nil if the study has none.
 	Baseline lode.Params
+	// Roles is the study, if it may have a context or workloads, and otherwise nil.
+	Roles *spec.Spec
 }
 
 // Gain is the winner's improvement on the baseline in one objective: above 0 where it is better.
@@ -40,6 +43,8 @@ func (g Gain) Proven() bool { return g.Lower > 0 }
 type Comparison struct {
 	// Gains is by objective. It is nil with fewer than two complete pairs.
 	Gains map[string]Gain
+	// Workloads holds the gains on each workload. Gains are then those of the average.
+	Workloads []OnWorkload
 	// Pairs counts the pairs that have finished, and the others the runs in them that gave no result.
 	Pairs, BaselineFailures, WinnerFailures int
 	// IsBaseline means that the winner has the baseline's settings, so there is nothing to compare.
@@ -49,17 +54,17 @@ type Comparison struct {
 // pair is a run of the baseline and one of the winner, next to each other in time, so that drift cancels.
 type pair struct{ baseline, winner lode.Trial }
 
-// pairs returns the pairs of fresh runs of today's baseline and a winner, and the last trial if it is half of one.
+// pairs returns the pairs of fresh runs of today's baseline and a winner on a workload, and the last trial if it is half of one.
 // It goes by their numbers, so the rows of an export may be sorted in any way.
-func (d Design) pairs(trials []lode.Trial, winner lode.Params) (pairs []pair, half *lode.Trial) {
+func (d Design) pairs(trials []lode.Trial, winner, workload lode.Params) (pairs []pair, half *lode.Trial) {
 	rules, byNumber := d.rules(), func(a, b lode.Trial) int { return cmp.Compare(a.Number, b.Number) }
 	if !slices.IsSortedFunc(trials, byNumber) {
 		trials = slices.SortedFunc(slices.Values(trials), byNumber)
 	}
 	for i, trial := range trials {
-		isBaseline := trial.Role == ledger.ConfirmBaseline && maps.Equal(trial.Params, d.Baseline)
+		isBaseline := trial.Role == ledger.ConfirmBaseline && maps.Equal(d.settings(trial.Params), d.settings(d.Baseline))
 		switch {
-		case !isBaseline && (trial.Role != ledger.ConfirmWinner || !maps.Equal(trial.Params, winner)),
+		case !isBaseline && (trial.Role != ledger.ConfirmWinner || !maps.Equal(d.settings(trial.Params), d.settings(winner))), !isOn(trial, workload),
 			trial.State == lode.Canceled, trial.State == lode.Complete && !rules.IsMeasured(trial):
 			half = nil
 		case half == nil || half.Role == trial.Role:
@@ -75,9 +80,27 @@ func (d Design) pairs(trials []lode.Trial, winner lode.Params) (pairs []pair, ha
 
 // Compare returns what some trials show of a winner's gain.
 func (d Design) Compare(trials []lode.Trial, winner lode.Params) Comparison {
-	c, rules := Comparison{IsBaseline: d.IsBaseline(winner)}, d.rules()
-	pairs, _ := d.pairs(trials, winner)
-	var complete []pair
+	c, workloads := Comparison{IsBaseline: d.IsBaseline(winner)}, d.workloads()
+	complete := make([][]pair, len(workloads))
+	for w, workload := range workloads {
+		pairs, _ := d.pairs(trials, winner, workload)
+		complete[w] = c.count(d.rules(), pairs)
+	}
+	if len(workloads) == 1 {
+		c.Gains = d.gains(complete[0])
+		return c
+	}
+	for w, workload := range d.Roles.Workloads() {
+		if gains := d.gains(complete[w]); gains != nil {
+			c.Workloads = append(c.Workloads, OnWorkload{workload.String(), gains})
+		}
+	}
+	c.Gains = d.gains(d.rounds(complete))
+	return c
+}
+
+// count adds the pairs that have finished to the counts, and returns those in which both runs gave a result.
+func (c *Comparison) count(rules ledger.Rules, pairs []pair) (complete []pair) {
 	for _, p := range pairs {
 		if ledger.IsOpen(p.baseline) || ledger.IsOpen(p.winner) {
 			continue
@@ -92,18 +115,24 @@ func (d Design) Compare(trials []lode.Trial, winner lode.Params) Comparison {
 			complete = append(complete, p)
 		}
 	}
-	if len(complete) >= 2 {
-		c.Gains = map[string]Gain{}
-		for _, objective := range d.Objectives {
-			c.Gains[objective.Name] = gainOf(objective, complete)
-		}
+	return complete
+}
+
+// gains returns nil for fewer than two pairs.
+func (d Design) gains(pairs []pair) map[string]Gain {
+	if len(pairs) < 2 {
+		return nil
 	}
-	return c
+	gains := map[string]Gain{}
+	for _, objective := range d.Objectives {
+		gains[objective.Name] = gainOf(objective, pairs)
+	}
+	return gains
 }
 
 // IsBaseline reports whether a point has the baseline's settings. It allows for a baseline that gives values to inactive parameters.
 func (d Design) IsBaseline(point lode.Params) bool {
-	for name, value := range point {
+	for name, value := range d.settings(point) {
 		if given, found := d.Baseline[name]; !found || given != value {
 			return false
 		}
@@ -132,14 +161,25 @@ func gainOf(objective lode.Objective, pairs []pair) Gain {
 
 // Next returns the next of some pairs of fresh runs, with no number yet, unless nothing is left to confirm. The
 // pairs take turns in which goes first, so that neither gains from a warm cache or a steady drift.
+// With workloads, each gets a pair in turn. Both runs of a pair are for the winner's context.
 func (d Design) Next(trials []lode.Trial, winner lode.Params, wanted int) (next lode.Trial, left bool) {
-	switch pairs, half := d.pairs(trials, winner); {
-	case len(pairs) >= wanted, d.IsBaseline(winner):
+	var workload lode.Params
+	var half *lode.Trial
+	done := wanted
+	for _, each := range d.workloads() {
+		if pairs, its := d.pairs(trials, winner, each); len(pairs) < done {
+			workload, half, done = each, its, len(pairs)
+		}
+	}
+	context := maps.Clone(winner)
+	maps.DeleteFunc(context, func(name string, _ lode.Value) bool { _, isSetting := d.settings(winner)[name]; return isSetting })
+	switch {
+	case done >= wanted, d.IsBaseline(winner):
 		return next, false
-	case half == nil && len(pairs)%2 == 0, half != nil && half.Role == ledger.ConfirmWinner:
-		return ledger.Unplanned(ledger.ConfirmBaseline, d.Baseline), true
+	case half == nil && done%2 == 0, half != nil && half.Role == ledger.ConfirmWinner:
+		return ledger.Unplanned(ledger.ConfirmBaseline, d.runOf(d.Baseline, workload, context)), true
 	default:
-		return ledger.Unplanned(ledger.ConfirmWinner, winner), true
+		return ledger.Unplanned(ledger.ConfirmWinner, d.runOf(winner, workload, context)), true
 	}
 }
 

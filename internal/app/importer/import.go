@@ -25,7 +25,7 @@ type Imported struct {
 // Check returns a function that checks a row and returns it as it is to be stored. It refuses one that
 // would leave a study which no optimiser accepts. The Path of its error is the row's number, and then the field.
 func Check(definition study.Definition) (func(lode.Trial) (lode.Trial, error), error) {
-	checked, err := spec.New(definition.Space, spec.Options{Objectives: definition.Options.Objectives})
+	checked, err := spec.New(definition.Space, definition.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -49,6 +49,9 @@ func Import(ctx context.Context, s *study.Study, rows []lode.Trial) (Imported, e
 		}
 		m := newMatching(h, rows)
 		m.pairAll(superseded)
+		for i := range m.revised {
+			m.revised[i] = h.Rules.Reporting(m.revised[i])
+		}
 		change := store.Change{Revised: m.revised, Seen: h.Revision}
 		imported := Imported{Updated: len(m.revised), Contradicting: m.contradicting()}
 		for _, row := range m.rows {

@@ -28,7 +28,7 @@ var drawnRow = rapid.Custom(func(t *rapid.T) lode.Trial {
 func tally(trials []lode.Trial) map[string]int {
 	counts := map[string]int{}
 	for _, trial := range trials {
-		counts[trial.Params["x"].String()+content(trial)[0]]++
+		counts[trial.Params["x"].String()+content(trial)]++
 	}
 	return counts
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/ledger"
+	"github.com/lode/lode/internal/spec"
 )
 
 // matching pairs rows with stored trials at the same point, one to one, in linear time.
@@ -21,7 +22,7 @@ type matching struct {
 
 type entry struct {
 	trial  lode.Trial
-	point  int // equal for equal parameters
+	point  int // equal for equal parameters, the context aside
 	paired bool
 }
 
@@ -33,6 +34,9 @@ func newMatching(h *study.History, rows []lode.Trial) *matching {
 		for i, trial := range trials {
 			key = key[:0]
 			for _, parameter := range h.Space {
+				if parameter.Role == spec.Context {
+					continue
+				}
 				if value := trial.Params[parameter.Name]; value.IsNumber() {
 					key = append(key, spelled(value.Float())+","...)
 				} else {
@@ -60,14 +64,17 @@ type keys func(lode.Trial) []string
 // pairAll goes from the closest likeness to the loosest.
 func (m *matching) pairAll(superseded map[int][]ledger.Outcome) {
 	keep := func(_, _ lode.Trial) bool { return true }
-	reading := func(trial lode.Trial) []string { return []string{m.reading(ledger.OutcomeOf(trial))} }
+	reading := func(trial lode.Trial) []string {
+		return []string{m.context(trial) + m.reading(ledger.OutcomeOf(trial))}
+	}
+	content := func(trial lode.Trial) []string { return []string{m.context(trial) + content(trial)} }
 	m.pair(content, content, m.supplement)
 	// The table has other columns than it had.
 	m.pair(reading, reading, m.supplement)
 	// The trial was corrected after the row was imported.
 	m.pair(reading, func(trial lode.Trial) (readings []string) {
 		for _, outcome := range superseded[trial.Number] {
-			readings = append(readings, m.reading(outcome))
+			readings = append(readings, m.context(trial)+m.reading(ledger.OutcomeOf(m.rules.View(outcome.Onto(trial)))))
 		}
 		return readings
 	}, keep)
@@ -81,6 +88,7 @@ func (m *matching) pairAll(superseded map[int][]ledger.Outcome) {
 		if outcome.Text = ledger.Join(trial.Text, row.Text); row.Curves == nil {
 			outcome.Step, outcome.Curves = trial.Step, trial.Curves
 		}
+		trial.Params = row.Params // for the context that really held
 		m.revised = append(m.revised, outcome.Onto(trial))
 		return true
 	})
@@ -130,13 +138,26 @@ func where(holds func(lode.Trial) bool) keys {
 }
 
 // content is a trial's state and all its results.
-func content(trial lode.Trial) []string {
+func content(trial lode.Trial) string {
 	var key strings.Builder
 	key.WriteString(string(trial.State))
 	for _, name := range slices.Sorted(maps.Keys(trial.Results)) {
 		key.WriteString(strconv.Quote(name) + spelled(trial.Results[name]))
 	}
-	return []string{key.String()}
+	return key.String()
+}
+
+// context spells a trial's context, which tells finished trials apart. One that is still open may yet report another.
+func (m *matching) context(trial lode.Trial) string {
+	var key strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(m.rules.Context)) {
+		if value := trial.Params[name]; value.IsNumber() {
+			key.WriteString(spelled(value.Float()) + ",")
+		} else {
+			key.WriteString(strconv.Quote(value.String()))
+		}
+	}
+	return key.String()
 }
 
 // reading is an outcome's state and its values of the objectives.

@@ -34,6 +34,8 @@ type Command struct {
 	Parameters []string
 	// Objectives and Required name the results without which a trial fails.
 	Objectives, Required []string
+	// Context names the parameters whose values the program may report, as results.
+	Context []string
 	// Patterns finds the results of these names, in place of their name=value reports.
 	Patterns map[string]Pattern
 	// Step, unless empty, names the report that counts progress towards the first objective's final value.

@@ -68,6 +68,9 @@ func newReports(c Command, params lode.Params) *reports {
 	for _, name := range slices.Concat(c.Objectives, c.Required) {
 		r.wanted[name], r.wanted[name+"_se"] = true, true
 	}
+	for _, name := range c.Context {
+		r.wanted[name] = true
+	}
 	if c.Step != "" {
 		r.wanted[c.Step] = true
 	}

@@ -59,7 +59,7 @@ func runAttempt(ctx context.Context, s *study.Study, lease store.Lease, attempt 
 			end.err = fmt.Errorf("trial %d ended with %v, which could not be stored: %w", number, trial.Results, err)
 			end.unstored = new(ledger.OutcomeOf(trial))
 		} else {
-			end.trial = trial
+			end.trial = s.Rules().View(trial)
 		}
 	}
 	if errors.Is(end.err, store.ErrLeaseLost) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/lode/lode"
@@ -61,10 +60,14 @@ func (r *run) choose(ctx context.Context, h *study.History, save func([]lode.Tri
 	if err := checkStop(ctx, h, r.Budget, r.Stop, time.Since(r.began)); err != nil {
 		return err
 	}
-	if h.Confirm.Baseline != nil && !slices.ContainsFunc(h.Ledger.Trials(), func(trial lode.Trial) bool { return h.Confirm.IsBaseline(trial.Params) }) {
-		return saveNext(ledger.Unplanned(ledger.Baseline, h.Confirm.Baseline))
+	today, err := h.Today()
+	if err != nil {
+		return err
 	}
-	_, err := h.Reserve(ctx, study.Batch{Count: 1}, save)
+	if baseline, left := h.Confirm.NextBaseline(h.Ledger.Trials(), today.Params); left {
+		return saveNext(baseline)
+	}
+	_, err = h.Reserve(ctx, study.Batch{Count: 1}, save)
 	return err
 }
 

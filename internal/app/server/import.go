@@ -61,11 +61,11 @@ func (s *Server) importTrials(ctx context.Context, in *struct {
 // checkWhole refuses a trial for what it lacks.
 func (row importedTrial) checkWhole(definition study.Definition, rules ledger.Rules, location string) error {
 	for _, parameter := range definition.Space {
-		if _, given := row.Params[parameter.Name]; !given && parameter.When == "" {
+		if _, given := row.Params[parameter.Name]; !given && parameter.When == "" && parameter.Role == "" {
 			return refusal(http.StatusUnprocessableEntity, location+".params", fmt.Sprintf("has no value for the parameter %q", parameter.Name))
 		}
 	}
-	if lacking := rules.Lacking(row.Results); row.State == "" && len(row.Results) > 0 && lacking != "" {
+	if lacking := rules.Unreported(row.Results); row.State == "" && len(row.Results) > 0 && lacking != "" {
 		return refusal(http.StatusUnprocessableEntity, location+".results", fmt.Sprintf("has no result named %q, and the trial has no state", lacking))
 	}
 	return nil

@@ -23,13 +23,45 @@ func withModel[T any](ctx context.Context, s *Server, name string, use func(*stu
 	})
 }
 
-func (s *Server) best(ctx context.Context, in *Named) (*answer[lode.Trial], error) {
-	best, err := withModel(ctx, s, in.Study, func(modeled *study.Study) (lode.Trial, error) { return modeled.Best(ctx) })
+type scoped struct {
+	Named
+	Given []string `query:"given,explode" maxItems:"1000" doc:"Today's value of a context parameter, as NAME=VALUE; the latest trial's if left out"`
+	Where []string `query:"where,explode" maxItems:"100" doc:"A further constraint"`
+}
+
+// checkScope refuses a scope that does not suit the study.
+func (e *entry) checkScope(scope study.Scope) error {
+	if scope.IsEmpty() {
+		return nil
+	}
+	options := e.file.Options
+	options.Given, options.Where = scope.Given, scope.Where
+	return lode.Check(e.file.Space, options)
+}
+
+// inScope is withModel for a question about the context and the constraints that the query gives.
+func inScope[T any](ctx context.Context, s *Server, in *scoped, ask func(*lode.Optimizer, context.Context) (T, error)) (result T, err error) {
+	e, err := s.catalog.find(ctx, in.Study)
+	if err != nil {
+		return result, err
+	}
+	scope := study.Scope{Where: in.Where}
+	if scope.Given, err = e.file.ParseGiven("given", in.Given); err == nil {
+		err = e.checkScope(scope)
+	}
+	if err != nil {
+		return result, within("query", err, 0)
+	}
+	return withModel(ctx, s, in.Study, func(modeled *study.Study) (T, error) { return study.Within(ctx, modeled, scope, ask) })
+}
+
+func (s *Server) best(ctx context.Context, in *scoped) (*answer[lode.Trial], error) {
+	best, err := inScope(ctx, s, in, (*lode.Optimizer).Best)
 	return &answer[lode.Trial]{best}, err
 }
 
-func (s *Server) front(ctx context.Context, in *Named) (*answer[[]lode.Trial], error) {
-	return list(withModel(ctx, s, in.Study, func(modeled *study.Study) ([]lode.Trial, error) { return modeled.Front(ctx) }))
+func (s *Server) front(ctx context.Context, in *scoped) (*answer[[]lode.Trial], error) {
+	return list(inScope(ctx, s, in, (*lode.Optimizer).Front))
 }
 
 func (s *Server) predict(ctx context.Context, in *struct {

@@ -28,10 +28,13 @@ type queue struct {
 
 type queuedAsk struct {
 	study.Request
-	same   []string
+	batch  study.Batch
 	ctx    context.Context
 	answer chan askAnswer
 }
+
+// standsAlone reports an ask that is a batch of its own: one that holds parameters equal, or has a scope.
+func (a *queuedAsk) standsAlone() bool { return len(a.batch.Same) > 0 || !a.batch.IsEmpty() }
 
 type askAnswer struct {
 	trials []lode.Trial
@@ -39,8 +42,8 @@ type askAnswer struct {
 }
 
 // reserve queues an ask and waits for its trials. After a busy refusal none was reserved.
-func (s *Server) reserve(ctx context.Context, e *entry, request study.Request, same []string) ([]lode.Trial, error) {
-	ask := &queuedAsk{request, same, ctx, make(chan askAnswer, 1)}
+func (s *Server) reserve(ctx context.Context, e *entry, request study.Request, batch study.Batch) ([]lode.Trial, error) {
+	ask := &queuedAsk{request, batch, ctx, make(chan askAnswer, 1)}
 	if !e.asks.join(ask, func() { s.askers.Go(func() { s.serveQueue(e) }) }) {
 		return nil, s.fits.busy()
 	}
@@ -98,7 +101,7 @@ func (s *Server) askForGroup(e *entry, group []*queuedAsk) ([]study.Answer, erro
 	if err != nil {
 		return nil, err
 	}
-	answers, err := modeled.AskEach(ctx, requests, study.Batch{Same: group[0].same})
+	answers, err := modeled.AskEach(ctx, requests, group[0].batch)
 	if errors.Is(err, lode.ErrExhausted) { // The asks that went short can see that.
 		err = nil
 	}
@@ -135,13 +138,13 @@ func (q *queue) stayIfNeeded() bool {
 	return q.served
 }
 
-// takeGroup removes the first asks that fit in one batch. One that holds parameters equal is a batch of its own.
+// takeGroup removes the first asks that fit in one batch.
 func (q *queue) takeGroup() []*queuedAsk {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	size, trials := 0, 0
 	for _, ask := range q.waiting {
-		if trials += ask.Count; size > 0 && (trials > mostInBatch || len(ask.same) > 0 || len(q.waiting[0].same) > 0) {
+		if trials += ask.Count; size > 0 && (trials > mostInBatch || ask.standsAlone() || q.waiting[0].standsAlone()) {
 			break
 		}
 		size++

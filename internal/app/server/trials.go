@@ -14,10 +14,12 @@ import (
 )
 
 type askRequest struct {
-	Count        *int     `json:"count,omitempty" minimum:"1" maximum:"1000" doc:"How many trials; 1 if left out"`
-	Key          string   `json:"key,omitempty" maxLength:"200" doc:"A name for this request, under which it gives the same trials again"`
-	Same         []string `json:"same,omitempty" doc:"Parameters to hold equal across the trials"`
-	WithinBudget bool     `json:"within_budget,omitempty" doc:"Give fewer trials, or none, rather than pass the study's budget"`
+	Count        *int        `json:"count,omitempty" minimum:"1" maximum:"1000" doc:"How many trials; 1 if left out"`
+	Key          string      `json:"key,omitempty" maxLength:"200" doc:"A name for this request, under which it gives the same trials again"`
+	Same         []string    `json:"same,omitempty" doc:"Parameters to hold equal across the trials"`
+	Given        lode.Params `json:"given,omitempty" doc:"Today's values of the context parameters; the latest trial's if left out"`
+	Where        []string    `json:"where,omitempty" maxItems:"100" doc:"Further constraints, for this request alone"`
+	WithinBudget bool        `json:"within_budget,omitempty" doc:"Give fewer trials, or none, rather than pass the study's budget"`
 }
 
 func (s *Server) ask(ctx context.Context, in *struct {
@@ -39,7 +41,11 @@ func (s *Server) ask(ctx context.Context, in *struct {
 		}
 	}
 	request := study.Request{Count: *cmp.Or(wanted.Count, new(1)), Key: wanted.Key, WithinBudget: wanted.WithinBudget}
-	return list(s.reserve(ctx, e, request, wanted.Same))
+	scope := study.Scope{Given: wanted.Given, Where: wanted.Where}
+	if err := e.checkScope(scope); err != nil {
+		return nil, inBody(err, 0)
+	}
+	return list(s.reserve(ctx, e, request, study.Batch{Same: wanted.Same, Scope: scope}))
 }
 
 func (s *Server) listTrials(ctx context.Context, in *struct {

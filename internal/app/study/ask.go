@@ -120,7 +120,7 @@ func (h *History) ask(ctx context.Context, batch Batch) ([]lode.Trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	return optimizer.AskBatch(ctx, batch.Count, batch.Same...)
+	return optimizer.AskWith(ctx, lode.Request{Count: batch.Count, Same: batch.Same, Given: batch.Given, Where: batch.Where})
 }
 
 // WithLock calls work with the proposal lock and with the history as it then stands, and

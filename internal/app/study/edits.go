@@ -8,6 +8,7 @@ import (
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/store"
 	"github.com/lode/lode/internal/ledger"
+	"github.com/lode/lode/internal/spec"
 )
 
 // originsOf joins today's `was` and `past` to those that the store remembers. Stored trials
@@ -73,7 +74,7 @@ func (h *History) inTodaysNames(trial lode.Trial) lode.Trial {
 func (h *History) checkParameters() error {
 	for _, trial := range h.Ledger.Trials() {
 		for _, parameter := range h.Space {
-			if _, known := trial.Params[parameter.Name]; !known && parameter.When == "" {
+			if _, known := trial.Params[parameter.Name]; !known && parameter.When == "" && (parameter.Role != spec.Context || trial.State == lode.Complete) {
 				return &lode.InputError{Path: []string{"parameters", parameter.Name}, Reason: fmt.Sprintf(
 					"trial %d was stored without this parameter; add `past: VALUE` for the value that it had then, "+
 						"or `was: OLD_NAME` if it was renamed, or archive the old trials with --fresh", trial.Number)}
@@ -121,7 +122,7 @@ func (s *Study) Admit(trial lode.Trial) (lode.Trial, bool) {
 	trial = s.history.inTodaysNames(trial)
 	checked, err := s.history.Spec()
 	if err == nil {
-		_, err = checked.Locate(nil, trial.Params)
+		_, err = checked.Locate(nil, checked.Without(spec.Context, trial.Params)) // whose bounds only scale it
 	}
 	return trial, err == nil || s.history.Confirm.IsBaseline(trial.Params)
 }

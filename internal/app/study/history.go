@@ -40,7 +40,7 @@ func (h *History) apply(changes []lode.Trial, revision int64) error {
 		if before, err := h.Ledger.Find(trial.Number); !ledger.IsOpen(trial) || err == nil && !ledger.IsOpen(before) {
 			h.pruner = nil
 		}
-		changes[i] = h.inTodaysNames(trial)
+		changes[i] = h.Rules.View(h.inTodaysNames(trial))
 		h.Ledger.Put(changes[i])
 	}
 	if h.optimizer != nil && h.optimizer.Restore(changes...) != nil {
@@ -79,6 +79,15 @@ func (h *History) Progress() (ledger.Progress, error) {
 		return ledger.Progress{}, err
 	}
 	return h.Ledger.Progress(checked), nil
+}
+
+// Today returns the context in which trials are now suggested.
+func (h *History) Today() (spec.Today, error) {
+	checked, err := h.Spec()
+	if err != nil {
+		return spec.Today{}, err
+	}
+	return h.Ledger.Today(checked.Codec, h.Options.Given), nil
 }
 
 // Pruner returns what the trials so far say of how a trial goes on. It may be kept after the history is given back.

@@ -12,6 +12,28 @@ type Batch struct {
 	Count int
 	// Same names the parameters that must be equal across the batch.
 	Same []string
+	Scope
+}
+
+// Scope narrows one call: see [lode.Optimizer.Within].
+type Scope struct {
+	Given lode.Params
+	Where []string
+}
+
+// IsEmpty reports a scope that narrows nothing.
+func (s Scope) IsEmpty() bool { return len(s.Given)+len(s.Where) == 0 }
+
+// Within calls use with the study's optimiser, narrowed to a scope.
+func Within[T any](ctx context.Context, s *Study, scope Scope, use func(*lode.Optimizer, context.Context) (T, error)) (T, error) {
+	return withOptimizer(ctx, s, func(optimizer *lode.Optimizer) (result T, err error) {
+		if !scope.IsEmpty() {
+			if optimizer, err = optimizer.Within(scope.Given, scope.Where...); err != nil {
+				return result, err
+			}
+		}
+		return use(optimizer, ctx)
+	})
 }
 
 // Suggest returns the next points and reserves nothing. It returns fewer, with

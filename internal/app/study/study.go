@@ -41,6 +41,11 @@ type Definition struct {
 
 // Rules returns those by which the trials get their outcomes.
 func (d Definition) Rules() ledger.Rules {
+	if ledger.HasView(d.Space, d.Options) {
+		if checked, err := spec.New(d.Space, d.Options); err == nil {
+			return ledger.RulesOf(checked)
+		}
+	}
 	rules := ledger.Rules{Step: d.Options.Prune, Numeric: d.Numeric}
 	for _, objective := range d.Options.Objectives {
 		rules.Objectives = append(rules.Objectives, objective.Name)
@@ -67,7 +72,7 @@ func FromTrials(definition Definition, trials []lode.Trial) *Study {
 	ledger.Renumber(trials)
 	s.history.Ledger.Grow(len(trials))
 	for _, trial := range trials {
-		s.history.Ledger.Put(trial)
+		s.history.Ledger.Put(s.history.Rules.View(trial))
 	}
 	return s
 }
@@ -91,12 +96,16 @@ func newStudy(definition Definition, db *store.Store, stored store.Study) *Study
 	if definition.Seed != nil {
 		options.Seed = *definition.Seed
 	}
+	check := sync.OnceValues(func() (*spec.Spec, error) { return spec.New(definition.Space, options) })
+	design := confirm.Design{Objectives: options.Objectives, Baseline: definition.Baseline}
+	if ledger.HasView(definition.Space, options) {
+		design.Roles, _ = check() // Whatever needs a model gives the error.
+	}
 	return &Study{
 		Store: db, ID: stored.ID, lastSpace: stored.Space,
 		history: History{
 			Space: definition.Space, Options: options, Rules: definition.Rules(), origins: originsOf(stored, definition),
-			Confirm: confirm.Design{Objectives: options.Objectives, Baseline: definition.Baseline},
-			Spec:    sync.OnceValues(func() (*spec.Spec, error) { return spec.New(definition.Space, options) }),
+			Confirm: design, Spec: check,
 		},
 	}
 }

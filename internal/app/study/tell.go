@@ -54,7 +54,7 @@ func (s *Study) apply(ctx context.Context, report ledger.Report, rule store.Rule
 		after, told.Changed, err = rule(s.history.inTodaysNames(before))
 		return after, told.Changed, err
 	}, report.Number)
-	told.Trial = trials[0]
+	told.Trial = s.history.Rules.View(trials[0])
 	return told, err
 }
 

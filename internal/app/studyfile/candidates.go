@@ -1,6 +1,7 @@
 package studyfile
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -12,7 +13,7 @@ import (
 // readPool reads the candidates for the declared space.
 func (s *Study) readPool(candidates field) error {
 	return s.usePool(candidates, func(path, objective string) (*table.Pool, error) {
-		return table.ReadPool(path, s.Space, objective, s.Edits()...)
+		return table.ReadPool(path, spec.Settings(s.Space), objective, s.Edits()...)
 	})
 }
 
@@ -55,13 +56,21 @@ func (s *Study) usePool(candidates field, read func(path, objective string) (*ta
 	if err != nil {
 		return candidates.errorf("%v", err)
 	}
-	s.Space, s.Options.Candidates = pool.Space, pool.Points
+	if s.Options.Candidates = pool.Points; len(pool.Space) == len(s.Space) { // Otherwise they are declared, and some have roles.
+		s.Space = pool.Space
+	}
 	return nil
 }
 
 func (s *Study) useStandIns(candidates field) error {
 	if len(s.standIns) == 0 {
 		return candidates.errorf("the table cannot be read from here, and the study has no trials to take its place")
+	}
+	for _, p := range s.Space {
+		for i := 0; p.Role != "" && i < len(s.standIns); i++ {
+			s.standIns[i] = maps.Clone(s.standIns[i])
+			delete(s.standIns[i], p.Name)
+		}
 	}
 	s.Options.Candidates = slices.Values(s.standIns)
 	return nil

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lode/lode"
-	"github.com/lode/lode/internal/spell"
 )
 
 // WithPolicy returns the study as the --policy flag changes it. The file's
@@ -26,33 +26,41 @@ func (s Study) WithPolicy(name string) (Study, error) {
 	return s, nil
 }
 
-// Narrowed returns the study as the --where flag changes it: with further constraints.
-// Start points that break one are left out.
-func (s Study) Narrowed(conditions []string) (Study, error) {
-	start, given, others := s.Options.Start, len(s.Options.Constraints), s.Measures.Others
-	s.Options.Start, s.Options.Constraints = nil, slices.Concat(s.Options.Constraints, conditions)
+// Narrowed returns the study as the --given and --where flags change it.
+func (s Study) Narrowed(given lode.Params, where []string) (Study, error) {
+	s.Options.Given, s.Options.Where = given, where
 	err := s.check()
-	if input, ok := errors.AsType[*lode.InputError](err); ok {
-		flag := "--where"
-		for i, condition := range conditions {
-			if slices.Equal(input.Path, []string{"constraints", strconv.Itoa(given + i)}) {
-				flag = "--where " + strconv.Quote(condition)
-			}
-		}
-		return Study{}, refuse(input.Reason, flag)
-	} else if err != nil {
-		return Study{}, err
+	input, refused := errors.AsType[*lode.InputError](err)
+	if !refused {
+		return s, err
 	}
-	if len(s.Measures.Others) > len(others) {
-		name := slices.DeleteFunc(s.Measures.Others, func(name string) bool { return slices.Contains(others, name) })[0]
-		return Study{}, refuse(fmt.Sprintf("%q is neither a parameter nor a result that the study names%s",
-			name, spell.Hint(name, slices.Concat(s.parameterNames(), s.Measures.Objectives, others))), "--where")
+	flag := "--where"
+	if input.Path[0] == "given" {
+		flag = "--" + strings.Join(input.Path, " ")
 	}
-	for _, point := range start {
-		if _, err := s.Spec.Locate(nil, point); err == nil {
-			s.Options.Start = append(s.Options.Start, point)
+	for i, condition := range where {
+		if slices.Equal(input.Path, []string{"where", strconv.Itoa(i)}) {
+			flag += " " + strconv.Quote(condition)
 		}
 	}
-	err = s.check()
-	return s, err
+	return Study{}, refuse(input.Reason, flag)
+}
+
+// ParseGiven reads NAME=VALUE texts. A value is one that the parameter lists, as it is spelled, or else is read as in a study file.
+func (s Study) ParseGiven(flag string, texts []string) (given lode.Params, err error) {
+	if err := checkDistinct(flag, texts); err != nil {
+		return nil, err
+	}
+	for _, text := range texts {
+		name, spelling, found := strings.Cut(text, "=")
+		if name, spelling = strings.TrimSpace(name), strings.TrimSpace(spelling); !found || name == "" {
+			return nil, refuse(fmt.Sprintf("expected NAME=VALUE, not %q", text), flag)
+		}
+		value := s.Spec.Listed(name, lode.Text(spelling))
+		if !s.Spec.Lists(name, value) {
+			value = parseValue(spelling)
+		}
+		put(&given, name, value)
+	}
+	return given, nil
 }

@@ -29,6 +29,8 @@ func (s *Study) keys() keys {
 		"policy":      into(&s.Options.Policy, readPolicy),
 		"model":       into(&s.Options.Model, readModel),
 		"constraints": s.readConstraints,
+		"average":     into(&s.Options.Average, field.name),
+		"derived":     into(&s.Options.Derived, mappingOf[map[string]string](readFormula)),
 		"reference":   readLater,
 		"cost":        into(&s.Options.Cost, field.name),
 		"replicates":  into(&s.Options.Replicates, field.boolean),
@@ -119,6 +121,13 @@ func (s *Study) readConstraints(f field) error {
 func readExpression(f field) (string, error) {
 	if f.node.Kind != yaml.ScalarNode || f.isNull() || strings.TrimSpace(f.node.Value) == "" {
 		return "", f.expected("an expression such as a + b <= 10 (in quotes if it holds a colon or starts with a bracket or backtick)")
+	}
+	return f.node.Value, nil
+}
+
+func readFormula(f field) (string, error) {
+	if _, err := readExpression(f); err != nil {
+		return "", f.expected("a formula such as 12 * a + b (in quotes if it holds a comma or a colon, or starts with a bracket or backtick)")
 	}
 	return f.node.Value, nil
 }

@@ -72,6 +72,7 @@ func readParameter(f field) (lode.Parameter, error) {
 		"scale":  into(&p.Scale, field.name),
 		"was":    readLater,
 		"past":   readLater,
+		"role":   into(&p.Role, field.name),
 		"when":   into(&p.When, readExpression),
 	})
 	if err != nil {

@@ -27,7 +27,7 @@ type Study struct {
 	Options lode.Options
 	// Spec is Space and Options as checked. It is nil in an outline with candidates.
 	Spec *spec.Spec
-	// Measures names the results that the study goes by.
+	// Measures names the results that the study goes by. Its Objectives are those that a trial must report.
 	Measures table.Measures
 	// Was holds, under a parameter's name, the name that earlier trials know it by.
 	// No old name is that of a parameter, and none is given twice.
@@ -132,6 +132,7 @@ func (s *Study) read(root field) error {
 			return err
 		}
 	}
+	s.outline = s.outline && s.Options.Derived == nil // A formula needs to know which parameters are categories.
 	if err := s.readSpace(root); err != nil || s.outline && root.has("candidates") {
 		return err
 	}
@@ -152,7 +153,11 @@ func (s *Study) check() (err error) {
 	if s.Spec, err = spec.New(s.Space, s.Options); err != nil {
 		return err
 	}
-	s.Measures.Others = append([]string(nil), s.Spec.ResultNames()[len(s.Measures.Objectives):]...)
+	s.Measures = table.Measures{}
+	s.Measures.Objectives, s.Measures.Others = s.Spec.Measured()
+	for _, derived := range s.Spec.Derived() {
+		s.Measures.Derived = append(s.Measures.Derived, derived.Name)
+	}
 	return s.Spec.CheckCandidates()
 }
 

@@ -114,7 +114,7 @@ func (s *Study) checkTuning() error {
 		return refuse("cannot be negative", "stop", "gain")
 	}
 	for name := range s.Patterns {
-		if s.isTaken(name) {
+		if s.isTaken(name) && !slices.Contains(s.Context(), name) {
 			return refuse("a result cannot have a parameter's name, or a reserved one", "results", name)
 		}
 	}
@@ -138,6 +138,9 @@ func (s *Study) checkBaseline() error {
 	if _, err := s.Spec.Positions(at, slices.Sorted(maps.Keys(s.Baseline))); err != nil {
 		return err
 	}
+	if _, named := s.Baseline[s.Spec.Workload()]; named {
+		return at.In(s.Spec.Workload()).Errorf("the baseline runs on every workload, so it names none")
+	}
 	_, err := s.Spec.Encode(at, make([]float64, len(s.Space)), s.Baseline)
 	return err
 }
@@ -150,10 +153,20 @@ func (s Study) parameterNames() []string {
 	return names
 }
 
+// Context returns the names of the parameters that have that role.
+func (s Study) Context() (names []string) {
+	for _, p := range s.Space {
+		if p.Role == spec.Context {
+			names = append(names, p.Name)
+		}
+	}
+	return names
+}
+
 // Tuned returns the file's command, as a trial runs it.
 func (s Study) Tuned() runner.Command {
 	return runner.Command{
 		Args: s.Command, Setup: s.Setup, Cleanup: s.Cleanup, Env: s.Env, Dir: s.Dir, StageDir: s.Dir, Parameters: s.parameterNames(),
-		Objectives: s.Measures.Objectives, Required: s.Measures.Others, Patterns: s.Patterns, Step: s.Options.Prune,
+		Objectives: s.Measures.Objectives, Required: s.Measures.Others, Context: s.Context(), Patterns: s.Patterns, Step: s.Options.Prune,
 	}
 }

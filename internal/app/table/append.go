@@ -126,7 +126,7 @@ func (t *table) plan(space lode.Space, next int, trials []lode.Trial) (*addition
 		}
 	}
 	names := append(slices.Clip(t.query.parameters), numberColumn)
-	predicted := slices.DeleteFunc(t.query.results.names(), func(name string) bool {
+	predicted := slices.DeleteFunc(slices.Concat(t.query.results.names(), t.query.results.Derived), func(name string) bool {
 		return !slices.ContainsFunc(trials, func(trial lode.Trial) bool { _, ok := trial.Predicted[name]; return ok })
 	})
 	for _, name := range predicted {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/ledger"
+	"github.com/lode/lode/internal/spec"
 )
 
 // isJSON also goes by the content, for a pipe. A title such as [draft] is no JSON.
@@ -75,7 +76,7 @@ func decodeTrial(decoder *json.Decoder, space lode.Space, q query) (lode.Trial, 
 	trial.Params = make(lode.Params, len(space))
 	for _, parameter := range space {
 		value, ok := q.editOf(parameter.Name).in(item.Params)
-		if !ok && parameter.When != "" {
+		if !ok && (parameter.When != "" || parameter.Role == spec.Context) {
 			continue
 		} else if !ok {
 			return trial, fmt.Errorf("params lacks %s", quote(parameter.Name))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/spec"
 )
 
 // parameterColumn reads one parameter's cells by its declared type.
@@ -17,6 +18,8 @@ type parameterColumn struct {
 	past    *lode.Value
 	// conditional marks a parameter that may be inactive, and so have no value.
 	conditional bool
+	// role is the parameter's. A point may leave such a parameter open, though most trials may not.
+	role string
 	// A category is known by its exact text, by its folded text or, if it is or
 	// looks like a number, by that. A key that two share is left out.
 	exact, folded map[string]lode.Value
@@ -32,14 +35,14 @@ func (t *table) parameterColumns(space lode.Space) ([]parameterColumn, error) {
 	columns := make([]parameterColumn, len(space))
 	for i, parameter := range space {
 		find, past := t.required, t.query.editOf(parameter.Name).Past
-		if past != nil {
+		if past != nil || parameter.Role != "" && t.query.results.Objectives == nil {
 			find = t.optional
 		}
 		index, err := find(parameter.Name)
 		if err != nil {
 			return nil, err
 		}
-		c := parameterColumn{table: t, name: parameter.Name, index: index, numeric: isNumeric(parameter), past: past, conditional: parameter.When != ""}
+		c := parameterColumn{table: t, name: parameter.Name, index: index, numeric: isNumeric(parameter), past: past, conditional: parameter.When != "", role: parameter.Role}
 		if !c.numeric {
 			c.listsNumbers = slices.ContainsFunc(parameter.Values, lode.Value.IsNumber)
 			c.exact = uniquely(parameter.Values, func(v lode.Value) (string, bool) { return v.String(), true })
@@ -74,6 +77,9 @@ func uniquely[K comparable](values []lode.Value, keyOf func(lode.Value) (K, bool
 
 // isLeftOut reports the cell of a conditional parameter that holds no value: a blank, or what people write for one.
 func (c *parameterColumn) isLeftOut(r row) bool {
+	if c.role != "" && c.past == nil && r.blank(c.index) {
+		return !c.lists(blank)
+	}
 	if !c.conditional || c.past != nil && r.blank(c.index) {
 		return false
 	}
@@ -185,6 +191,20 @@ func (t *table) point(r row, columns []parameterColumn) (lode.Params, error) {
 		params[columns[i].name] = value
 	}
 	return params, nil
+}
+
+// checkRoles refuses a row that lacks the value of a parameter with a role. One with no result may leave its context blank.
+func (t *table) checkRoles(r row, columns []parameterColumn, trial lode.Trial) error {
+	for i := range columns {
+		switch _, given := trial.Params[columns[i].name]; {
+		case given || columns[i].role == "":
+		case columns[i].role != spec.Context:
+			return t.cellErrorf(r, columns[i].index, "every row needs its %s", columns[i].role)
+		case trial.State == lode.Complete || trial.State == lode.Pruned:
+			return t.cellErrorf(r, columns[i].index, "a row with a result needs the context that held; only one without may leave it blank")
+		}
+	}
+	return nil
 }
 
 // noise reads a standard deviation, which may be left out.

@@ -13,6 +13,8 @@ type Measures struct {
 	Objectives []string
 	// Others are those that constraints and the cost name. A complete trial may lack them.
 	Others []string
+	// Derived are those that formulas give. They need no column, and one that they have is not read.
+	Derived []string
 }
 
 func (m Measures) names() []string { return slices.Concat(m.Objectives, m.Others) }
@@ -82,6 +84,9 @@ func (t *table) trials(space lode.Space, results Measures) ([]lode.Trial, error)
 			}
 		}
 		if err := t.readBookkeeping(r, columns.bookkeeping, &trial); err != nil {
+			return nil, err
+		}
+		if err := t.checkRoles(r, columns.parameters, trial); err != nil {
 			return nil, err
 		}
 		trials = append(trials, trial)

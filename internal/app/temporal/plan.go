@@ -5,6 +5,7 @@ package temporal
 import (
 	"time"
 
+	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/store"
 )
 
@@ -34,6 +35,7 @@ type Plan struct {
 	Timeout time.Duration `json:"timeout,omitempty"`
 	Seed    *int64        `json:"seed,omitempty"`
 	Policy  string        `json:"policy,omitempty"`
+	Given   lode.Params   `json:"given,omitempty"`
 	// FailedBefore counts the failed trials of earlier runs.
 	FailedBefore int `json:"failed_before,omitempty"`
 	// Heartbeat is how long a silent worker keeps its trial.
