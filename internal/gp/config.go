@@ -7,13 +7,16 @@ type Data struct {
 	X [][]float64
 	Y []float64
 	// Noise holds each observation's own noise deviation, or NaN. It is nil if none has one.
-	Noise       []float64
+	Noise []float64
+	// Doubt is nil, or holds a further noise variance for each, as a share of the results' variance: above 0
+	// for one that is an estimate. It has no unit, so unlike Noise it leaves the warp free.
+	Doubt       []float64
 	Categorical []bool
 }
 
 // Pick returns the observations with the given indexes.
 func (d Data) Pick(indexes []int) Data {
-	return Data{pick(d.X, indexes), pick(d.Y, indexes), pick(d.Noise, indexes), d.Categorical}
+	return Data{pick(d.X, indexes), pick(d.Y, indexes), pick(d.Noise, indexes), pick(d.Doubt, indexes), d.Categorical}
 }
 
 func pick[T float64 | []float64](items []T, indexes []int) (picked []T) {

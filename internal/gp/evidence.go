@@ -20,6 +20,7 @@ type evidence struct {
 	encoder encode.Encoder
 	z       []float64 // the standardised results
 	known   []float64 // each observation's own noise variance; NaN, or nil, where it has none
+	doubt   []float64 // added to the noise variances: see [Data]
 	kernel  gram
 	noise   noiseFamily
 	warp    *warpFamily // nil under a fixed warp
@@ -71,6 +72,7 @@ func (e *evidence) noiseVariances(dst, theta []float64) {
 			dst[i] = e.known[i]
 		}
 	}
+	linalg.Axpy(dst[:len(e.doubt)], 1, e.doubt)
 }
 
 // whiten chooses the mean, leaves L⁻¹(z - m) in alpha, and returns the density's terms in the mean.

@@ -105,7 +105,7 @@ type form struct {
 
 // evidence sets up the density of the hyperparameters, with their priors.
 func (t *task) evidence(f form) *evidence {
-	e := &evidence{x: t.x, encoder: t.config.Encoder, z: t.warp.applyAll(t.data.Y), known: t.known, meanPrior: t.meanPrior()}
+	e := &evidence{x: t.x, encoder: t.config.Encoder, z: t.warp.applyAll(t.data.Y), known: t.known, doubt: t.data.Doubt, meanPrior: t.meanPrior()}
 	e.trend = t.config.Trend
 	if meanAt := t.config.MeanAt; meanAt != nil {
 		e.trend = &function{func(x []float64) float64 { return t.warp.Apply(meanAt(x)) }, t.data.Categorical}
