@@ -41,7 +41,8 @@ func RulesOf(s *spec.Spec) Rules {
 		}
 	}
 	if HasView(s.Space, s.Options) {
-		required, _ := s.Measured()
+		required, others := s.Measured()
+		r.Numeric = slices.Concat(r.Numeric, required, others)
 		r.study, r.Vital, r.Context = s, append(r.Vital, required...), map[string]bool{}
 		for _, k := range s.WithRole(spec.Context) {
 			r.Context[s.Names[k]] = !s.Axes[k].Categorical()
