@@ -28,6 +28,7 @@ type Fit struct {
 }
 
 // FitMember is one Gaussian process of a [Fit]. Its hyperparameters are in the units of [Model].
+// With workloads they are of results with each workload's own level and scale taken out.
 // Under a warp, a deviation is half the width of that many deviations either side of the mean.
 type FitMember struct {
 	Weight float64 `json:"weight"`

@@ -1,4 +1,4 @@
-// Command compress is a program to tune. It compresses the source of Go's net/http package
+// Command compress is a program to tune. It compresses the source of a package of Go's own
 // block by block, as an archiver would, and prints the size and the time that it took.
 package main
 
@@ -16,15 +16,16 @@ func main() {
 	flag.StringVar(&c.name, "codec", "deflate", "deflate, huffman or lzw")
 	flag.IntVar(&c.level, "level", 6, "deflate's effort, from 1 to 9")
 	flag.IntVar(&c.blockKB, "block", 64, "the size in kB of the blocks, each of which is compressed on its own")
+	input := flag.String("package", "net/http", "the package whose source is compressed")
 	flag.Parse()
-	if err := run(c); err != nil {
+	if err := run(c, *input); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func run(c codec) error {
-	folder := filepath.Join(build.Default.GOROOT, "src", "net", "http")
+func run(c codec, name string) error {
+	folder := filepath.Join(build.Default.GOROOT, "src", filepath.FromSlash(name))
 	paths, err := filepath.Glob(filepath.Join(folder, "*.go"))
 	if err != nil || len(paths) == 0 {
 		return fmt.Errorf("found no Go source in %s", folder)

@@ -11,11 +11,11 @@ import (
 // that for which it was suggested. Its derived results are worked out afresh, so a formula may be edited.
 // What is stored is never rewritten. Viewing a trial again changes nothing.
 func (r Rules) View(t Trial) Trial {
-	for name := range r.Context {
+	for name, numeric := range r.Context {
 		number, isNumber := t.Results[name]
-		if text, isText := t.Text[name]; isNumber || isText {
+		if text, isText := t.Text[name]; isNumber || isText && !numeric {
 			t.Params, t.Results, t.Text = maps.Clone(t.Params), maps.Clone(t.Results), maps.Clone(t.Text)
-			if t.Params[name] = spec.Number(number); isText {
+			if t.Params[name] = spec.Number(number); !isNumber {
 				t.Params[name] = spec.Text(text)
 			}
 			t.Params[name] = r.study.Listed(name, t.Params[name])

@@ -36,3 +36,18 @@ func (b *bestSoFar) averaged(s *spec.Spec, t Trial) spec.Results {
 	}
 	return s.Averages(each)
 }
+
+// Averaged returns, for each trial that gave its settings a result on every workload, those settings and their averages.
+func Averaged(s *spec.Spec, trials []Trial) (averaged []Trial) {
+	var b bestSoFar
+	for _, t := range trials {
+		if !IsEvidence(t) {
+			continue
+		}
+		if t.Results = b.averaged(s, t); t.Results != nil {
+			t.Params = s.Without(spec.Workload, t.Params)
+			averaged = append(averaged, t)
+		}
+	}
+	return averaged
+}

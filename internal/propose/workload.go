@@ -267,19 +267,18 @@ func (p *Proposer) bestAveraged(ctx context.Context) (Choice, error) {
 	return best[0], nil
 }
 
-// predictAveraged is [Proposer.Predict] under workloads. A point whose workload is NaN stands for the average. The score is always the setting's.
+// predictAveraged is [Proposer.Predict] under workloads. A point whose workload is NaN stands for the average. The score and the chance of being feasible are always the setting's.
 func (p *Proposer) predictAveraged(ctx context.Context, points [][]float64) ([]Prediction, string, error) {
 	r, err := p.scoredRace(ctx)
 	if err != nil {
 		return nil, "", err
 	}
 	predictions, name, err := r.averaged.Predict(ctx, r.settingsAt(points), slices.Repeat([]float64{math.NaN()}, len(points)))
-	for i, average := range predictions {
+	for i := range predictions {
 		if math.IsNaN(points[i][p.Workloads.Axis]) {
 			predictions[i].Estimates = r.predictAverage(points[i])
 		} else {
-			predictions[i] = r.predictRun(points[i])
-			predictions[i].Score = average.Score
+			predictions[i].Estimates = r.predictRun(points[i]).Estimates
 		}
 	}
 	return predictions, name, err
@@ -358,6 +357,5 @@ func (p *Proposer) fittedRuns(ctx context.Context) (*gp.Model, []string, error) 
 	if err != nil {
 		return nil, nil, err
 	}
-	const units = "the mean, signal and noise are of results with each workload's own level and scale taken out"
-	return r.series[0].model, append(slices.Clone(r.notes), units), nil
+	return r.series[0].model, slices.Clone(r.notes), nil
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/lode/lode/internal/expr"
 )
@@ -188,7 +189,8 @@ func (s *Spec) Evaluate(params Params, results Results) Results {
 		case slices.ContainsFunc(d.Needs, func(name string) bool { return !isFinite(results[name]) }):
 			derived[d.Name] = math.NaN()
 		default:
-			derived[d.Name] = d.formula.At(values)
+			// To 15 digits, so that 0.1 + 0.2 is 0.3.
+			derived[d.Name], _ = strconv.ParseFloat(strconv.FormatFloat(d.formula.At(values), 'g', 15, 64), 64)
 		}
 	}
 	return derived

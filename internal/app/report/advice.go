@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/ledger"
 )
 
 // advise says whether more trials look worthwhile. It is the last step, as it leaves a pending trial in plain.
@@ -23,6 +24,8 @@ func (a *analysis) advise(ctx context.Context) error {
 		a.Advice = &judgement{"Yes.", "No trial is feasible yet."}
 	case a.fit.Modeled < fewestChecks || a.fit.Skill == nil || *a.fit.Skill < fairSkill:
 		a.Advice = &judgement{"Yes.", "The model knows too little yet to rule out better settings."}
+	case a.optimal == nil && a.anchor.Number < 0:
+		a.Advice = &judgement{"Yes.", "These settings are predicted from other contexts, and have not been tried in this one."}
 	case a.front != nil:
 		a.Advice = a.adviseByFront()
 	case a.optimal != nil:
@@ -77,7 +80,11 @@ func (a *analysis) recent() (count int, isRecent map[int]bool) {
 func (a *analysis) adviseByProgress() *judgement {
 	count, isRecent := a.recent()
 	var earlier, all []float64
-	for _, trial := range a.complete {
+	judged := a.complete
+	if a.Spec.Workload() != "" {
+		judged = ledger.Averaged(a.Spec, a.Trials)
+	}
+	for _, trial := range judged {
 		if chance, constrained := a.Feasible[trial.Number]; constrained && chance < 0.5 || !a.Spec.Recommendable(trial.Params) {
 			continue
 		}

@@ -14,6 +14,7 @@ const mostListed, mostCategories = 12, 24
 // axis is a parameter as it is drawn: as a list of Values, or else as a range.
 type axis struct {
 	Name   string       `json:"name"`
+	Role   string       `json:"role,omitempty"`
 	Values []lode.Value `json:"values,omitempty"`
 	Min    float64      `json:"min"`
 	Max    float64      `json:"max"`
@@ -34,7 +35,7 @@ func axesOf(subject Subject) []axis {
 		default:
 			axes[i] = levelsAxis(parameter)
 		}
-		axes[i].Name = parameter.Name
+		axes[i].Name, axes[i].Role = parameter.Name, parameter.Role
 	}
 	return axes
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 
 	"github.com/lode/lode"
@@ -23,7 +25,11 @@ type Belief struct {
 	// Untested says that no two results differ, so the model has only its prior to show.
 	Untested bool `json:"untested,omitempty"`
 
-	Front []row `json:"front,omitempty"`
+	Front     []row        `json:"front,omitempty"`
+	// Derived holds the results that the recommended settings alone give.
+	Derived lode.Results `json:"derived,omitempty"`
+	Workloads []onWorkload `json:"workloads,omitempty"`
+	Contexts  []byContext  `json:"contexts,omitempty"`
 	// Feasible holds, by number, each complete trial's chance of meeting the measured constraints.
 	Feasible map[int]float64 `json:"feasible,omitempty"`
 
@@ -68,9 +74,9 @@ func Analyze(ctx context.Context, subject Subject) (Belief, error) {
 	} else if err != nil {
 		return Belief{}, err
 	}
-	steps := []func(context.Context) error{a.check, a.weighParameters, a.slice, a.contour, a.drawOptima, a.compare, a.advise}
+	steps := []func(context.Context) error{a.check, a.weighParameters, a.slice, a.contour, a.drawOptima, a.followContext, a.compare, a.breakDown, a.advise}
 	if a.Untested = a.fit.Skill == nil; a.Untested {
-		steps = []func(context.Context) error{a.check, a.compare, a.advise}
+		steps = []func(context.Context) error{a.check, a.compare, a.breakDown, a.advise}
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
@@ -108,7 +114,8 @@ func (a *analysis) recommend(ctx context.Context) (err error) {
 	if a.Through = a.anchor.Number; infeasible {
 		return nil
 	}
-	a.Best = new(a.rowOf(a.anchor))
+	a.Best, a.Derived = new(a.rowOf(a.anchor)), a.Spec.Evaluate(a.anchor.Params, nil)
+	maps.DeleteFunc(a.Derived, func(_ string, value float64) bool { return math.IsNaN(value) || math.IsInf(value, 0) })
 	if len(a.Options.Objectives) > 1 {
 		a.front, err = a.plain.Front(ctx)
 		for _, trial := range a.front {

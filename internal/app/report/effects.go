@@ -33,6 +33,9 @@ func (a *analysis) weighParameters(ctx context.Context) error {
 			points[i][axis.Name] = axis.at((float64(stratum) + 0.5) / float64(count))
 		}
 	}
+	for _, point := range points {
+		delete(point, a.Spec.Workload()) // The effects are on the average.
+	}
 	before, err := a.overview.Predict(ctx, points...)
 	if err != nil {
 		return err
@@ -43,7 +46,7 @@ func (a *analysis) weighParameters(ctx context.Context) error {
 		tame[r] = a.tamer(r, before)
 	}
 	for k, axis := range a.axes {
-		if !axis.varies() {
+		if !axis.varies() || axis.Name == a.Spec.Workload() {
 			continue
 		}
 		moved := make([]lode.Params, count)

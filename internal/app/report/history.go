@@ -7,7 +7,6 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/study"
-	"github.com/lode/lode/internal/spec"
 )
 
 // mostResults bounds the columns of results that no model is fitted to.
@@ -39,10 +38,14 @@ type History struct {
 	// Restricted says that some constraint is on parameters.
 	Restricted bool `json:"restricted,omitempty"`
 	// Results starts with the objectives. The first Modeled of them have a model.
-	Results []string `json:"results"`
-	Modeled int      `json:"modeled"`
-	Trials  []row    `json:"trials"`
-	Curves  *curves  `json:"curves,omitempty"`
+	Results []string  `json:"results"`
+	Modeled int       `json:"modeled"`
+	Trials  []row     `json:"trials"`
+	Curves  *curves   `json:"curves,omitempty"`
+	Derived []formula `json:"derived,omitempty"`
+	// Average is empty without workloads. Settings holds those that have run on all, with their averages, each as of its last run.
+	Average  string `json:"average,omitempty"`
+	Settings []row  `json:"settings,omitzero"`
 	// Clock says what the trials' Seconds count.
 	Clock    string   `json:"clock,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
@@ -73,11 +76,7 @@ type row struct {
 
 // Describe returns a study's History. It fits nothing.
 func Describe(subject Subject) (History, error) {
-	checked, err := spec.New(subject.Space, subject.Options)
-	if err != nil {
-		return History{}, err
-	}
-	modeled := checked.ResultNames()
+	modeled := subject.Spec.ResultNames()
 	history := History{
 		Name: subject.Name, Parameters: axesOf(subject), Constraints: subject.Options.Constraints,
 		Results: withOtherResults(modeled, subject.Trials), Modeled: len(modeled),
@@ -95,7 +94,8 @@ func Describe(subject Subject) (History, error) {
 		}
 	}
 	history.time(subject)
-	history.addLimits(checked.Limits)
+	history.addRoles(subject)
+	history.addLimits(subject.Spec.Limits)
 	return history, nil
 }
 

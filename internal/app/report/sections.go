@@ -64,6 +64,9 @@ func (a *analysis) slice(ctx context.Context) error {
 		along := slice{Parameter: k, Through: through.Number}
 		for i, prediction := range predictions {
 			point := slicePoint{Value: values[i], Score: scored[i].Score, Feasible: prediction.Feasible}
+			if axis.Role != "" { // The policy does not choose it.
+				point.Score = nil
+			}
 			for _, name := range a.modeled {
 				point.Predicted = append(point.Predicted, prediction.Predicted[name])
 			}

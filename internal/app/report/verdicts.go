@@ -40,6 +40,8 @@ func (a *analysis) explainNoResults() *judgement {
 	switch {
 	case len(a.Trials) == 0:
 		return &judgement{"No trials yet", "There is nothing to recommend until the first has a result."}
+	case counts[lode.Complete] > 0 && a.Spec.Workload() != "":
+		return &judgement{"Nothing has run on every workload", "Settings are recommended once they have a result on each, and lie within today's bounds."}
 	case counts[lode.Complete] > 0:
 		return &judgement{"No usable result", "No complete trial both lies within today's bounds and has a result for every objective."}
 	case counts[lode.Failed] > 0:

@@ -216,6 +216,15 @@ func (r *reports) storeWord(name, text string) {
 	r.words[name] = text
 }
 
+// storeContext keeps as text the last report of each context parameter, unless that is a number.
+func (r *reports) storeContext(names []string) {
+	for _, name := range names {
+		if text, reported := r.texts[name]; reported {
+			r.storeWord(name, text)
+		}
+	}
+}
+
 // isRespelled reports a name that differs in case alone from that of another report.
 func (r *reports) isRespelled(name string) bool {
 	same := func(other string) bool { return strings.EqualFold(other, name) }

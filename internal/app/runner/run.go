@@ -90,6 +90,7 @@ func (c Command) measure(ctx context.Context, attempt Attempt) (Outcome, error) 
 	}
 	stdout.endLine()
 	stderr.endLine()
+	reports.storeContext(c.Context)
 	if outcome.Text = reports.words; reports.follower != nil && len(reports.follower.curves) > 0 {
 		outcome.Curves = reports.follower.curves
 	}

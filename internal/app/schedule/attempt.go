@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/runner"
@@ -81,6 +83,11 @@ func outcomeOf(rules ledger.Rules, attempt runner.Outcome) ledger.Outcome {
 		return rules.Prune(outcome)
 	case attempt.Failure == "":
 		outcome.State = lode.Complete
+	}
+	for _, name := range slices.Sorted(maps.Keys(rules.Context)) {
+		if text, isText := outcome.Text[name]; isText && rules.IsNumeric(name) {
+			outcome.State, outcome.Reason = lode.Failed, fmt.Sprintf("%s was reported as %q, which is not a number", name, text)
+		}
 	}
 	return outcome
 }

@@ -17,7 +17,7 @@ function contourView(page) {
   });
   const bands = bandsOf(cells.map(cell => cell.value), history.objectives[choices.result]);
   return [
-    heading("Two parameters together", `The predicted ${history.results[choices.result]}, with the other parameters as in trial ${contour.through}.${unconstrained(history)}`),
+    heading("Two parameters together", `The predicted ${history.results[choices.result]}, with the other parameters ${asIn(history, belief, contour.through)}.${unconstrained(history)}`),
     resultChooser(page),
     el("div", {className: "controls"},
       chooser("Across", options, a, index => page.choose({pair: [index, index === b ? a : b]})),

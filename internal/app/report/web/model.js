@@ -51,7 +51,7 @@ function slicesView(page) {
   const y = resultScale([floor, Math.min(d3.max(estimates, estimate => scatterOf(estimate)[1]), high + reach)], log);
   const scores = d3.extent(belief.slices.flatMap(slice => slice.points), point => point.score);
   return [
-    heading("Along each parameter", `The predicted ${history.results[result]}${log ? ", on a log scale," : ""} as one parameter moves and the others stay as in trial ${belief.through}.${unconstrained(history)}` +
+    heading("Along each parameter", `The predicted ${history.results[result]}${log ? ", on a log scale," : ""} as one parameter moves and the others stay ${asIn(history, belief, belief.through)}.${unconstrained(history)}` +
       (scores[0] < scores[1] ? ` Beneath is the policy's score (${belief.policy}), which is higher where it would rather look next.` : "")),
     resultChooser(page),
     key(["model", "━", "prediction"], ["band", "", "uncertainty (95%)"], ["noise", "", "with the noise of one measurement"],
@@ -120,7 +120,7 @@ function optimumView({history, belief}) {
   return [
     heading("Where the optimum probably lies", `The best point of each of ${belief.optima.length} functions that fit the results. One narrow peak is a settled question; a spread is an open one, or a parameter that does not matter.`),
     key(belief.best && STAR_KEY),
-    el("div", {className: "grid tiny"}, belief.slices.map(slice => histogram(slice.parameter))),
+    el("div", {className: "grid tiny"}, belief.slices.filter(slice => !history.parameters[slice.parameter].role).map(slice => histogram(slice.parameter))),
   ];
 }
 

@@ -2,7 +2,7 @@
 
 const NARROWEST = 200;
 const VIEWS = {
-  header: headerView, answer: answerView, progress: progressView, curves: curvesView, front: tradeOffView, importance: importanceView,
+  header: headerView, answer: answerView, workloads: workloadsView, context: contextView, progress: progressView, curves: curvesView, front: tradeOffView, importance: importanceView,
   slices: slicesView, contour: contourView, optimum: optimumView, trust: trustView, trials: tableView,
 };
 

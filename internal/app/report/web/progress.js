@@ -1,14 +1,19 @@
 // What was measured: the best result so far, and the Pareto front.
 
-function progressView(page) {
-  const {history, belief} = page;
+// judged returns the page with the trials that stand for settings. With workloads, those are the averages of the ones that have run on all.
+function judged({history, belief}) {
+  return {belief, history: history.settings ? {...history, trials: [...history.settings, ...failures(history)]} : history};
+}
+
+function progressView(whole) {
+  const page = judged(whole), {history, belief} = page;
   if (measured(history, 0).length === 0) return [];
   const searched = history.trials.filter(trial => !isConfirmation(trial)), hasState = state => searched.some(trial => trial.state === state);
   const timed = searched.filter(trial => trial.seconds != null), longest = d3.max(timed, trial => trial.seconds);
   const [unit, seconds] = [["days", 86400], ["hours", 3600], ["minutes", 60]].find(([, size]) => longest > 3 * size) ?? ["seconds", 1];
   return [
-    heading("Progress"),
-    key(["soft", "●", "result"], ["model", "━", "best so far"], belief?.best && STAR_KEY,
+    heading("Progress", history.average && `The ${averageName(history)} of each setting that has run on every workload, at its last trial.`),
+    key(["soft", "●", "result"], ["model", "━", withRole(history, "context").length > 0 ? "best so far, in any context" : "best so far"], belief?.best?.number >= 0 && STAR_KEY,
       belief?.feasible && ["soft", "○", "probably infeasible"], hasState("failed") && FAILURE_KEY, hasState("pruned") && ["soft", "+", "pruned"]),
     history.objectives.map((_, result) => el("div", {className: "grid"},
       progressChart(page, result, d3.sort(searched, trial => trial.number), trial => trial.number, "trial"),
@@ -50,8 +55,8 @@ function progressChart({history, belief}, result, trials, x, label) {
 }
 
 // tradeOffView sets each objective against the others, and against the results that are constrained.
-function tradeOffView(page) {
-  const {history, belief} = page, objectives = history.objectives.length;
+function tradeOffView(whole) {
+  const page = judged(whole), {history, belief} = page, objectives = history.objectives.length;
   if (!belief || history.modeled < 2 || measured(history, 0).length === 0) return [];
   const pairs = d3.cross(d3.range(objectives), d3.range(history.modeled)).filter(([a, b]) => a < b && (b < objectives || a === 0));
   const complete = measured(history, 0), feasible = complete.filter(trial => isFeasible(belief, trial));
