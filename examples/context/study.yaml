@@ -6,4 +6,4 @@ maximize: hardness
 parameters:
   temperature: {min: 110, max: 190, step: 1}
   minutes: {min: 10, max: 60, step: 1}
-  humidity: {min: 20, max: 80, type: real, role: context}
+  humidity: {min: 20, max: 80, role: context}

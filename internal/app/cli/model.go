@@ -43,6 +43,9 @@ parameter must move for the result to change much, so one far beyond its range h
 		for _, note := range fit.Notes {
 			out.notice("note: " + note)
 		}
+		if file.Spec.Workload() != "" {
+			out.notice("note: the mean, signal and noise are of results with each workload's own level and scale taken out")
+		}
 		if err := out.columns(overviewRows(fit, objectiveOf(file))...); err != nil {
 			return err
 		}

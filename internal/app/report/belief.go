@@ -25,9 +25,9 @@ type Belief struct {
 	// Untested says that no two results differ, so the model has only its prior to show.
 	Untested bool `json:"untested,omitempty"`
 
-	Front     []row        `json:"front,omitempty"`
+	Front []row `json:"front,omitempty"`
 	// Derived holds the results that the recommended settings alone give.
-	Derived lode.Results `json:"derived,omitempty"`
+	Derived   lode.Results `json:"derived,omitempty"`
 	Workloads []onWorkload `json:"workloads,omitempty"`
 	Contexts  []byContext  `json:"contexts,omitempty"`
 	// Feasible holds, by number, each complete trial's chance of meeting the measured constraints.

@@ -70,6 +70,27 @@ func testPages(t *testing.T, browser *browsertest.Browser) {
 	browser.Click("#trials .controls button:last-of-type")
 	browser.Await("#trials tbody tr:last-child", failure.Reason)
 
+	withRole := func(role string) lode.Space {
+		site := lode.Categories("site", "a"+markup, "b")
+		site.Role = role
+		return lode.Space{lode.Levels("x", 0, 0.25, 0.5, 0.75, 1), site}
+	}
+	var grid []lode.Trial
+	for _, x := range withRole("")[0].Values {
+		for i, site := range withRole("")[1].Values {
+			off := x.Float() - 0.25 - 0.5*float64(i)
+			grid = append(grid, lode.Trial{State: lode.Complete, Params: lode.Params{"x": x, "site": site}, Results: lode.Results{"loss": 1 + off*off}})
+		}
+	}
+	priced := lode.Options{Objectives: lessLoss.Objectives, Derived: map[string]string{"price" + markup: "8 * x"}}
+	open(study.Definition{Name: "context", Space: withRole("context"), Options: priced}, grid, "progress", "importance", "slices", "contour", "optimum", "trust")
+	browser.Await("#answer", "For site = b.")
+	browser.Await("#answer", "Derived price"+markup+"6")
+	browser.Await("#context tbody tr", "a"+markup+"0.25")
+	open(study.Definition{Name: "workloads", Space: withRole("workload"), Options: priced}, grid, "progress", "slices", "optimum", "trust")
+	browser.Await("#answer .settings", "x0.5")
+	browser.Await("#workloads tbody tr", "a"+markup+"1.")
+
 	mixed := append(lode.Space{lode.Categories("p"+markup, "a"+markup, "b"), lode.LogReal("rate", 1e-5, 1)}, square...)
 	two := lode.Options{Objectives: []lode.Objective{{Name: "loss"}, {Name: "r" + markup, Maximize: true}}, Constraints: []string{"memory <= 0.8"}}
 	open(study.Definition{Name: "n" + markup, Space: mixed, Options: two}, measure(t, mixed, 20, func(p lode.Params) lode.Results {

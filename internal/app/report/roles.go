@@ -12,8 +12,8 @@ import (
 
 // formula is a derived result.
 type formula struct {
-	Name  string `json:"name"`
-	Text  string `json:"text"`
+	Name string `json:"name"`
+	Text string `json:"text"`
 }
 
 // onWorkload is the recommendation on one workload.

@@ -6,6 +6,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/spec"
 )
 
 // wideWholeRange is the width from which whole bounds suggest that integers were meant.
@@ -39,7 +40,7 @@ func (s *Study) readParameters(f field) error {
 			return err
 		}
 		s.Space = append(s.Space, parameter)
-		if looksWhole(parameter) && !entry.has("type") && !entry.has("step") {
+		if looksWhole(parameter) && parameter.Role != spec.Context && !entry.has("type") && !entry.has("step") {
 			warning := problemAt(entry.line, `the bounds are whole, but the values tried will have fractions; `+
 				`add "type: int", or "type: real" if that is what you want`)
 			s.Warnings = append(s.Warnings, warning.under(entry.path).in(s.Path).Error())
