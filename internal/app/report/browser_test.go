@@ -85,11 +85,11 @@ func testPages(t *testing.T, browser *browsertest.Browser) {
 	priced := lode.Options{Objectives: lessLoss.Objectives, Derived: map[string]string{"price" + markup: "8 * x"}}
 	open(study.Definition{Name: "context", Space: withRole("context"), Options: priced}, grid, "progress", "importance", "slices", "contour", "optimum", "trust")
 	browser.Await("#answer", "For site = b.")
-	browser.Await("#answer", "Derived price"+markup+"6")
-	browser.Await("#context tbody tr", "a"+markup+"0.25")
+	browser.Await("#answer", "Derived price"+markup+" 6")
+	browser.Await("#context tbody tr", "a"+markup+" 0.25")
 	open(study.Definition{Name: "workloads", Space: withRole("workload"), Options: priced}, grid, "progress", "slices", "optimum", "trust")
-	browser.Await("#answer .settings", "x0.5")
-	browser.Await("#workloads tbody tr", "a"+markup+"1.")
+	browser.Await("#answer .settings", "x 0.5")
+	browser.Await("#workloads tbody tr", "a"+markup+" 1.")
 
 	mixed := append(lode.Space{lode.Categories("p"+markup, "a"+markup, "b"), lode.LogReal("rate", 1e-5, 1)}, square...)
 	two := lode.Options{Objectives: []lode.Objective{{Name: "loss"}, {Name: "r" + markup, Maximize: true}}, Constraints: []string{"memory <= 0.8"}}
