@@ -77,7 +77,7 @@ func column(results []Results, name string, factor float64) []float64 {
 // informed returns the proposer, or [ErrNoResults] if it has none to go by.
 func (o *Optimizer) informed() (*propose.Proposer, error) {
 	if proposer := o.currentProposer(); len(o.modeled) > 0 {
-		return proposer, nil
+		return proposer, o.checkAverage()
 	}
 	return nil, ErrNoResults
 }

@@ -66,13 +66,18 @@ func public(err error) error {
 	case errors.Is(err, propose.ErrNoneInside):
 		return fmt.Errorf("%w within the bounds", ErrNoResults)
 	case errors.Is(err, propose.ErrNoneOnAll):
-		return fmt.Errorf("%w of any settings on every workload", ErrNoResults)
+		return noneOnAll{err}
 	case errors.Is(err, propose.ErrInfeasible):
 		return ErrInfeasible
 	default:
 		return err
 	}
 }
+
+// noneOnAll matches [ErrNoResults], whose own words would be untrue: there may be many complete trials.
+type noneOnAll struct{ error }
+
+func (noneOnAll) Is(target error) bool { return target == ErrNoResults }
 
 // Predict returns the model's belief and the policy's score at each point, which may lie outside
 // the space. With no result yet it returns [ErrNoResults]. A point may also give, under the first

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/lode/lode/internal/ledger"
 	"github.com/lode/lode/internal/propose"
@@ -51,13 +52,28 @@ func (o *Optimizer) settings(x []float64) Params {
 	return params
 }
 
+// checkAverage refuses a geometric mean of results that have none.
+func (o *Optimizer) checkAverage() error {
+	if o.problem.Workloads == nil || o.problem.Workloads.Average != propose.Geometric {
+		return nil
+	}
+	for _, trial := range o.ledger.Trials() {
+		for _, name := range o.rules.Objectives {
+			if value := trial.Results[name]; value < 0 && trial.State == Complete {
+				return place{"average"}.Errorf("a geometric mean needs results of 0 or more, and trial %d has %s=%v; use arithmetic, or correct that trial", trial.Number, name, value)
+			}
+		}
+	}
+	return nil
+}
+
 // checkAsk refuses a call for trials that the roles leave no room for.
 func (o *Optimizer) checkAsk(held []int) error {
 	if workloads := o.problem.Workloads; workloads != nil && slices.Contains(held, workloads.Axis) {
 		return place{"same", o.codec.Workload()}.Errorf("lode chooses each trial's workload, so a batch cannot hold it")
 	}
 	if len(o.problem.Context)+len(o.spec.Options.Where) == 0 || !o.currentProposer().Empty() {
-		return nil
+		return o.checkAverage()
 	}
 	if len(o.problem.Context) == 0 {
 		return place{"where"}.Errorf("no candidate meets it")
@@ -99,6 +115,7 @@ func (o *Optimizer) recommended(choice propose.Choice) Trial {
 	// It stands for all the runs of its settings, so it keeps nothing of the one whose number it has.
 	params, name := trial.Params, o.codec.Workload()
 	trial = Trial{Number: trial.Number, State: Complete, Role: trial.Role, Results: Results{}, Feasible: trial.Feasible, Workloads: map[string]map[string]Estimate{}}
+	trial.Note = strings.Join(choice.Workloads.Notes, "; ")
 	for w, workload := range o.codec.Workloads() {
 		params[name] = workload
 		trial.Workloads[workload.String()] = o.predicted(choice.Workloads.Each[w], params)

@@ -161,3 +161,16 @@ func TestTheUnitsOfAWorkloadDoNotMatterToAGeometricMean(t *testing.T) {
 		t.Errorf("%v, but %v in other units", points[0], points[1])
 	}
 }
+
+func TestAGeometricMeanNeedsPositiveResults(t *testing.T) {
+	optimizer := optimizerWith(t, append(line(), threeTasks()), lode.Options{Average: "geometric"})
+	play(t, optimizer, 3, func(p lode.Params) float64 { return sizes[p["task"].String()] - 1 })
+	if best := must(optimizer.Best(t.Context()))(t); best.Note == "" || math.Abs(best.Results["value"]-math.Cbrt(9*9*99)) > 1e-9 {
+		t.Errorf("with a 0: got %+v", best)
+	}
+	play(t, optimizer, 1, func(lode.Params) float64 { return -1 })
+	_, askErr := optimizer.Ask(t.Context())
+	if _, err := optimizer.Best(t.Context()); !errors.Is(err, lode.ErrInvalid) || !errors.Is(askErr, lode.ErrInvalid) {
+		t.Errorf("with a negative result: got %v and %v", err, askErr)
+	}
+}

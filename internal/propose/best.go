@@ -12,7 +12,7 @@ import (
 // Why there may be no recommendation.
 var (
 	ErrNoneInside = errors.New("no complete trial is within the bounds")
-	ErrNoneOnAll  = errors.New("no setting has run on every workload")
+	ErrNoneOnAll  = errors.New("no settings have a result on every workload")
 	ErrInfeasible = errors.New("no trial is probably feasible")
 )
 

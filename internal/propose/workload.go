@@ -229,6 +229,8 @@ type Breakdown struct {
 	Averages []float64
 	// Each holds the belief on each workload.
 	Each []Prediction
+	// Notes say what was unusual about the averages.
+	Notes []string
 }
 
 // recommendAveraged returns what the search on averages recommends. Each choice has the index of its setting's latest run.
@@ -246,7 +248,7 @@ func (p *Proposer) recommendAveraged(ctx context.Context, recommend func(*Propos
 	}
 	for g, choice := range choices {
 		s := r.scored[choice.Index]
-		breakdown := &Breakdown{Averages: s.averages}
+		breakdown := &Breakdown{Averages: s.averages, Notes: r.notes}
 		for w := range s.results {
 			breakdown.Each = append(breakdown.Each, r.predictRun(r.on(s.x, w)))
 		}

@@ -187,7 +187,7 @@ func (r *race) fitOne(ctx context.Context, s *series) (notes []string, err error
 	for i, y := range s.data.Y {
 		if _, listed := r.workloadOf(s.data.X[i]); listed && !math.IsNaN(y) {
 			if s.held = append(s.held, i); s.sign*y <= 0 && s.logs && s.Objective {
-				notes = []string{"a geometric average needs results above 0, so one that is not counts as the least that is"}
+				notes = []string{"a result of 0 counts, in the geometric mean, as the least result above 0"}
 			}
 		}
 	}

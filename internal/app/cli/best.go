@@ -55,6 +55,9 @@ func recommend(ctx context.Context, out *console, file studyfile.Study, opened *
 	if err := warnOfPoorFit(ctx, out, opened); err != nil {
 		return best, err
 	}
+	if best.Workloads != nil {
+		showNotes(out, []lode.Trial{best})
+	}
 	comparison, err := opened.Compare(ctx, best)
 	if err != nil {
 		return best, err
