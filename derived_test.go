@@ -83,6 +83,7 @@ func TestBadFormulasAreRefused(t *testing.T) {
 		`derived.a: at character 5: "paladium" is not a parameter`: {"a": "2 * paladium"},
 		`derived.a: at character 1: "ligand" is a category`:        {"a": "ligand + 1"},
 		"derived.a: at character 11: a category is written in":     {"a": "ligand == dppf"},
+		"derived.Value: differs from":                              {"Value": "2 * a"},
 		"derived.Ligand: the result":                               {"Ligand": "1"},
 		`minimize: "value" follows from the parameters alone`:      {"value": "palladium"},
 	} {

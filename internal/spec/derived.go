@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lode/lode/internal/expr"
 )
@@ -106,6 +107,11 @@ func (s *Spec) addFormulas() error {
 	problem.Formula, problem.CostFormula = s.exactAt(s.Outcomes[0].Name, s.Outcomes[0].Sign()), s.exactAt(s.Options.Cost, 1)
 	for i, other := range s.Outcomes[1:] {
 		problem.Others[i].Formula = s.exactAt(other.Name, other.Sign())
+	}
+	for _, name := range s.ResultNames() {
+		if i := slices.IndexFunc(s.Derived(), func(d Derived) bool { return d.Name != name && strings.EqualFold(d.Name, name) }); i >= 0 {
+			return Place{"derived", s.Derived()[i].Name}.Errorf("differs from the result %q in letter case alone", name)
+		}
 	}
 	if name := s.Outcomes[0].Name; s.Options.Prune != "" && slices.ContainsFunc(s.Derived(), func(d Derived) bool { return d.Name == name }) {
 		return Place{"prune"}.Errorf("follows an objective that a trial reports on its way, and %q is derived", name)
