@@ -10,7 +10,7 @@ import (
 
 const (
 	noiseSuffix = "_se"
-	// LongestText, in bytes, has room for any path, and fits a spreadsheet's cell.
+	// LongestText is in bytes. It has room for any path, and fits a spreadsheet's cell.
 	LongestText = 4096
 )
 

@@ -64,8 +64,8 @@ func (p *progress) Finished(trial lode.Trial, errorOutput string) {
 		if !p.alone {
 			line = fmt.Sprintf("[%d/%d] %s", p.now.Finished(), p.budget, line)
 		}
-		if standing := p.standing(); standing != "" {
-			line += "; " + standing
+		if bestSoFar := p.bestSoFar(); bestSoFar != "" {
+			line += "; " + bestSoFar
 		}
 		p.out.notice(line)
 		p.showFirstErrorOutput(trial, errorOutput)
@@ -97,8 +97,8 @@ func (p *progress) describe(trial lode.Trial) string {
 	return text
 }
 
-// standing says what the readings have come to, if there are any.
-func (p *progress) standing() string {
+// bestSoFar says what the readings have come to, if there are any.
+func (p *progress) bestSoFar() string {
 	switch {
 	case p.now.Best == nil && p.now.Complete > 0 && len(p.file.Spec.Limits) > 0 && p.file.Spec.Workload() == "":
 		return "none feasible yet"
@@ -141,8 +141,8 @@ func (p *progress) draw() {
 		return
 	}
 	var parts []string
-	if standing := p.standing(); standing != "" {
-		parts = append(parts, standing)
+	if bestSoFar := p.bestSoFar(); bestSoFar != "" {
+		parts = append(parts, bestSoFar)
 	}
 	finished := min(p.now.Finished(), p.budget)
 	if finished > p.before {

@@ -104,10 +104,11 @@ func (t *telling) tell(ctx context.Context, file studyfile.Study, opened *study.
 	if t.out.json {
 		return writeJSON(t.out, trial)
 	}
-	line := fmt.Sprintf("trial %d: %s", trial.Number, describeOutcome(trial, resultNames(file)))
+	parts := []string{describeOutcome(trial, resultNames(file))}
 	for _, name := range slices.Sorted(maps.Keys(report.Text)) {
-		line += fmt.Sprintf(" %s=%q", name, report.Text[name])
+		parts = append(parts, fmt.Sprintf("%s=%q", name, report.Text[name]))
 	}
+	line := fmt.Sprintf("trial %d: %s", trial.Number, strings.Join(parts, " "))
 	if !told.Changed {
 		line += ", as told before"
 	}

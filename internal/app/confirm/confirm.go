@@ -16,6 +16,7 @@ import (
 
 // Design says what is compared, and in what.
 type Design struct {
+	Space      lode.Space
 	Objectives []lode.Objective
 	// Baseline is nil if the study has none.
 	Baseline lode.Params
@@ -62,9 +63,9 @@ func (d Design) pairs(trials []lode.Trial, winner, workload lode.Params) (pairs 
 		trials = slices.SortedFunc(slices.Values(trials), byNumber)
 	}
 	for i, trial := range trials {
-		isBaseline := trial.Role == ledger.ConfirmBaseline && maps.Equal(d.settings(trial.Params), d.settings(d.Baseline))
+		isBaseline := trial.Role == ledger.ConfirmBaseline && d.IsBaseline(trial.Params)
 		switch {
-		case !isBaseline && (trial.Role != ledger.ConfirmWinner || !maps.Equal(d.settings(trial.Params), d.settings(winner))), !isOn(trial, workload),
+		case !isBaseline && (trial.Role != ledger.ConfirmWinner || !d.same(trial.Params, winner)), !isOn(trial, workload),
 			trial.State == lode.Canceled, trial.State == lode.Complete && !rules.IsMeasured(trial):
 			half = nil
 		case half == nil || half.Role == trial.Role:
@@ -130,14 +131,19 @@ func (d Design) gains(pairs []pair) map[string]Gain {
 	return gains
 }
 
-// IsBaseline reports whether a point has the baseline's settings. It allows for a baseline that gives values to inactive parameters.
+// IsBaseline reports whether a point has the baseline's settings.
 func (d Design) IsBaseline(point lode.Params) bool {
-	for name, value := range d.settings(point) {
-		if given, found := d.Baseline[name]; !found || given != value {
-			return false
-		}
-	}
-	return d.Baseline != nil
+	return d.Baseline != nil && d.same(point, d.Baseline)
+}
+
+// same goes by today's parameters alone, as an export does. Either point may give a value to one that is inactive.
+func (d Design) same(a, b lode.Params) bool {
+	a, b = d.settings(a), d.settings(b)
+	return !slices.ContainsFunc(d.Space, func(p lode.Parameter) bool {
+		x, inA := a[p.Name]
+		y, inB := b[p.Name]
+		return inA && inB && x != y
+	})
 }
 
 // gainOf gives the paired t interval, mean ± t(n-1) sd/√n, of the differences in loss.

@@ -157,3 +157,12 @@ func TestReportOn5000TrialsIsUnder5MB(t *testing.T) {
 		t.Error("the page is too large, or incomplete")
 	}
 }
+
+func TestModelIsNotCheckedAgainstAPrunedTrial(t *testing.T) {
+	trials := measure(t, square, 12, bowl)
+	trials[3].State = lode.Pruned
+	belief := must(Analyze(t.Context(), subjectOf(t, study.Definition{Space: square, Options: lessLoss}, trials)))
+	if len(belief.Checks) != 11 || slices.ContainsFunc(belief.Checks, func(check row) bool { return check.Number == 3 }) {
+		t.Errorf("checked %+v", belief.Checks)
+	}
+}

@@ -41,9 +41,9 @@ func (a *analysis) weighParameters(ctx context.Context) error {
 		return err
 	}
 	a.typical = quantile(meansOf(before, a.modeled[0]), 0.5)
-	tame := make([]func(lode.Prediction) float64, len(a.modeled))
-	for r := range tame {
-		tame[r] = a.tamer(r, before)
+	winsorized := make([]func(lode.Prediction) float64, len(a.modeled))
+	for r := range winsorized {
+		winsorized[r] = a.winsorizer(r, before)
 	}
 	for k, axis := range a.axes {
 		if !axis.varies() || axis.Name == a.Spec.Workload() {
@@ -58,7 +58,7 @@ func (a *analysis) weighParameters(ctx context.Context) error {
 			return err
 		}
 		change := make([]float64, len(a.modeled))
-		for r, mean := range tame {
+		for r, mean := range winsorized {
 			for i := range after {
 				change[r] += math.Abs(mean(after[i])-mean(before[i])) / float64(count)
 			}
@@ -69,9 +69,9 @@ func (a *analysis) weighParameters(ctx context.Context) error {
 	return nil
 }
 
-// tamer returns a function that gives the mean of the r-th modelled result. If the predictions over the
+// winsorizer returns a function that gives the mean of the r-th modelled result. If the predictions over the
 // space have a wild tail, which would hide every other effect, it draws that in, unless the tail is good.
-func (a *analysis) tamer(r int, overSpace []lode.Prediction) func(lode.Prediction) float64 {
+func (a *analysis) winsorizer(r int, overSpace []lode.Prediction) func(lode.Prediction) float64 {
 	const wild = 1000 // times the range of the middle 80%
 	means := meansOf(overSpace, a.modeled[r])
 	low, high := quantile(means, 0.1), quantile(means, 0.9)

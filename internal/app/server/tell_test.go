@@ -29,7 +29,8 @@ func TestInterimReportsAndText(t *testing.T) {
 	}
 	const prune = "{\"prune\":true}\n"
 	epoch := 1
-	for ; epoch < 10 && report(6, epoch, 50).body != prune; epoch++ {
+	for epoch < 10 && report(6, epoch, 50).body != prune {
+		epoch++
 	}
 	pruned := get[[]lode.Trial](f, "GET /v1/studies/bowl/trials?from=6", "")[0]
 	if report(6, epoch, 50).body != prune || pruned.State != lode.Pruned || pruned.Results["loss"] != 50 || len(pruned.Curves["loss"]) != epoch {

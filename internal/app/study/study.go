@@ -97,7 +97,7 @@ func newStudy(definition Definition, db *store.Store, stored store.Study) *Study
 		options.Seed = *definition.Seed
 	}
 	check := sync.OnceValues(func() (*spec.Spec, error) { return spec.New(definition.Space, options) })
-	design := confirm.Design{Objectives: options.Objectives, Baseline: definition.Baseline}
+	design := confirm.Design{Space: definition.Space, Objectives: options.Objectives, Baseline: definition.Baseline}
 	if ledger.HasView(definition.Space, options) {
 		design.Roles, _ = check() // Whatever needs a model gives the error.
 	}

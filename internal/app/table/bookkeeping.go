@@ -34,9 +34,22 @@ func (t *table) bookkeeping() (b bookkeeping, err error) {
 	b.role, errs[1] = t.optional(roleColumn)
 	b.lost, errs[2] = t.optional(lostColumn)
 	b.step, errs[3] = t.optional(stepColumn)
-	for column, name := range t.names {
-		if result, found := strings.CutPrefix(name, stepsPrefix); found && slices.Contains(t.names, curvePrefix+result) {
-			b.curves = append(b.curves, curveColumns{result, column, slices.Index(t.names, curvePrefix+result)})
+	for column, key := range t.keys {
+		result, found := strings.CutPrefix(key, stepsPrefix)
+		if !found {
+			continue
+		}
+		// The result is spelt as the study has it or, failing that, as the header does.
+		named := t.query.results.names()
+		if i := slices.IndexFunc(named, func(name string) bool { return fold(name) == result }); i >= 0 {
+			result = named[i]
+		} else if exact, found := strings.CutPrefix(t.names[column], stepsPrefix); found {
+			result = exact
+		}
+		if values, err := t.optional(curvePrefix + result); err != nil {
+			return b, err
+		} else if values != absent {
+			b.curves = append(b.curves, curveColumns{result, column, values})
 		}
 	}
 	return b, cmp.Or(errs[:]...)

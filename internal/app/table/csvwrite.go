@@ -50,7 +50,7 @@ func (t *table) field(value lode.Value, column int) string {
 func (t *table) inNotation(plain string, column int) string {
 	mark := t.decimalMark(column)
 	if mark != decimalPoint && mark != decimalComma && mayBeThousands(plain) {
-		plain += "0" // nothing else in the file would settle it
+		plain += "0" // nothing else in the file would decide it
 	}
 	if mark == decimalComma || mark == 0 {
 		return strings.Replace(plain, ".", ",", 1)

@@ -17,7 +17,7 @@ type target struct {
 	lock     *flock.Flock
 }
 
-// lockTarget waits for its turn. The lock is a file of its own, since a lock on
+// lockTarget waits until nobody else is writing. The lock is a file of its own, since a lock on
 // the table would be left behind on the old file when the new one takes its name.
 func lockTarget(path string) (*target, error) {
 	t := &target{path: path}

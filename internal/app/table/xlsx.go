@@ -69,8 +69,8 @@ func (w *workbook) findSheet(q query) (string, error) {
 	type candidate struct {
 		name string
 		fit  fit
-		// standing is 1 for rows under the header, and 2 more for a sheet that is not hidden.
-		standing int
+		// priority is 1 for rows under the header, and 2 more for a sheet that is not hidden.
+		priority int
 	}
 	var candidates []candidate
 	for _, name := range w.GetSheetList() {
@@ -80,10 +80,10 @@ func (w *workbook) findSheet(q query) (string, error) {
 		}
 		c := candidate{name: name, fit: findHeader(rows, q)}
 		if len(rows) > c.fit.index+1 {
-			c.standing++
+			c.priority++
 		}
 		if visible, _ := w.GetSheetVisible(name); visible && len(rows) > 0 {
-			c.standing += 2
+			c.priority += 2
 		}
 		candidates = append(candidates, c)
 	}
@@ -91,12 +91,12 @@ func (w *workbook) findSheet(q query) (string, error) {
 		return "", damaged(w.path, errors.New("it has no sheet"))
 	}
 	rank := func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(b.fit.found, a.fit.found), cmp.Compare(b.standing, a.standing))
+		return cmp.Or(cmp.Compare(b.fit.found, a.fit.found), cmp.Compare(b.priority, a.priority))
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Or(rank(a, b), b.fit.compare(a.fit)) })
 	best := candidates[0]
 	if len(candidates) > 1 && len(q.parameters) > 0 && best.fit.found == len(q.names()) &&
-		best.standing%2 == 1 && rank(best, candidates[1]) == 0 {
+		best.priority%2 == 1 && rank(best, candidates[1]) == 0 {
 		return "", invalidf("%s: sheets %q and %q both have rows under the study's columns; join them, or hide the one not to be read",
 			w.path, best.name, candidates[1].name)
 	}
