@@ -116,11 +116,11 @@ func (t *telling) tell(ctx context.Context, file studyfile.Study, opened *study.
 }
 
 func (t *telling) tellInterim(ctx context.Context, _ studyfile.Study, opened *study.Study, report ledger.Report) error {
-	pruned, err := opened.Interim(ctx, report)
+	trial, err := opened.Interim(ctx, report)
 	if err != nil {
 		return err
 	}
-	return t.out.data(fmt.Sprintf("{\"prune\": %t}\n", pruned))
+	return t.out.data(fmt.Sprintf("{\"prune\": %t}\n", trial.State == lode.Pruned))
 }
 
 func (t *telling) report(number string, tokens []string, rules ledger.Rules) (report ledger.Report, err error) {

@@ -79,7 +79,8 @@ func TestEveryFrontPrunesAsARunDoes(t *testing.T) {
 				return answer.Trials[0]
 			},
 			func(number int, results lode.Results) (bool, error) {
-				return told.Interim(t.Context(), ledger.Report{Number: number, Results: results})
+				trial, err := told.Interim(t.Context(), ledger.Report{Number: number, Results: results})
+				return trial.State == lode.Pruned, err
 			},
 			func(number int, results lode.Results) error {
 				_, err := told.Tell(t.Context(), ledger.Report{Number: number, State: lode.Complete, Results: results})

@@ -77,16 +77,11 @@ func (t tellRequest) report() (ledger.Report, error) {
 	}
 }
 
-// told is the trial or, after an interim report, the decision alone.
+// told is the trial as it stands after a report.
 type told struct {
-	*lode.Trial
+	lode.Trial
 	Warning string `json:"warning,omitempty" doc:"Set if the trial is complete far short of the usual last step"`
-	Prune   *bool  `json:"prune,omitempty" doc:"The only field after an interim report. If true the trial is pruned: stop it"`
-}
-
-func (told) TransformSchema(_ huma.Registry, schema *huma.Schema) *huma.Schema {
-	schema.Required = nil
-	return schema
+	Prune   *bool  `json:"prune,omitempty" doc:"Only after an interim report. If true the trial is pruned: stop it"`
 }
 
 func (s *Server) tell(ctx context.Context, in *struct {
@@ -103,14 +98,15 @@ func (s *Server) tell(ctx context.Context, in *struct {
 		return nil, err
 	}
 	if in.Body.Interim {
-		pruned, err := e.records.Interim(ctx, report)
-		return &answer[told]{told{Prune: &pruned}}, refuseReport(err, "body.interim", "")
+		trial, err := e.records.Interim(ctx, report)
+		trial.Curves = nil // Sent back at each step, they would cost the square of their length.
+		return &answer[told]{told{Trial: trial, Prune: new(trial.State == lode.Pruned)}}, refuseReport(err, "body.interim", "")
 	}
 	stored, err := e.records.Tell(ctx, report)
 	if stored.Warning != "" {
 		stored.Warning += `; a report on the way needs "interim": true`
 	}
-	return &answer[told]{told{Trial: &stored.Trial, Warning: stored.Warning}}, refuseReport(err, "body.correct", "; set this to true to replace that")
+	return &answer[told]{told{Trial: stored.Trial, Warning: stored.Warning}}, refuseReport(err, "body.correct", "; set this to true to replace that")
 }
 
 // refuseReport gives bad input in a report its status and its field. A conflict is laid to a field, with

@@ -19,7 +19,7 @@ func TestInterimReportsAndText(t *testing.T) {
 	for number := range 6 {
 		level := 1 - 0.02*float64(number) // Each beats those before it.
 		for epoch := 1; epoch < 10; epoch++ {
-			if r := report(number, epoch, level+1/float64(epoch)); r.body != "{\"prune\":false}\n" {
+			if r := report(number, epoch, level+1/float64(epoch)); !strings.Contains(r.body, `"prune":false`) {
 				t.Fatalf("trial %d at epoch %d: %s", number, epoch, r.body)
 			}
 		}
@@ -27,13 +27,13 @@ func TestInterimReportsAndText(t *testing.T) {
 			t.Errorf("got %+v with %q", got.Trial, got.Warning)
 		}
 	}
-	const prune = "{\"prune\":true}\n"
+	prunes := func(epoch int) bool { return strings.Contains(report(6, epoch, 50).body, `"prune":true`) }
 	epoch := 1
-	for epoch < 10 && report(6, epoch, 50).body != prune {
+	for epoch < 10 && !prunes(epoch) {
 		epoch++
 	}
 	pruned := get[[]lode.Trial](f, "GET /v1/studies/bowl/trials?from=6", "")[0]
-	if report(6, epoch, 50).body != prune || pruned.State != lode.Pruned || pruned.Results["loss"] != 50 || len(pruned.Curves["loss"]) != epoch {
+	if !prunes(epoch) || pruned.State != lode.Pruned || pruned.Results["loss"] != 50 || len(pruned.Curves["loss"]) != epoch {
 		t.Errorf("after epoch %d it is %+v", epoch, pruned)
 	}
 	if best := get[lode.Trial](f, "GET /v1/studies/bowl/best", ""); best.Text["path"] != fmt.Sprintf("ckpt/%d.pt", best.Number) {

@@ -34,16 +34,16 @@ func (s *Study) Tell(ctx context.Context, report ledger.Report) (Told, error) {
 	return told, err
 }
 
-// Interim stores what a trial has measured on the way, and reports whether the trial is now pruned.
-func (s *Study) Interim(ctx context.Context, report ledger.Report) (pruned bool, err error) {
+// Interim stores what a trial has measured on the way, and returns the trial, which may now be pruned.
+func (s *Study) Interim(ctx context.Context, report ledger.Report) (lode.Trial, error) {
 	pruner, err := WithHistory(ctx, s, (*History).Pruner)
 	if err != nil {
-		return false, err
+		return lode.Trial{}, err
 	}
 	told, err := s.apply(ctx, report, func(trial lode.Trial) (lode.Trial, bool, error) {
 		return s.history.Rules.Interim(trial, report, pruner.ShouldPrune)
 	})
-	return err == nil && told.Trial.State == lode.Pruned, err
+	return told.Trial, err
 }
 
 func (s *Study) apply(ctx context.Context, report ledger.Report, rule store.Rule) (told Told, err error) {
