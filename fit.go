@@ -3,6 +3,7 @@ package lode
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/lode/lode/internal/gp"
 )
@@ -23,6 +24,10 @@ type Fit struct {
 	Skill *float64 `json:"skill,omitempty"`
 	// Members are the Gaussian processes that the model averages, the weightiest first.
 	Members []FitMember `json:"members"`
+	// Earlier judges each study of [Options.LearnFrom], on each modelled result that it ranks.
+	Earlier []FitEarlier `json:"earlier,omitempty"`
+	// Described names the parameters whose descriptors the model uses: those in which some column tells the values apart.
+	Described []string `json:"described,omitempty"`
 	// Notes say what was unusual, such as a numerical fallback.
 	Notes []string `json:"notes,omitempty"`
 }
@@ -65,7 +70,9 @@ func (o *Optimizer) Fit(ctx context.Context) (Fit, error) {
 	for _, member := range model.Members {
 		fit.Members = append(fit.Members, o.describe(member, &model.Warp))
 	}
-	return fit, nil
+	fit.Described = slices.Clone(o.known.Described)
+	fit.Earlier, err = o.describeEarlier(ctx, proposer)
+	return fit, err
 }
 
 func (o *Optimizer) describe(member gp.Member, warp *gp.Warp) FitMember {

@@ -28,6 +28,7 @@ type Optimizer struct {
 	problem   propose.Problem
 	// candidates is nil unless the options give some.
 	candidates *spec.Candidates
+	known      *spec.Known
 
 	mutex  sync.Mutex
 	ledger ledger.Ledger
@@ -53,11 +54,16 @@ func New(space Space, options Options) (*Optimizer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newOptimizer(s, candidates), nil
+	known, err := s.ReadKnown()
+	if err != nil {
+		return nil, err
+	}
+	return newOptimizer(s, candidates, known), nil
 }
 
-func newOptimizer(s *spec.Spec, candidates *spec.Candidates) *Optimizer {
-	o := &Optimizer{spec: s, rules: ledger.RulesOf(s), codec: s.Growing(), objective: s.Outcomes[0], problem: s.Problem, candidates: candidates}
+func newOptimizer(s *spec.Spec, candidates *spec.Candidates, known *spec.Known) *Optimizer {
+	o := &Optimizer{spec: s, rules: ledger.RulesOf(s), objective: s.Outcomes[0], candidates: candidates, known: known}
+	o.problem, o.codec = s.Informed(known)
 	if o.candidates != nil {
 		o.problem.Pool = &o.candidates.Pool
 		o.problem.Model.Warp = o.problem.Model.Warp && !o.candidates.Noisy

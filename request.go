@@ -57,6 +57,6 @@ func (o *Optimizer) within(given Params, where []string) (*Optimizer, error) {
 	if err != nil {
 		return nil, err
 	}
-	narrowed, trials := newOptimizer(s, o.candidates), o.ledger.Trials()
+	narrowed, trials := newOptimizer(s, o.candidates, o.known), o.ledger.Trials()
 	return narrowed, narrowed.put(trials, func(i int) int { return trials[i].Number })
 }

@@ -11,6 +11,7 @@ type Space = spec.Space
 //	Min, Max              a range, both ends included
 //	Log, Integer, Step    how the range is searched
 //	Values, Scale         or else a list: levels if all are numbers, and categories otherwise
+//	Descriptors           numbers that describe each of the values
 //	When                  a condition on other parameters, without which this one is inactive
 //	Role                  "context" or "workload" for one that the search does not choose freely
 //

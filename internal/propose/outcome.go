@@ -7,11 +7,14 @@ import (
 	"github.com/lode/lode/internal/gp"
 	"github.com/lode/lode/internal/policy"
 	"github.com/lode/lode/internal/space"
+	"github.com/lode/lode/internal/transfer"
 )
 
 // Outcome is one result of a trial, and what is asked of it.
 type Outcome struct {
 	Model gp.Config
+	// Earlier, unless nil, holds the earlier studies that ranked this result.
+	Earlier *transfer.Sources
 	// Formula, unless nil, gives the result at a point exactly, and there is nothing to learn.
 	Formula func(x []float64) float64
 	// ByReadings ranks the trials by their readings, whatever noise the model finds.

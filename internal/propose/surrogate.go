@@ -84,6 +84,9 @@ func (p *Proposer) fit(ctx context.Context, outcome *Outcome, data gp.Data, core
 		notes = append(notes, "repeats of a point differ, which contradicts noise: 0, so the noise is learned")
 	}
 	m.stated = config.Noise != nil || config.NoiseAt != nil || config.VaryingNoise || data.Noise != nil
+	if config, err = p.informed(ctx, outcome, config, data, cores); err != nil {
+		return m, nil, err
+	}
 	config.Seed = p.stream(forModel, 0).Uint64()
 	if m.model, err = gp.Fit(ctx, data, config, cores); err != nil && ctx.Err() == nil {
 		notes = append(notes, "default hyperparameters, because the fit failed")

@@ -114,7 +114,7 @@ func (s *searcher) step(scorer Scorer, x []float64) (moved bool) {
 }
 
 // neighbours returns the points that differ from x on one finite axis: by one or two steps,
-// or by category. Of very many categories it takes those next in the list.
+// or by category. Of very many categories it takes those most alike.
 func (s *searcher) neighbours(x []float64) (points [][]float64) {
 	const mostCategories = 200 // two blocks of scores for one axis
 	for k := range x {
@@ -135,8 +135,8 @@ func (s *searcher) neighbours(x []float64) (points [][]float64) {
 		}
 		here := axis.Index(x[k])
 		if axis.Categorical() {
-			for by := 1; by < min(axis.Count(), mostCategories); by++ {
-				add((here + by) % axis.Count())
+			for _, other := range axis.Alike(here, mostCategories-1) {
+				add(other)
 			}
 			continue
 		}

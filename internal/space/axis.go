@@ -14,6 +14,8 @@ import (
 type Axis struct {
 	// Fine lets a continuous axis keep twice the digits.
 	Fine bool
+	// Embedding, unless nil, places categories by their descriptors, at a mean squared distance of 1. It may go on past Count.
+	Embedding [][]float64
 
 	low, high   float64
 	log         bool

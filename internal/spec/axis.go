@@ -38,6 +38,9 @@ func (p Parameter) axis() (space.Axis, error) {
 	if err := cmp.Or(checkName(at, p.Name), p.checkRole()); err != nil {
 		return space.Axis{}, err
 	}
+	if err := p.checkDescriptors(at); err != nil {
+		return space.Axis{}, err
+	}
 	if p.Values != nil {
 		return p.listedAxis(at)
 	}
@@ -104,7 +107,7 @@ func (p Parameter) listedAxis(at Place) (space.Axis, error) {
 	}
 	switch scale := space.Scale(p.Scale); {
 	case p.categorical() && scale != space.Auto:
-		return space.Axis{}, at.In("scale").Errorf("applies only when all the values are numbers")
+		return space.Axis{}, at.In("scale").Errorf("applies only when all the values are numbers, and have no descriptors")
 	case p.categorical():
 		return space.Categories(len(p.Values)), nil
 	case !slices.Contains([]space.Scale{space.Auto, space.Rank, space.Linear, space.Log}, scale):
@@ -119,5 +122,5 @@ func (p Parameter) listedAxis(at Place) (space.Axis, error) {
 }
 
 func (p Parameter) categorical() bool {
-	return slices.ContainsFunc(p.Values, func(v Value) bool { return !v.IsNumber() })
+	return p.Descriptors != nil || slices.ContainsFunc(p.Values, func(v Value) bool { return !v.IsNumber() })
 }

@@ -42,6 +42,9 @@ type Options struct {
 	// the bounds or constraints are passed over. It is read once, and may reuse its map. It lists no parameter that has a Role. A candidate may
 	// also give, under the first objective's name with "_se" appended, the noise deviation of measuring it.
 	Candidates iter.Seq[Params]
+	// LearnFrom lists up to 200 earlier studies of related tasks. They guide the first suggestions and use no budget.
+	// The new results decide how far each is trusted. One in which no two results differ is passed over.
+	LearnFrom []Earlier
 	// Initial is the number of space-filling trials before the model leads.
 	// Existing trials count, and it may be 0. Nil chooses by the size of the space.
 	Initial *int

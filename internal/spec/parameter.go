@@ -32,4 +32,7 @@ type Parameter struct {
 	// Scale says how far apart the model puts levels: "rank" (evenly), "linear" or
 	// "log". Left empty, it is chosen from their spacing.
 	Scale string
+	// Descriptors, unless nil, holds numbers that describe each of the Values, under its String. The Values are then
+	// categories, and a result for one informs those like it. Rows are equally long, in any units, with NaN for a gap.
+	Descriptors map[string][]float64 `json:",omitempty"`
 }

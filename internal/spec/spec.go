@@ -66,6 +66,9 @@ func New(space Space, options Options) (*Spec, error) {
 	}
 	s.Problem.Context = c.WithRole(Context)
 	s.Problem.Untried = len(s.Problem.Context) > 0
+	if err := s.checkKnown(); err != nil {
+		return nil, err
+	}
 	if options.Candidates == nil {
 		if s.Problem.Interior, err = rules.interior(c); err != nil {
 			return nil, err

@@ -20,6 +20,8 @@ import (
 type drafting struct {
 	out  *console
 	from string
+	// descriptors holds each PARAMETER=TABLE.
+	descriptors []string
 	aims
 }
 
@@ -34,12 +36,14 @@ With --from, the study is drafted from a table of results: its ranges, levels an
 categories, and the objective, which is guessed unless a flag names it.`,
 		Example: `  lode init
   lode init compiler.yaml
-  lode init --from results.xlsx --maximize "Yield (%)"`,
+  lode init --from results.xlsx --maximize "Yield (%)"
+  lode init --from results.csv --descriptors ligand=ligands.csv`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error { return d.write(append(args, "study.yaml")[0]) },
 	}
 	flags := command.Flags()
 	flags.StringVar(&d.from, "from", "", "draft the study from this `table` (CSV, TSV or xlsx)")
+	flags.StringArrayVar(&d.descriptors, "descriptors", nil, "with --from, describe a parameter's categories by a table: `PARAMETER=TABLE`; may be repeated")
 	d.addFlags(flags, "column")
 	return command
 }
@@ -52,7 +56,7 @@ func (d *drafting) write(path string) error {
 	if extension != ".yaml" && extension != ".yml" {
 		return invalid(path, "expected the name of a file that ends in .yaml")
 	}
-	content, remarks, err := d.compose(strings.TrimSuffix(filepath.Base(path), extension))
+	content, remarks, err := d.compose(strings.TrimSuffix(filepath.Base(path), extension), filepath.Dir(path))
 	if err != nil {
 		return err
 	}
@@ -77,7 +81,7 @@ func commandLine(args ...string) string {
 	return runner.Command{Args: append([]string{"lode"}, args...)}.Reproduce(runner.Attempt{})
 }
 
-func (d *drafting) compose(name string) (content []byte, remarks []string, err error) {
+func (d *drafting) compose(name, folder string) (content []byte, remarks []string, err error) {
 	objectives := d.objectives()
 	if len(objectives) == 0 {
 		objectives = []lode.Objective{{}} // to be guessed
@@ -86,12 +90,23 @@ func (d *drafting) compose(name string) (content []byte, remarks []string, err e
 	switch {
 	case d.from == "" && objective.Name != "":
 		return nil, nil, invalid("--from", "give the table that has the column %q", objective.Name)
+	case d.from == "" && d.descriptors != nil:
+		return nil, nil, invalid("--from", "give the table of results whose categories --descriptors describes")
 	case d.from == "":
 		return studyfile.Template(name), nil, nil
 	}
 	draft, err := table.Describe(d.from, objective, objectives[1:]...)
 	if err != nil {
 		return nil, nil, err
+	}
+	for _, given := range d.descriptors {
+		parameter, path, named := strings.Cut(given, "=")
+		if !named {
+			return nil, nil, invalid("--descriptors", "expected PARAMETER=TABLE, such as ligand=ligands.csv, but got %q", given)
+		}
+		if err := draft.Attach(parameter, path, folder); err != nil {
+			return nil, nil, err
+		}
 	}
 	content, err = studyfile.FromDraft(name, draft)
 	return content, draft.Remarks, err

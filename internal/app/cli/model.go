@@ -49,7 +49,10 @@ parameter must move for the result to change much, so one far beyond its range h
 		if err := out.columns(overviewRows(fit, objectiveOf(file))...); err != nil {
 			return err
 		}
-		return out.columns(memberRows(fit.Members, file.Space)...)
+		if err := out.columns(memberRows(fit.Members, file.Space)...); err != nil {
+			return err
+		}
+		return printKnown(out, fit, file.Space)
 	})
 }
 

@@ -30,7 +30,7 @@ func axesOf(subject Subject) []axis {
 		switch {
 		case len(parameter.Values) == 0:
 			axes[i] = rangeAxis(parameter)
-		case slices.ContainsFunc(parameter.Values, func(value lode.Value) bool { return !value.IsNumber() }):
+		case subject.Spec.Axes[i].Categorical():
 			axes[i] = axis{Values: mostTried(parameter, subject.Trials)}
 		default:
 			axes[i] = levelsAxis(parameter)

@@ -39,6 +39,9 @@ type Belief struct {
 	Effects  []effect  `json:"effects,omitempty"`
 	Slices   []slice   `json:"slices,omitempty"`
 	Contours []contour `json:"contours,omitempty"`
+	// Earlier judges the earlier studies, and Prospects the untried categories that have descriptors.
+	Earlier   []lode.FitEarlier `json:"earlier,omitempty"`
+	Prospects []prospects       `json:"prospects,omitempty"`
 	// Optima holds the best point of each of some draws.
 	Optima [][]*lode.Value `json:"optima,omitempty"`
 	// Checks holds trials with their predictions from all the others.
@@ -74,7 +77,7 @@ func Analyze(ctx context.Context, subject Subject) (Belief, error) {
 	} else if err != nil {
 		return Belief{}, err
 	}
-	steps := []func(context.Context) error{a.check, a.weighParameters, a.slice, a.contour, a.drawOptima, a.followContext, a.compare, a.breakDown, a.advise}
+	steps := []func(context.Context) error{a.check, a.weighParameters, a.slice, a.contour, a.foresee, a.drawOptima, a.followContext, a.compare, a.breakDown, a.advise}
 	if a.Untested = a.fit.Skill == nil; a.Untested {
 		steps = []func(context.Context) error{a.check, a.compare, a.breakDown, a.advise}
 	}
@@ -96,7 +99,7 @@ func (a *analysis) recommend(ctx context.Context) (err error) {
 	if a.fit, err = a.plain.Fit(ctx); err != nil {
 		return err
 	}
-	a.modeled, a.Notes = a.plain.ResultNames(), a.fit.Notes
+	a.modeled, a.Notes, a.Earlier = a.plain.ResultNames(), a.fit.Notes, a.fit.Earlier
 	a.complete = slices.DeleteFunc(slices.Clone(a.Trials), func(trial lode.Trial) bool { return !a.isModeled(trial) })
 	if err := a.survey(); err != nil {
 		return err

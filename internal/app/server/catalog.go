@@ -90,7 +90,7 @@ func (c *catalog) current(stored store.Study, stale, fresh *entry) *entry {
 
 func (c *catalog) load(ctx context.Context, stored store.Study, revision int64) (*entry, error) {
 	file, err := studyfile.Parse(stored.Name, stored.Source, nil)
-	if err != nil { // It may have candidates, for which its trials must stand in.
+	if err != nil { // It may name a table of candidates or of categories, for which what is stored must stand in.
 		trials, _, readErr := c.db.Changes(ctx, stored.ID, 0)
 		if readErr != nil {
 			return nil, readErr
@@ -99,7 +99,7 @@ func (c *catalog) load(ctx context.Context, stored store.Study, revision int64) 
 		for i, trial := range trials {
 			tried[i] = trial.Params
 		}
-		if file, err = studyfile.Parse(stored.Name, stored.Source, tried); err != nil {
+		if file, err = studyfile.Parse(stored.Name, stored.Source, append(studyfile.PointsOf(stored.Space), tried...)); err != nil {
 			return nil, err
 		}
 	}

@@ -76,6 +76,9 @@ func (e *entry) subject(ctx context.Context) (report.Subject, error) {
 	if subject.PoolUnknown = e.isPooled(); subject.PoolUnknown {
 		subject.Warnings = append(subject.Warnings, "The server does not read this study's file of candidates, so the views cover the points that were tried. lode report covers them all.")
 	}
+	if e.file.Unread != nil {
+		subject.Warnings = append(subject.Warnings, "The server does not read this study's files of descriptors or earlier studies, so its model goes without them. lode report uses them.")
+	}
 	return subject, err
 }
 

@@ -132,6 +132,9 @@ func (d definition) parse() (studyfile.Study, error) {
 		return studyfile.Study{}, refusal(http.StatusUnprocessableEntity, "body.name", "this name cannot stand in a path")
 	}
 	file, err := studyfile.Parse(d.name, d.text, nil)
+	if file.Unread != nil {
+		err = &lode.InputError{Path: file.Unread[0], Reason: "the server reads no file; give the descriptors or the trials themselves in its place"}
+	}
 	return file, inBody(err, 0)
 }
 

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/study"
@@ -33,6 +34,9 @@ func (s *Server) ask(ctx context.Context, in *struct {
 	}
 	if e.isPooled() {
 		return nil, refusal(http.StatusConflict, "", "this study chooses among the candidates in a file, and the server reads no file; use `lode ask`")
+	}
+	if e.file.Unread != nil {
+		return nil, refusal(http.StatusConflict, "", fmt.Sprintf("this study's %s names a file, and the server reads no file; use `lode ask`", strings.Join(e.file.Unread[0], ".")))
 	}
 	wanted, names := cmp.Or(in.Body, &askRequest{}), parameterNames(e.file.Space)
 	for i, name := range wanted.Same {

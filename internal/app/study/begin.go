@@ -69,11 +69,11 @@ func Begin(ctx context.Context, db *store.Store, definition Definition, onEdit O
 	})
 }
 
-// spaceToStore leaves out the values of parameters that come from candidates, as there may be a million.
+// spaceToStore leaves out descriptors, and the values of parameters that come from candidates, as there may be a million.
 func spaceToStore(definition Definition) lode.Space {
 	space := slices.Clone(definition.Space)
-	if definition.Options.Candidates != nil {
-		for i := range space {
+	for i := range space {
+		if space[i].Descriptors = nil; definition.Options.Candidates != nil {
 			space[i].Values = nil
 		}
 	}

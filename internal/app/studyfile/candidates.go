@@ -2,7 +2,6 @@ package studyfile
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"github.com/lode/lode"
@@ -49,10 +48,7 @@ func (s *Study) usePool(candidates field, read func(path, objective string) (*ta
 	} else if s.outline {
 		return nil
 	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(s.Dir, path)
-	}
-	pool, err := read(path, s.Options.Objectives[0].Name)
+	pool, err := read(s.resolved(path), s.Options.Objectives[0].Name)
 	if err != nil {
 		return candidates.errorf("%v", err)
 	}

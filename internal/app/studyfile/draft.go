@@ -40,7 +40,7 @@ func FromDraft(name string, draft *table.Draft) ([]byte, error) {
 		"# {min: 20, max: 80, step: 5}.",
 		"parameters:")
 	for _, parameter := range draft.Space {
-		lines = append(lines, parameterLines(parameter)...)
+		lines = append(lines, parameterLines(parameter, draft.Descriptors[parameter.Name])...)
 	}
 	if len(draft.Constraints) > 0 {
 		lines = append(lines, "", "# Suggestions keep to this. Rows that miss it by rounding still inform the model.", constraintLines(draft.Constraints))
@@ -48,11 +48,16 @@ func FromDraft(name string, draft *table.Draft) ([]byte, error) {
 	lines = append(lines,
 		"",
 		"# candidates: pool.csv   # suggest only the rows of this table",
+		"# learn_from: [old.csv]  # results of related tasks, to start from",
 		"# budget: 50             # experiments in all, those in the table included",
 		"# model: {noise: 0}      # for a result that is the same on every repeat",
 		"")
 	text := []byte(strings.Join(lines, "\n"))
-	if _, err := parse("the drafted study", text); err != nil {
+	check := named("the drafted study")
+	if draft.Descriptors != nil { // Those tables have been read, and lie where the study file will.
+		check.standIns = PointsOf(draft.Space)
+	}
+	if _, err := check.filledFrom(text); err != nil {
 		return nil, err
 	}
 	return text, nil
@@ -88,10 +93,14 @@ func constraintLines(constraints []string) string {
 	return strings.Join(lines, "\n")
 }
 
-func parameterLines(p lode.Parameter) []string {
+// parameterLines leaves the values to the table of descriptors, if there is one.
+func parameterLines(p lode.Parameter, descriptors string) []string {
 	key := "  " + spellText(p.Name) + ":"
 	if len(key) > longestKey {
 		key = "  ? " + spellText(p.Name) + "\n  :"
+	}
+	if descriptors != "" {
+		return []string{key + " {descriptors: " + spellText(descriptors) + "}"}
 	}
 	if p.Values == nil {
 		return []string{key + " {" + spellRange(p) + "}"}

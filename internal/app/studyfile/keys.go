@@ -20,6 +20,7 @@ func (s *Study) keys() keys {
 		"match":       s.readMatch,
 		"parameters":  readLater,
 		"candidates":  readLater,
+		"learn_from":  readLater,
 		"start":       into(&s.Options.Start, listOf(mappingOf[lode.Params](field.value))),
 		"command":     into(&s.Command, readCommand),
 		"env":         into(&s.Env, mappingOf[map[string]string](readArgument)),

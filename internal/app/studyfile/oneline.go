@@ -33,7 +33,7 @@ func (o OneLine) Compose(path string) (Study, error) {
 		if err != nil {
 			return Study{}, err
 		}
-		lines = append(lines, parameterLines(parameter)...)
+		lines = append(lines, parameterLines(parameter, "")...)
 	}
 	if len(o.Constraints) > 0 {
 		lines = append(lines, constraintLines(o.Constraints))

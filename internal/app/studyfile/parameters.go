@@ -36,6 +36,9 @@ func (s *Study) readParameters(f field) error {
 	}
 	for _, entry := range f.children() {
 		parameter, err := readParameter(entry)
+		if descriptors, given := entry.given("descriptors"); given && err == nil {
+			parameter, err = s.readDescriptors(descriptors, parameter)
+		}
 		if err != nil {
 			return err
 		}
@@ -64,17 +67,18 @@ func readParameter(f field) (lode.Parameter, error) {
 		return p, f.expected("{min: LOW, max: HIGH} or {values: [A, B]}")
 	}
 	err := f.readKeys(keys{
-		"min":    into(&p.Min, field.number),
-		"max":    into(&p.Max, field.number),
-		"log":    into(&p.Log, field.boolean),
-		"type":   into(&p.Integer, readIsInteger),
-		"step":   into(&p.Step, field.number),
-		"values": into(&p.Values, listOf(field.value)),
-		"scale":  into(&p.Scale, field.name),
-		"was":    readLater,
-		"past":   readLater,
-		"role":   into(&p.Role, field.name),
-		"when":   into(&p.When, readExpression),
+		"min":         into(&p.Min, field.number),
+		"max":         into(&p.Max, field.number),
+		"log":         into(&p.Log, field.boolean),
+		"type":        into(&p.Integer, readIsInteger),
+		"step":        into(&p.Step, field.number),
+		"values":      into(&p.Values, listOf(field.value)),
+		"scale":       into(&p.Scale, field.name),
+		"descriptors": readLater,
+		"was":         readLater,
+		"past":        readLater,
+		"role":        into(&p.Role, field.name),
+		"when":        into(&p.When, readExpression),
 	})
 	if err != nil {
 		return p, err
@@ -84,7 +88,10 @@ func readParameter(f field) (lode.Parameter, error) {
 
 // checkForm refuses what a lode.Parameter cannot show, where a key left out looks like 0.
 func checkForm(f field) error {
-	if !f.has("values") {
+	if f.has("descriptors") && (f.has("min") || f.has("max")) {
+		return f.errorf("descriptors describe a list of values, not a range")
+	}
+	if !f.has("values") && !f.has("descriptors") {
 		return f.checkBounds("a parameter needs min and max, or values")
 	}
 	for _, entry := range f.children() {

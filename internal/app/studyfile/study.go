@@ -51,6 +51,8 @@ type Study struct {
 	Warnings []string
 	// Source is the file's text, in UTF-8.
 	Source string
+	// Unread holds the path of each key whose file, of descriptors or an earlier study, was left unread.
+	Unread [][]string
 
 	// standIns, if not nil, take the place of the table of candidates.
 	standIns []lode.Params
@@ -58,11 +60,11 @@ type Study struct {
 	outline bool
 }
 
-// Load reads and checks a study file, and its table of candidates. Every error matches
+// Load reads and checks a study file, and the files that it names. Every error matches
 // [lode.ErrInvalid], and one about the contents reads "study.yaml:12: parameters.rate.min: cause".
 func Load(path string) (Study, error) { return load(path, false) }
 
-// LoadOutline is like [Load] for a caller that needs names alone, and no optimiser. Of a study with
+// LoadOutline is like [Load] for a caller that needs names alone, and no optimiser. It reads no earlier study. Of a study with
 // candidates it reads no table, and gives only the names of the parameters and of the objectives.
 func LoadOutline(path string) (Study, error) { return load(path, true) }
 
@@ -132,6 +134,7 @@ func (s *Study) read(root field) error {
 			return err
 		}
 	}
+	learns := !s.outline
 	s.outline = s.outline && s.Options.Derived == nil // A formula needs to know which parameters are categories.
 	if err := s.readSpace(root); err != nil || s.outline && root.has("candidates") {
 		return err
@@ -144,6 +147,11 @@ func (s *Study) read(root field) error {
 	}
 	if err := s.check(); err != nil {
 		return err
+	}
+	if earlier, given := root.given("learn_from"); given && learns {
+		if err := s.readLearnFrom(earlier); err != nil {
+			return err
+		}
 	}
 	return s.checkTuning()
 }

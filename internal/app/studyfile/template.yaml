@@ -45,3 +45,6 @@ budget: 50
 
 # Suggest only the rows of a table. "parameters" may then just list its columns: [rate, layers].
 # candidates: pool.csv
+
+# Results of related tasks, as tables or study files, to start from. They use no budget.
+# learn_from: [last-year.csv]

@@ -17,6 +17,8 @@ type Draft struct {
 	Further []lode.Objective
 	// Constraints are expressions that every row obeys, such as "a + b + c == 1".
 	Constraints []string
+	// Descriptors holds, under a parameter's name, the path of its table as the study file is to give it.
+	Descriptors map[string]string
 	// Remarks are sentences for the user: the guess, and each column left out, with the reason.
 	Remarks []string
 }

@@ -29,6 +29,8 @@ type query struct {
 	parameters []string
 	results    Measures // empty if no column of results is needed
 	edits      []Edit
+	// byWidth says that the header's names may be numbers, as the bits of a fingerprint are, so only its width tells it from a title.
+	byWidth bool
 }
 
 func queryFor(space lode.Space, results Measures, edits ...Edit) query {
@@ -59,6 +61,9 @@ func findHeader(rows []row, q query) fit {
 	}
 	rows = rows[:min(len(rows), headRows)]
 	var best fit
+	if q.byWidth {
+		return firstOfUsualWidth(rows)
+	}
 	for i, r := range rows {
 		candidate := fitOf(columnNames(r.cells, q), sought)
 		if candidate.found > best.found || best.found == 0 && candidate.texts > best.texts {
@@ -74,6 +79,28 @@ func findHeader(rows []row, q query) fit {
 		}
 	}
 	return best
+}
+
+// firstOfUsualWidth returns the first row that reaches as far as most do.
+func firstOfUsualWidth(rows []row) (f fit) {
+	if len(rows) == 0 {
+		return f
+	}
+	reaches := make([]int, len(rows))
+	for i, r := range rows {
+		for reaches[i] = len(r.cells); !isFilled(r.cell(reaches[i] - 1)); {
+			reaches[i]--
+		}
+	}
+	usual := slices.Sorted(slices.Values(reaches))[len(rows)/2]
+	f.index = slices.IndexFunc(reaches, func(reach int) bool { return reach >= usual })
+	f.texts = reaches[f.index]
+	for _, r := range rows[f.index:] {
+		if len(r.cells) == len(rows[f.index].cells) {
+			f.aligned++
+		}
+	}
+	return f
 }
 
 func fitOf(names []string, sought map[string]bool) fit {

@@ -28,7 +28,7 @@ type parameterColumn struct {
 }
 
 func isNumeric(parameter lode.Parameter) bool {
-	return !slices.ContainsFunc(parameter.Values, func(v lode.Value) bool { return !v.IsNumber() })
+	return parameter.Descriptors == nil && !slices.ContainsFunc(parameter.Values, func(v lode.Value) bool { return !v.IsNumber() })
 }
 
 func (t *table) parameterColumns(space lode.Space) ([]parameterColumn, error) {
@@ -44,17 +44,28 @@ func (t *table) parameterColumns(space lode.Space) ([]parameterColumn, error) {
 		}
 		c := parameterColumn{table: t, name: parameter.Name, index: index, numeric: isNumeric(parameter), past: past, conditional: parameter.When != "", role: parameter.Role}
 		if !c.numeric {
-			c.listsNumbers = slices.ContainsFunc(parameter.Values, lode.Value.IsNumber)
-			c.exact = uniquely(parameter.Values, func(v lode.Value) (string, bool) { return v.String(), true })
-			c.folded = uniquely(parameter.Values, func(v lode.Value) (string, bool) { return fold(v.String()), true })
-			c.numbers = uniquely(parameter.Values, func(v lode.Value) (float64, bool) {
-				number, err := strconv.ParseFloat(v.String(), 64)
-				return number, err == nil
-			})
+			c.list(parameter.Values)
 		}
 		columns[i] = c
 	}
 	return columns, nil
+}
+
+// categoryColumn reads any column as a parameter's categories.
+func (t *table) categoryColumn(parameter lode.Parameter, index int) parameterColumn {
+	c := parameterColumn{table: t, name: parameter.Name, index: index}
+	c.list(parameter.Values)
+	return c
+}
+
+func (c *parameterColumn) list(categories []lode.Value) {
+	c.listsNumbers = slices.ContainsFunc(categories, lode.Value.IsNumber)
+	c.exact = uniquely(categories, func(v lode.Value) (string, bool) { return v.String(), true })
+	c.folded = uniquely(categories, func(v lode.Value) (string, bool) { return fold(v.String()), true })
+	c.numbers = uniquely(categories, func(v lode.Value) (float64, bool) {
+		number, err := strconv.ParseFloat(v.String(), 64)
+		return number, err == nil
+	})
 }
 
 // uniquely indexes the values whose key no other value has.

@@ -3,7 +3,7 @@
 const NARROWEST = 200;
 const VIEWS = {
   header: headerView, answer: answerView, workloads: workloadsView, context: contextView, progress: progressView, curves: curvesView, front: tradeOffView, importance: importanceView,
-  slices: slicesView, contour: contourView, optimum: optimumView, trust: trustView, trials: tableView,
+  slices: slicesView, contour: contourView, prospects: prospectsView, optimum: optimumView, earlier: earlierView, trust: trustView, trials: tableView,
 };
 
 class Page {
