@@ -16,26 +16,30 @@ func (o *Optimizer) currentProposer() *propose.Proposer {
 	}
 	problem := o.todaysProblem()
 	history, estimates := propose.History{Pruned: map[int]bool{}}, o.currentPruner().Estimates()
-	var results []Results // of each modeled trial
+	if o.spec.Fidelities() != nil {
+		problem, estimates = o.withFidelity(problem)
+	}
+	var results, doubts []Results // of each modeled trial
 	o.modeled = nil
 	for i, x := range o.points {
 		trial := &o.ledger.Trials()[i]
 		if !ledger.IsConfirmation(*trial) {
 			history.Count++
 		}
-		x, known := o.inContext(x, trial.Params), trial.Results
-		if trial.State == Pruned && len(trial.Curves) > 0 { // Its results are its last reports.
-			known = estimates[trial.Number]
+		x, known := o.spec.Fidelities().AtTop(o.inContext(x, trial.Params)), trial.Results
+		if trial.State == Pruned && len(trial.Curves) > 0 || o.belowTop(trial) { // Its results are not the final ones.
+			known = estimates[trial.Number].Results
 		}
 		switch {
 		case x == nil || !ledger.IsEvidence(*trial):
 		case ledger.IsOpen(*trial):
 			history.Pending = append(history.Pending, x)
 		case trial.State != Failed && o.rules.Lacking(known) == "":
-			if trial.State == Pruned {
+			if trial.State == Pruned || o.belowTop(trial) {
 				history.Pruned[len(o.modeled)] = true
 			}
 			history.Complete.X, o.modeled, results = append(history.Complete.X, x), append(o.modeled, i), append(results, known)
+			doubts = append(doubts, estimates[trial.Number].Doubts)
 		case trial.State != Complete:
 			history.Failed = append(history.Failed, x)
 		}
@@ -45,9 +49,15 @@ func (o *Optimizer) currentProposer() *propose.Proposer {
 		if !slices.ContainsFunc(readings.Noise, isFinite) {
 			readings.Noise = nil
 		}
+		if len(estimates) > 0 {
+			for _, doubt := range doubts {
+				readings.Doubt = append(readings.Doubt, doubt[outcome.Name])
+			}
+		}
 		history.Readings = append(history.Readings, readings)
 	}
-	history.Complete.Y, history.Complete.Noise = history.Readings[0].Y, history.Readings[0].Noise
+	first := history.Readings[0]
+	history.Complete.Y, history.Complete.Noise, history.Complete.Doubt = first.Y, first.Noise, first.Doubt
 	if history.Readings = history.Readings[1:]; o.spec.Options.Cost != "" {
 		history.Costs = column(results, o.spec.Options.Cost, 1)
 	}

@@ -43,7 +43,7 @@ func Minimize(ctx context.Context, space Space, objective func(context.Context, 
 func (o *Optimizer) run(ctx context.Context, objective func(context.Context, Params) (float64, error), budget int) error {
 	var failure error
 	failures := 0
-	for o.ledger.Next() < budget && (failures < mostFailures || failures < o.ledger.Next()) {
+	for o.ledger.Left(o.spec, budget) > 0 && (failures < mostFailures || failures < o.ledger.Next()) {
 		trial, err := o.Ask(ctx)
 		if errors.Is(err, ErrExhausted) {
 			break

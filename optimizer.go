@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/lode/lode/internal/fidelity"
 	"github.com/lode/lode/internal/ledger"
 	"github.com/lode/lode/internal/propose"
 	"github.com/lode/lode/internal/prune"
@@ -42,6 +43,8 @@ type Optimizer struct {
 	modeled []int
 	// pruner is nil until it is needed, and after a trial has finished.
 	pruner *prune.Pruner
+	// fidelities goes with the proposer, if the study has a fidelity.
+	fidelities *fidelity.Settings
 }
 
 // New returns an Optimizer with no trials, or an [*InputError].
@@ -154,9 +157,12 @@ func (o *Optimizer) suggest(ctx context.Context, held []int) (Trial, []float64, 
 		// A start point that was canceled has been set aside, so it too is passed over.
 		tried := slices.ContainsFunc(o.points, func(tried []float64) bool { return slices.Equal(tried, x) })
 		if x != nil && !tried && !slices.ContainsFunc(held, func(k int) bool { return x[k] != o.points[len(o.points)-1][k] }) {
-			o.proposer.Reserve(x)
+			o.proposer.Reserve(o.spec.Fidelities().AtTop(x))
 			return Trial{Params: start.Params, Policy: "start", Note: strings.Join(o.today.Notes, "; ")}, x, nil
 		}
+	}
+	if o.fidelities != nil {
+		return o.suggestRun(ctx, held)
 	}
 	suggestion, err := o.proposer.Next(ctx)
 	if err != nil {

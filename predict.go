@@ -51,6 +51,9 @@ func (o *Optimizer) chosen(choose func(*propose.Proposer) ([]propose.Choice, err
 	}
 	choices, err := choose(proposer)
 	if err != nil {
+		if f := o.spec.Fidelities(); f != nil && errors.Is(err, propose.ErrNoneInside) {
+			return nil, fmt.Errorf("%w within the bounds with %s at its highest, %v", ErrNoResults, f.Name, f.Highest)
+		}
 		return nil, public(err)
 	}
 	trials := make([]Trial, len(choices))
@@ -83,6 +86,7 @@ func (noneOnAll) Is(target error) bool { return target == ErrNoResults }
 // the space. With no result yet it returns [ErrNoResults]. A point may also give, under the first
 // objective's name with "_se" appended, the noise deviation that a measurement there would have.
 // One with no context is in today's, and one with no workload stands for the average over them.
+// With a fidelity, every prediction is for the highest.
 func (o *Optimizer) Predict(ctx context.Context, points ...Params) ([]Prediction, error) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
@@ -102,7 +106,7 @@ func (o *Optimizer) Predict(ctx context.Context, points ...Params) ([]Prediction
 	for i, belief := range beliefs {
 		params := maps.Clone(points[i])
 		delete(params, o.objective.NoiseName())
-		params = o.withContext(params)
+		params = o.atTop(o.withContext(params))
 		predictions[i] = Prediction{params, o.predicted(belief, params), finiteOrNil(belief.Feasible), finiteOrNil(belief.Score), policy}
 	}
 	return predictions, nil
@@ -121,7 +125,7 @@ func (o *Optimizer) locate(points []Params) (coordinates [][]float64, noise []fl
 		if unplaced != "" {
 			return nil, nil, at.In(unplaced).Errorf("a log range has no place for %v", params[unplaced])
 		}
-		coordinates[i] = o.inContext(coordinates[i], params)
+		coordinates[i] = o.spec.Fidelities().AtTop(o.inContext(coordinates[i], params))
 		if workload, given := params[o.codec.Workload()]; o.problem.Workloads != nil && !given {
 			coordinates[i][o.problem.Workloads.Axis] = math.NaN()
 		} else if given && !slices.Contains(o.codec.Workloads(), o.codec.Listed(o.codec.Workload(), workload)) {

@@ -72,6 +72,11 @@ func (o *Optimizer) checkAsk(held []int) error {
 	if workloads := o.problem.Workloads; workloads != nil && slices.Contains(held, workloads.Axis) {
 		return place{"same", o.codec.Workload()}.Errorf("lode chooses each trial's workload, so a batch cannot hold it")
 	}
+	if f := o.spec.Fidelities(); f != nil && slices.Contains(held, f.Axis) {
+		return place{"same", f.Name}.Errorf("lode chooses each trial's fidelity, so a batch cannot hold it")
+	} else if f != nil && len(o.spec.Options.Where) == 0 && o.currentProposer().Empty() {
+		return place{"constraints"}.Errorf("no point was found that meets them when %s is at its highest, %v", f.Name, f.Highest)
+	}
 	if len(o.problem.Context)+len(o.spec.Options.Where) == 0 || !o.currentProposer().Empty() {
 		return o.checkAverage()
 	}

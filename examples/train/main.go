@@ -17,12 +17,15 @@ func main() {
 	flag.Float64Var(&s.meanWindow, "mean-window", 10, "the steps over which the gradient is averaged")
 	flag.Float64Var(&s.squareWindow, "square-window", 1000, "the steps over which its square is averaged")
 	flag.IntVar(&s.batch, "batch", 32, "the number of examples in a step")
+	last := flag.Int("epochs", epochs, fmt.Sprint("the number of epochs, up to ", epochs))
 	flag.Parse()
 	if s.batch < 1 || s.meanWindow < 1 || s.squareWindow < 1 {
 		fmt.Fprintln(os.Stderr, "-batch, -mean-window and -square-window must be at least 1")
 		os.Exit(2)
 	}
 	for epoch, loss := range train(s) {
-		fmt.Printf("epoch=%d loss=%.6f\n", epoch, loss)
+		if fmt.Printf("epoch=%d loss=%.6f\n", epoch, loss); epoch >= *last {
+			break
+		}
 	}
 }

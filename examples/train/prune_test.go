@@ -106,7 +106,7 @@ func BenchmarkEpochsToAGoodLoss(b *testing.B) {
 	const trials = 60
 	var whole, pruned []anytime
 	for seed := int64(0); b.Loop(); seed++ {
-		whole, pruned = append(whole, search(b, seed, false, trials)), append(pruned, search(b, seed, true, 2*trials))
+		whole, pruned = append(whole, search(b, seed, false, trials)), append(pruned, search(b, seed, true, 3*trials))
 	}
 	without, with := median(whole), median(pruned)
 	for _, budget := range []int{trials / 3, 2 * trials / 3, trials} {

@@ -12,6 +12,8 @@ import (
 // With workloads, the readings are the averages of the settings that have run on all.
 type Progress struct {
 	Counts
+	// Used is [Ledger.Spent], rounded up, and Done the part of it that has finished.
+	Used, Done int
 	// Front counts those that no other equals or beats in every objective.
 	Front int
 	// Best is their best reading of the first objective, and nil before the first.
@@ -71,7 +73,7 @@ func (l *Ledger) Progress(s *spec.Spec) Progress {
 			b.rank(s.Outcomes[:len(rules.Objectives)], t.Results)
 		}
 	}
-	return Progress{Counts: l.counts, Front: len(b.front), Best: b.best, Unimproved: b.unimproved}
+	return Progress{Counts: l.counts, Used: -l.Left(s, 0), Done: int(math.Ceil(l.spent(s, false))), Front: len(b.front), Best: b.best, Unimproved: b.unimproved}
 }
 
 // rank puts a reading on the front, unless one there is as good.

@@ -48,6 +48,8 @@ type modelled struct {
 	model *gp.Model
 	// stated says whether the user has said how noisy the readings are.
 	stated bool
+	// doubt is that of the model's observations: see [gp.Data].
+	doubt []float64
 	// readings holds, for each of those trials, the average of the readings at its point, or NaN.
 	readings []float64
 	// fantasized is the weightiest member, after it has also observed its own mean at failed and pending points.
@@ -82,7 +84,12 @@ func averageReadings(data gp.Data) []float64 {
 // exact reports whether the readings have so little noise that they count for more than the model does.
 func (m *modelled) exact() bool {
 	const slight = 0.02 // of the results' deviation: under what a kernel's misfit alone gives on exact results
-	return slices.Max(m.model.Members[0].N) < slight*slight
+	for i, noise := range m.model.Members[0].N {
+		if noise >= slight*slight && (m.doubt == nil || m.doubt[i] == 0) {
+			return false
+		}
+	}
+	return true
 }
 
 // believed returns an objective's true value at each trial, as best it is known.

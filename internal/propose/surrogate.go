@@ -64,7 +64,7 @@ func (p *Proposer) outcome(o int) (*Outcome, gp.Data) {
 	if o == 0 {
 		return &p.Outcome, data
 	}
-	data.Y, data.Noise = p.Readings[o-1].Y, p.Readings[o-1].Noise
+	data.Y, data.Noise, data.Doubt = p.Readings[o-1].Y, p.Readings[o-1].Noise, p.Readings[o-1].Doubt
 	return &p.Others[o-1], data
 }
 
@@ -83,6 +83,7 @@ func (p *Proposer) fit(ctx context.Context, outcome *Outcome, data gp.Data, core
 		config.Noise = nil
 		notes = append(notes, "repeats of a point differ, which contradicts noise: 0, so the noise is learned")
 	}
+	m.doubt = data.Doubt
 	m.stated = config.Noise != nil || config.NoiseAt != nil || config.VaryingNoise || data.Noise != nil
 	if config, err = p.informed(ctx, outcome, config, data, cores); err != nil {
 		return m, nil, err
@@ -107,7 +108,9 @@ func measured(data gp.Data) gp.Data {
 func (p *Proposer) repeatsDisagree(data gp.Data) bool {
 	const samePoint, sameResult = 1e-9, 1e-6 // of the ranges
 	tolerance := sameResult * (slices.Max(data.Y) - slices.Min(data.Y))
-	exact := func(i int) bool { return data.Noise == nil || !(data.Noise[i] > 0) }
+	exact := func(i int) bool {
+		return (data.Noise == nil || !(data.Noise[i] > 0)) && (data.Doubt == nil || data.Doubt[i] == 0)
+	}
 	for i, x := range data.X {
 		for j, other := range data.X[:i] {
 			if math.Abs(x[0]-other[0]) < samePoint && math.Abs(data.Y[i]-data.Y[j]) > tolerance &&

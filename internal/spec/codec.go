@@ -21,6 +21,8 @@ type Codec struct {
 	indexes    []map[string]int
 	// unlisted, unless nil, indexes past the end each category that the space does not list, when first met.
 	unlisted []map[string]int
+	// fidelities is nil unless a parameter has that role.
+	fidelities *Fidelities
 }
 
 func newCodec(s Space) (*Codec, error) {
@@ -114,6 +116,9 @@ func (c *Codec) Encode(at Place, x []float64, params Params) (unplaced string, e
 		}
 		if !placed {
 			x[k], wanting = c.Axes[k].Middle(), append(wanting, k)
+			if f := c.fidelities; f != nil && f.Axis == k {
+				x[k] = f.Top
+			}
 		}
 	}
 	inactive := c.Region.Rest(x)

@@ -31,7 +31,7 @@ type Options struct {
 	Cost string
 	// Prune names the result that counts the steps of learning curves, such as "epoch". Optimizer.Report needs it.
 	Prune string
-	// Budget is the number of trials in all. Minimize stops there (left at 0,
+	// Budget is the number of trials in all, of which one at a low fidelity counts as its share. Minimize stops there (left at 0,
 	// after 50). An Optimizer only plans by it, and goes on when asked for more.
 	Budget int
 	// Seed, with the trials so far, decides every suggestion.
@@ -62,6 +62,9 @@ func (o Options) problem(c *Codec, outcomes []Outcome) (problem propose.Problem,
 	problem = propose.Problem{
 		Space: c.Axes, Region: c.Region, Replicates: o.Replicates,
 		Budget: o.Budget, Seed: o.Seed, Cores: o.Cores, Initial: propose.DefaultInitial(c.Axes, o.Budget),
+	}
+	if o.Prune != "" && o.Budget > 0 { // Such a budget pays for about a third as many whole trials.
+		problem.Initial = propose.DefaultInitial(c.Axes, max(o.Budget/3, 1))
 	}
 	if o.Initial != nil {
 		problem.Initial = *o.Initial

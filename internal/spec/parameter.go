@@ -13,9 +13,10 @@ type Parameter struct {
 	// When, unless empty, is an expression on other parameters, such as `solver == "sgd"`. Where it is
 	// false this one is inactive: absent from a suggestion, and of no effect on the model.
 	When string
-	// Role, unless empty, says that the search does not choose this parameter freely. The model sees it like any other.
+	// Role, unless empty, says that the search does not choose this parameter freely.
 	//
 	//	context    nobody chooses it, as with the humidity: see [Options.Given]
+	//	fidelity   a trial is cheaper and rougher at a lower value, and only the highest counts for the best
 	//	workload   the settings must be good over all its Values, and a trial runs one: see [Options.Average]
 	Role string
 

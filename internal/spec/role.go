@@ -10,16 +10,17 @@ import (
 const (
 	Context  = "context"
 	Workload = "workload"
+	Fidelity = "fidelity"
 )
 
-var roles = []string{Context, Workload}
+var roles = []string{Context, Fidelity, Workload}
 
 func (p Parameter) checkRole() error {
 	switch at := (Place{"parameters", p.Name}); {
 	case p.Role == "":
 		return nil
 	case !slices.Contains(roles, p.Role):
-		return at.In("role").Errorf("must be %s, not %q", strings.Join(roles, " or "), p.Role)
+		return at.In("role").Errorf("must be one of %s, not %q", strings.Join(roles, ", "), p.Role)
 	case p.When != "":
 		return at.In("when").Errorf("a parameter with a role is part of every trial, so it cannot have a condition")
 	default:
@@ -75,12 +76,12 @@ func (c *Codec) mayHold(x []float64, params Params) bool {
 	})
 }
 
-// inside reports whether x is within the bounds. Those of a context only scale it.
+// inside reports whether x is within the bounds. Those of a context only scale it, and of a fidelity only the highest counts.
 func (c *Codec) inside(x []float64) bool {
 	for k := range x {
 		if c.roles[k] != Context && !c.Axes[k:k+1].Inside(x[k:k+1]) {
 			return false
 		}
 	}
-	return true
+	return c.fidelities == nil || x[c.fidelities.Axis] == c.fidelities.Top
 }

@@ -61,7 +61,7 @@ func New(space Space, options Options) (*Spec, error) {
 	if s.Problem, err = options.problem(c, s.Outcomes); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(s.checkRoles(rules), s.checkGiven(), s.addWorkloads(rules), s.addFormulas()); err != nil {
+	if err := cmp.Or(s.checkRoles(rules), s.checkGiven(), s.addWorkloads(rules), s.addFidelity(rules), s.addFormulas()); err != nil {
 		return nil, err
 	}
 	s.Problem.Context = c.WithRole(Context)
@@ -79,7 +79,7 @@ func New(space Space, options Options) (*Spec, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.Start = append(s.Start, Point{c.active(x, maps.Clone(params)), x})
+		s.Start = append(s.Start, Point{c.active(x, maps.Clone(c.WithFidelity(params))), x})
 	}
 	return s, nil
 }

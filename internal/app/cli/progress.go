@@ -28,7 +28,7 @@ type progress struct {
 	bar         *progressbar.ProgressBar // nil off a terminal, and once closed
 	now         ledger.Progress
 	began       time.Time // zero until the first call of Advanced
-	before      int       // the trials that had finished by then
+	before      int       // how much of the budget had finished by then
 	shownOutput bool
 	confirming  bool
 }
@@ -39,9 +39,9 @@ func (p *progress) Advanced(now ledger.Progress) {
 	defer p.mutex.Unlock()
 	p.now = now
 	if p.began.IsZero() {
-		p.began, p.before = time.Now(), now.Finished()
+		p.began, p.before = time.Now(), now.Done
 		if p.before > 0 {
-			p.out.notice(fmt.Sprintf("resuming with %s finished, of a budget of %d", counted(p.before, "trial"), p.budget))
+			p.out.notice(fmt.Sprintf("resuming with %s finished, of a budget of %d", counted(now.Finished(), "trial"), p.budget))
 		}
 		if isTerminal(p.out.stderr) && p.before < p.budget {
 			// The library would reckon the time left as if the trials of earlier runs had taken none.
@@ -62,7 +62,7 @@ func (p *progress) Finished(trial lode.Trial, errorOutput string) {
 		}
 		line := fmt.Sprintf("trial %d: %s with %s", trial.Number, p.describe(trial), describePoint(p.file.Space, trial.Params))
 		if !p.alone {
-			line = fmt.Sprintf("[%d/%d] %s", p.now.Finished(), p.budget, line)
+			line = fmt.Sprintf("[%d/%d] %s", p.now.Done, p.budget, line)
 		}
 		if bestSoFar := p.bestSoFar(); bestSoFar != "" {
 			line += "; " + bestSoFar
@@ -144,7 +144,7 @@ func (p *progress) draw() {
 	if bestSoFar := p.bestSoFar(); bestSoFar != "" {
 		parts = append(parts, bestSoFar)
 	}
-	finished := min(p.now.Finished(), p.budget)
+	finished := min(p.now.Done, p.budget)
 	if finished > p.before {
 		parts = append(parts, timeLeft(time.Since(p.began), finished-p.before, p.budget-finished)+" left")
 	}

@@ -47,7 +47,7 @@ func checkStop(ctx context.Context, h *study.History, budget int, stop Stop, ela
 	switch objective := h.Options.Objectives[0]; {
 	case stop.Target != nil && p.Best != nil && ledger.Loss(objective, *p.Best) <= ledger.Loss(objective, *stop.Target):
 		why = overf("%s reached its target of %s", objective.Name, lode.Number(*stop.Target))
-	case stop.Patience != nil && p.Front > 0 && p.Unimproved >= *stop.Patience && p.Spent() < budget:
+	case stop.Patience != nil && p.Front > 0 && p.Unimproved >= *stop.Patience && p.Used < budget:
 		why = overf("no better reading in the last %d of %d trials", p.Unimproved, p.Finished())
 	}
 	if why != nil { // A reading may meet a limit by luck, and leave nothing to recommend.
@@ -56,7 +56,7 @@ func checkStop(ctx context.Context, h *study.History, budget int, stop Stop, ela
 		}
 	}
 	switch {
-	case p.Spent() >= budget:
+	case p.Used >= budget:
 		return overf("the budget of %d is spent", budget)
 	case stop.After != nil && elapsed >= *stop.After:
 		return overf("the time limit of %v has passed", *stop.After)

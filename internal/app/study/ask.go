@@ -56,9 +56,13 @@ func (s *Study) AskEach(ctx context.Context, requests []Request, batch Batch) ([
 		if err != nil && !errors.Is(err, lode.ErrExhausted) {
 			return nil, err
 		}
+		progress, unknown := h.Progress()
+		if unknown != nil {
+			return nil, unknown
+		}
 		answers := make([]Answer, len(requests))
 		for i := range answers {
-			answers[i].Spent = h.Ledger.Counts().Spent()
+			answers[i].Spent = progress.Used
 			for _, number := range numbers[i] {
 				if trial, err := h.Ledger.Find(number); err == nil {
 					answers[i].Trials, answers[i].Repeated = append(answers[i].Trials, trial), number < first
@@ -88,7 +92,11 @@ func (s *Study) apportion(ctx context.Context, h *History, requests []Request) (
 		}
 		count := request.Count
 		if request.WithinBudget && h.Options.Budget > 0 {
-			count = min(count, h.Options.Budget-h.Ledger.Counts().Spent()-len(keys))
+			checked, err := h.Spec()
+			if err != nil {
+				return nil, nil, err
+			}
+			count = min(count, h.Ledger.Left(checked, h.Options.Budget)-len(keys))
 		}
 		for range count {
 			numbers[i], keys = append(numbers[i], h.Ledger.Next()+len(keys)), append(keys, request.Key)

@@ -43,7 +43,6 @@ var mistakes = [][2]string{
 	{minimal + "results: {Rate: (.)}", "4: results.Rate: a result cannot have a parameter's name"},
 	{minimal + "prune: {}", `4: prune: "step" is missing`},
 	{minimal + "prune: {step: loss}", "4: prune.step: this is the objective"},
-	{minimal + "maximize: speed\nprune: {step: epoch}", "5: prune: follows one objective"},
 	{minimal + "stop: {after: 2 days}", "4: stop.after: expected a time"},
 	{minimal + "maximize: speed\nstop: {target: 1}", "5: stop.target: is for one objective"},
 	{"match: pH", "1: match: expected a result with its target"},

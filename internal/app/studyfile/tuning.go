@@ -141,6 +141,11 @@ func (s *Study) checkBaseline() error {
 	if _, named := s.Baseline[s.Spec.Workload()]; named {
 		return at.In(s.Spec.Workload()).Errorf("the baseline runs on every workload, so it names none")
 	}
+	if f := s.Spec.Fidelities(); f != nil {
+		if maps.Copy(s.Baseline, s.Spec.WithFidelity(s.Baseline)); f.Of(s.Baseline) != f.Highest {
+			return at.In(f.Name).Errorf("the baseline runs at the highest fidelity, %v, as the best does", f.Highest)
+		}
+	}
 	_, err := s.Spec.Encode(at, make([]float64, len(s.Space)), s.Baseline)
 	return err
 }

@@ -1,0 +1,92 @@
+package curve
+
+import (
+	"math"
+
+	"github.com/lode/lode/internal/normal"
+)
+
+const (
+	// leastTrust is what a fidelity must explain to be run at all, and lowWorth discounts a run at one.
+	// A run at the highest also teaches the surrogate more, which a count of wins leaves out.
+	leastTrust, lowWorth = 0.3, 0.7
+)
+
+// Rung is a fidelity, and what a run at it costs as a share of one at the highest.
+type Rung struct{ Step, Cost float64 }
+
+// Ladder chooses among rungs, which rise to the highest fidelity.
+type Ladder struct {
+	search *Search
+	rungs  []Rung
+	// Trusts holds for each rung the share of the variance at the highest that results there explain.
+	Trusts []float64
+}
+
+// Ladder learns how far each rung can be trusted. One that no setting has climbed from lies halfway between the rung below and certainty.
+func (s *Search) Ladder(rungs []Rung) Ladder {
+	l, m, below := Ladder{s, rungs, make([]float64, len(rungs))}, s.models[0], 0.5
+	for i, rung := range rungs[:len(rungs)-1] {
+		l.Trusts[i] = (1 + below) / 2
+		if r := m.regress(m.timeOf(rung.Step)); len(r.peers) > 0 {
+			l.Trusts[i] = r.trust
+		}
+		below = l.Trusts[i]
+	}
+	l.Trusts[len(rungs)-1] = 1
+	return l
+}
+
+// Choice is the rung at which a setting had best run next.
+type Choice struct {
+	Rung int
+	// Saving is how many times more wins a unit of cost buys by way of that rung than at the highest alone: 1 or more.
+	Saving float64
+}
+
+// ForNew returns the choice for an untried setting, among the highest rung and those that are allowed.
+func (l Ladder) ForNew(allowed func(r Rung, trust float64) bool) Choice {
+	s := l.search
+	tried := float64(s.complete) + l.Trusts[0]*float64(len(s.trials)-s.complete)
+	return l.choose(min(float64(max(len(s.front), 1))/(tried+1), 0.25), 0, allowed)
+}
+
+// ForTried is ForNew for the i-th trial, which has run at low fidelities only.
+func (l Ladder) ForTried(i int, allowed func(r Rung, trust float64) bool) Choice {
+	from, reports := 0, l.search.trials[i].Curves[0]
+	for from < len(l.rungs)-1 && l.rungs[from].Step <= reports[len(reports)-1].Step {
+		from++
+	}
+	return l.choose(max(l.search.Chance(i), 0.01), from, allowed) // At a lesser chance the saving grows, but there is nothing to save.
+}
+
+// choose is for a setting that wins by some chance, and has run at the rung below from.
+func (l Ladder) choose(chance float64, from int, allowed func(r Rung, trust float64) bool) Choice {
+	best, known := Choice{len(l.rungs) - 1, 1}, 0.0
+	if from > 0 {
+		known = l.Trusts[from-1]
+	}
+	for r := from; r < len(l.rungs)-1; r++ {
+		if trust := l.Trusts[r]; trust >= max(leastTrust, known) && known < 1 && allowed(l.rungs[r], trust) {
+			if saving := lowWorth * winRate(chance, (trust-known)/(1-known), l.rungs[r].Cost) / chance; saving > best.Saving {
+				best = Choice{r, saving}
+			}
+		}
+	}
+	return best
+}
+
+// winRate returns how many wins a unit of cost buys, if settings that win by some chance are first run at a cost that
+// reveals a share, the trust, of their variance, and those that then look best are run in full, at a cost of 1:
+//
+//	max over h of P(win, signal > h) / (cost + P(signal > h))
+func winRate(chance, trust, cost float64) (rate float64) {
+	const reach, step = 4.0, 0.125 // of the signal, in deviations
+	bar, wins, runs := normal.Quantile(max(1-chance, 1e-9)), 0.0, 0.0
+	for signal := reach; signal > -reach; signal -= step {
+		mass := normal.PDF(signal) * step
+		wins, runs = wins+mass*normal.CDF((math.Sqrt(trust)*signal-bar)/math.Sqrt(max(1-trust, 1e-4))), runs+mass
+		rate = max(rate, wins/(cost+runs))
+	}
+	return rate
+}

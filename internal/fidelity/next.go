@@ -1,0 +1,117 @@
+package fidelity
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/lode/lode/internal/curve"
+	"github.com/lode/lode/internal/ledger"
+	"github.com/lode/lode/internal/propose"
+	"github.com/lode/lode/internal/space"
+	"github.com/lode/lode/internal/spec"
+)
+
+const (
+	// firstSettings is how many run at a low fidelity before the best of them climbs to the highest.
+	firstSettings = 6
+	// longestSpell is how much of the budget may go on a trusted fidelity, and those below it, in a row. Only a run at the highest can show that they mislead.
+	longestSpell = 0.6
+	// mostRivals bounds how many settings are scored against a new one.
+	mostRivals = 50
+)
+
+// Run is a trial to run. The Suggestion is for the highest fidelity.
+type Run struct {
+	propose.Suggestion
+	Fidelity float64
+	// Params is nil for a new setting, and otherwise as in that setting's last run.
+	Params spec.Params
+}
+
+// Next returns the run with the most expected gain for its cost: a new setting's, or that of a tried one at a higher fidelity.
+// The trials and points are those that the settings came from, and any suggested since. Fits says which tried points a batch can take.
+func (s *Settings) Next(ctx context.Context, p *propose.Proposer, trials *ledger.Ledger, points [][]float64, fits func(x []float64) bool) (Run, error) {
+	state := s.survey(trials, points)
+	// A low run must leave enough of the budget for one at the highest.
+	left := float64(s.spec.Options.Budget) - trials.Spent(s.spec)
+	allowed := func(r curve.Rung, trust float64) bool {
+		return (left < 1 || left-r.Cost >= 1) && state.spell < longestSpell*trust
+	}
+
+	settings := slices.DeleteFunc(s.likeliestFirst(), func(g int) bool {
+		return state.closed[g] || !p.Offers(s.points[g]) || !fits(s.points[g])
+	})
+	settings = settings[:min(len(settings), mostRivals)]
+	fresh, rivals, choices := s.ladder.ForNew(allowed), make([]propose.Rival, len(settings)), make([]curve.Choice, len(settings))
+	for i, g := range settings {
+		choices[i] = s.ladder.ForTried(g, allowed)
+		rivals[i] = propose.Rival{X: s.points[g], Weight: choices[i].Saving / fresh.Saving}
+	}
+	top := len(s.rungs) - 1
+	wantNew := state.begun || fresh.Rung < top && len(s.runs) < firstSettings
+	if !state.begun && wantNew {
+		rivals = nil
+	}
+	suggestion, i, err := p.NextOr(ctx, rivals, wantNew)
+	if err != nil {
+		return Run{}, err
+	}
+	run, rung := Run{Suggestion: suggestion}, fresh.Rung
+	if i >= 0 {
+		run.Params, rung = s.last(settings[i]).Params, choices[i].Rung
+	}
+	for rung < top && !s.holds(run.X, s.rungs[rung].Step) {
+		rung++
+	}
+	run.Fidelity = s.rungs[rung].Step
+	if name := s.spec.Fidelities().Name; i >= 0 {
+		run.Notes = append(slices.Clip(run.Notes), fmt.Sprintf("as trial %d, which had %s = %s", s.last(settings[i]).Number, name, run.Params[name]))
+	}
+	return run, nil
+}
+
+// holds reports whether a point meets the constraints at a fidelity.
+func (s *Settings) holds(x []float64, fidelity float64) bool {
+	return s.spec.Region.Holds(s.spec.AtFidelity(spec.Point{Params: spec.Params{}, X: x}, fidelity).X)
+}
+
+// likeliestFirst returns the settings that have yet to run at the highest fidelity, by their chance of beating the best.
+func (s *Settings) likeliestFirst() (settings []int) {
+	chances := make([]float64, len(s.runs))
+	for g := range slices.Backward(s.runs) {
+		if !s.complete(g) {
+			settings, chances[g] = append(settings, g), s.search.Chance(g)
+		}
+	}
+	slices.SortStableFunc(settings, func(g, h int) int { return cmp.Compare(chances[h], chances[g]) })
+	return settings
+}
+
+// state is what the open and failed trials add to the measured ones.
+type state struct {
+	// closed marks the settings that have a run under way, or one that failed.
+	closed map[int]bool
+	// begun says that some setting has a result at the highest fidelity, or is about to. Spell is the cost of the trials since the last at it.
+	begun bool
+	spell float64
+}
+
+func (s *Settings) survey(trials *ledger.Ledger, points [][]float64) state {
+	f, share, now := s.spec.Fidelities(), trials.Shares(s.spec), state{closed: map[int]bool{}}
+	for i, t := range trials.Trials() {
+		if points[i] == nil || !ledger.IsEvidence(t) {
+			continue
+		}
+		if g, measured := s.indexes[space.Key(f.AtTop(points[i]))]; measured && t.State != ledger.Complete {
+			now.closed[g] = true
+		}
+		if fidelity := f.Of(t.Params); fidelity == f.Highest {
+			now.begun, now.spell = now.begun || t.State != ledger.Failed, 0
+		} else {
+			now.spell += share(fidelity)
+		}
+	}
+	return now
+}
