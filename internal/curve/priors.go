@@ -17,7 +17,7 @@ const (
 	// wakingChance is the prior probability that such a curve changes as much as any other, as when the learning rate drops.
 	wakingChance = 0.4
 	// convergingChance is the prior probability that early leads say nothing, as when slow starters catch up.
-	convergingChance = 0.1
+	convergingChance = 0.25
 )
 
 // scatters are the values that the scatter may take, each with its prior probability.

@@ -5,9 +5,6 @@ import (
 	"sort"
 )
 
-// headStart is how many times better than running a trial like this one to its end a new trial may count as, for pruning makes it cheaper.
-const headStart = 2.0
-
 // ShouldPrune reports whether a running trial is less likely to beat the best, for each step that it has yet to take, than a new trial is.
 func (s *Search) ShouldPrune(t Trial) bool {
 	if !s.hopeless(t) {
@@ -35,7 +32,7 @@ func (s *Search) hopeless(t Trial) bool {
 	// The search chose this trial, so a new one is no better than this looked at its start. Without that
 	// bound a model that expects too little of every trial would prune them all at once, and never learn better.
 	const least = 1e-6
-	return rate < headStart*max(s.chance(s.predict(Trial{X: t.X, Curves: make([][]Point, len(s.goals))})), least)/whole
+	return rate < max(s.chance(s.predict(Trial{X: t.X, Curves: make([][]Point, len(s.goals))})), least)/whole
 }
 
 // leads reports whether a trial is probably feasible, and would join the front if it ended with its latest reports.

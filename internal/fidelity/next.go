@@ -22,6 +22,9 @@ const (
 	mostRivals = 50
 )
 
+// pairing is the policy of a run that only tests a low fidelity.
+const pairing = "fidelity"
+
 // Run is a trial to run. The Suggestion is for the highest fidelity.
 type Run struct {
 	propose.Suggestion
@@ -50,6 +53,13 @@ func (s *Settings) Next(ctx context.Context, p *propose.Proposer, trials *ledger
 		rivals[i] = propose.Rival{X: s.points[g], Weight: choices[i].Saving / fresh.Saving}
 	}
 	top := len(s.rungs) - 1
+	if g := len(s.runs) - 1; fresh.Rung < top && s.unpaired(g) && !state.closed[g] && p.Offers(s.points[g]) && fits(s.points[g]) {
+		if fidelity := s.rungs[fresh.Rung].Step; s.holds(s.points[g], fidelity) {
+			p.Reserve(s.points[g])
+			note := fmt.Sprintf("as trial %d, to learn how far a low fidelity can be trusted", s.last(g).Number)
+			return Run{propose.Suggestion{X: s.points[g], Policy: pairing, Notes: []string{note}}, fidelity, s.last(g).Params}, nil
+		}
+	}
 	wantNew := state.begun || fresh.Rung < top && len(s.runs) < firstSettings
 	if !state.begun && wantNew {
 		rivals = nil
@@ -70,6 +80,13 @@ func (s *Settings) Next(ctx context.Context, p *propose.Proposer, trials *ledger
 		run.Notes = append(slices.Clip(run.Notes), fmt.Sprintf("as trial %d, which had %s = %s", s.last(settings[i]).Number, name, run.Params[name]))
 	}
 	return run, nil
+}
+
+// unpaired reports whether the g-th setting has run at the highest fidelity alone. Its result at a low one tells the most
+// about trust: the settings that climb have all done well there, so they hardly show what a poor result there means.
+func (s *Settings) unpaired(g int) bool {
+	f := s.spec.Fidelities()
+	return g >= 0 && f.Of(s.runs[g][0].Params) == f.Highest
 }
 
 // holds reports whether a point meets the constraints at a fidelity.
