@@ -174,3 +174,17 @@ func TestAGeometricMeanNeedsPositiveResults(t *testing.T) {
 		t.Errorf("with a negative result: got %v and %v", err, askErr)
 	}
 }
+
+func TestWorkloadsLearnFromAnEarlierStudy(t *testing.T) {
+	earlier := lode.EarlierStudy("before", randomTrials(t, line(), 20, func(p lode.Params) float64 { return square(p["x"].Float() - 0.4) }))
+	for _, learnFrom := range [][]lode.Earlier{nil, {earlier}} {
+		optimizer := optimizerWith(t, append(line(), threeTasks()), lode.Options{Average: "geometric", LearnFrom: learnFrom})
+		play(t, optimizer, 15, seconds)
+		if fit := must(optimizer.Fit(t.Context()))(t); len(fit.Earlier) != len(learnFrom) || learnFrom != nil && fit.Earlier[0].Weight < 0.5 {
+			t.Errorf("got %+v", fit.Earlier)
+		}
+		if learnFrom != nil {
+			assertWithin(t, "the first x", optimizer.Trials()[0].Params["x"].Float(), 0.4, 0.05)
+		}
+	}
+}

@@ -57,6 +57,13 @@ func (p *Proposer) examine(ctx context.Context, outcome *Outcome, data gp.Data, 
 
 // Trust returns what the results say of each of the o-th outcome's earlier studies: nothing, if no trial has that result.
 func (p *Proposer) Trust(ctx context.Context, o int) ([]transfer.Trust, error) {
+	if p.Workloads != nil {
+		r, err := p.scoredRace(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return r.averaged.Trust(ctx, o)
+	}
 	b, err := p.fitted(ctx)
 	outcome, data := p.outcome(o)
 	if err != nil || outcome.Earlier == nil || b.outcomes[o].model == nil {

@@ -195,8 +195,8 @@ func (s *Spec) Evaluate(params Params, results Results) Results {
 		case slices.ContainsFunc(d.Needs, func(name string) bool { return !isFinite(results[name]) }):
 			derived[d.Name] = math.NaN()
 		default:
-			// To 15 digits, so that 0.1 + 0.2 is 0.3.
-			derived[d.Name], _ = strconv.ParseFloat(strconv.FormatFloat(d.formula.At(values), 'g', 15, 64), 64)
+			// To 15 digits, so that 0.1 + 0.2 is 0.3. And -0 + 0 is 0.
+			derived[d.Name], _ = strconv.ParseFloat(strconv.FormatFloat(d.formula.At(values)+0, 'g', 15, 64), 64)
 		}
 	}
 	return derived
