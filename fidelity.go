@@ -20,12 +20,6 @@ func (o *Optimizer) withFidelity(problem propose.Problem) (propose.Problem, map[
 	return problem.Slice(f.AtTop(make([]float64, len(problem.Space))), []int{f.Axis}), o.fidelities.Estimates()
 }
 
-// belowTop reports whether a trial is at another fidelity than the highest.
-func (o *Optimizer) belowTop(trial *Trial) bool {
-	f := o.spec.Fidelities()
-	return f != nil && f.Of(trial.Params) != f.Highest
-}
-
 // atTop returns a point at the highest fidelity, if there is one.
 func (o *Optimizer) atTop(params Params) Params {
 	return o.codec.WithFidelity(o.codec.Without(spec.Fidelity, params))

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lode/lode/internal/gp"
+	"github.com/lode/lode/internal/spec"
 )
 
 // Fit describes the model that the trials so far give.
@@ -88,7 +89,7 @@ func (o *Optimizer) describe(member gp.Member, warp *gp.Warp) FitMember {
 		Signal: warp.HalfWidth(mean, summary.Signal), Noise: noise,
 	}
 	for k, length := range summary.Lengthscales[:min(len(summary.Lengthscales), len(o.codec.Axes))] {
-		if axis := &o.codec.Axes[k]; axis.Count() != 1 {
+		if axis := &o.codec.Axes[k]; axis.Count() != 1 && o.spec.Space[k].Role != spec.Fidelity {
 			if described.Lengthscales == nil {
 				described.Lengthscales = map[string]float64{}
 			}

@@ -27,7 +27,8 @@ func (o *Optimizer) currentProposer() *propose.Proposer {
 			history.Count++
 		}
 		x, known := o.spec.Fidelities().AtTop(o.inContext(x, trial.Params)), trial.Results
-		if trial.State == Pruned && len(trial.Curves) > 0 || o.belowTop(trial) { // Its results are not the final ones.
+		rough := o.spec.Fidelities().Misses(trial.Params)
+		if trial.State == Pruned && len(trial.Curves) > 0 || rough { // Its results are not the final ones.
 			known = estimates[trial.Number].Results
 		}
 		switch {
@@ -35,7 +36,7 @@ func (o *Optimizer) currentProposer() *propose.Proposer {
 		case ledger.IsOpen(*trial):
 			history.Pending = append(history.Pending, x)
 		case trial.State != Failed && o.rules.Lacking(known) == "":
-			if trial.State == Pruned || o.belowTop(trial) {
+			if trial.State == Pruned || rough {
 				history.Pruned[len(o.modeled)] = true
 			}
 			history.Complete.X, o.modeled, results = append(history.Complete.X, x), append(o.modeled, i), append(results, known)

@@ -36,7 +36,7 @@ func (o *Optimizer) Front(ctx context.Context) ([]Trial, error) {
 }
 
 // LeaveOneOut returns the trials that the model holds. In each, Predicted is what the
-// other trials alone say of its objectives. With no result yet it returns [ErrNoResults].
+// other trials alone say of its objectives: at their end, and at the highest fidelity. With no result yet it returns [ErrNoResults].
 func (o *Optimizer) LeaveOneOut(ctx context.Context) ([]Trial, error) {
 	return o.chosen(func(p *propose.Proposer) ([]propose.Choice, error) { return p.LeaveOneOut(ctx) })
 }

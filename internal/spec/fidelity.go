@@ -79,6 +79,9 @@ func (f *Fidelities) Of(params Params) float64 {
 	return f.Highest
 }
 
+// Misses reports whether a point is at another fidelity than the highest. F may be nil.
+func (f *Fidelities) Misses(params Params) bool { return f != nil && f.Of(params) != f.Highest }
+
 // AtTop returns coordinates with the highest fidelity. It returns x itself if that or f is nil.
 func (f *Fidelities) AtTop(x []float64) []float64 {
 	if f != nil && x != nil {

@@ -45,7 +45,11 @@ With --key, asking again gives the same trials, so a call may be repeated after 
 			if answer.Repeated && len(answer.Trials) != wanted.Count {
 				out.notice(fmt.Sprintf("warning: the key %q was given %s before, and gets no others", key, counted(len(answer.Trials), "trial")))
 			} else if file.Budget != nil && answer.Spent > *file.Budget {
-				out.notice(fmt.Sprintf("warning: the study now has %s, past its budget of %d", counted(answer.Spent, "trial"), *file.Budget))
+				spent := counted(answer.Spent, "trial")
+				if file.Spec.Fidelities() != nil {
+					spent = "the cost of " + spent
+				}
+				out.notice(fmt.Sprintf("warning: the study now has %s, past its budget of %d", spent, *file.Budget))
 			}
 			return writeJSONList(out, answer.Trials)
 		})

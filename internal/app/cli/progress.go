@@ -40,7 +40,9 @@ func (p *progress) Advanced(now ledger.Progress) {
 	p.now = now
 	if p.began.IsZero() {
 		p.began, p.before = time.Now(), now.Done
-		if p.before > 0 {
+		if p.file.Spec.Fidelities() != nil && p.before > 0 {
+			p.out.notice(fmt.Sprintf("resuming with %s finished, which used %d of a budget of %d", counted(now.Finished(), "trial"), now.Done, p.budget))
+		} else if p.before > 0 {
 			p.out.notice(fmt.Sprintf("resuming with %s finished, of a budget of %d", counted(now.Finished(), "trial"), p.budget))
 		}
 		if isTerminal(p.out.stderr) && p.before < p.budget {

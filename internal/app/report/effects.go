@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/spec"
 )
 
 // effect says how much a parameter matters.
@@ -46,6 +47,9 @@ func (a *analysis) weighParameters(ctx context.Context) error {
 		winsorized[r] = a.winsorizer(r, before)
 	}
 	for k, axis := range a.axes {
+		if axis.Role == spec.Fidelity { // The model is of the highest alone.
+			continue
+		}
 		if !axis.varies() || axis.Name == a.Spec.Workload() {
 			continue
 		}

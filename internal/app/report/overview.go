@@ -11,7 +11,7 @@ import (
 // as many, picked with no regard to their values and most densely among the early ones, which explore.
 func (a *analysis) survey() (err error) {
 	size, spare := a.fit.Modeled, len(a.complete)-a.fit.Modeled
-	if a.overview = a.plain; spare <= 0 {
+	if a.overview = a.plain; spare <= 0 || a.fit.Modeled == a.fit.Results {
 		return nil
 	}
 	sample := a.unscored()

@@ -57,8 +57,10 @@ func (a *analysis) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// The results of a pruned trial are not the final ones that the model predicts.
-	trials = slices.DeleteFunc(trials, func(trial lode.Trial) bool { return trial.State == lode.Pruned })
+	// The results of a pruned trial, or of one at a low fidelity, are not the final ones that the model predicts.
+	trials = slices.DeleteFunc(trials, func(trial lode.Trial) bool {
+		return trial.State == lode.Pruned || a.Spec.Fidelities().Misses(trial.Params)
+	})
 	covered := 0
 	for _, trial := range trials {
 		a.Checks = append(a.Checks, row{Number: trial.Number, Results: inOrder(trial.Results, a.modeled), Predicted: inOrder(trial.Predicted, a.modeled)})

@@ -23,7 +23,7 @@ type Answer struct {
 	Trials []lode.Trial
 	// Repeated is set if the trials were reserved earlier, under the same key.
 	Repeated bool
-	// Spent counts the study's trials that take up budget, these included.
+	// Spent is how much of the budget the study's trials take up, these included, rounded up.
 	Spent int
 }
 
