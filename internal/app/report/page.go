@@ -11,7 +11,6 @@ import (
 	"encoding/base64"
 	"html/template"
 	"io"
-	"slices"
 	"strings"
 )
 
@@ -39,21 +38,22 @@ func Write(ctx context.Context, w io.Writer, subject Subject) error {
 	if err != nil {
 		return err
 	}
-	return writePage(w, subject.Name+" · lode report", "'none'", &contents{history, belief}, "report.js")
+	return writePage(w, subject.Name+" · lode report", "'none'", &contents{history, belief}, "", joinAssets("report.js"))
 }
 
-// WriteDashboard writes the page that fetches a History and a Belief from its own server.
-func WriteDashboard(w io.Writer) error {
-	return writePage(w, "lode", "'self'", nil, "forms.js", "dashboard.js")
+// WriteDashboard writes a page with the views, and with a style and a script that fetch a History and a Belief from its own server.
+func WriteDashboard(w io.Writer, style, script string) error {
+	return writePage(w, "lode", "'self'", nil, style, script)
 }
 
 // writePage lets the browser run the page's own script alone, and connect only to the given source.
-func writePage(w io.Writer, title, connect string, report *contents, scripts ...string) error {
+func writePage(w io.Writer, title, connect string, report *contents, style, script string) error {
 	page, err := template.ParseFS(web, "web/page.html")
 	if err != nil {
 		return err
 	}
-	script := joinAssets(slices.Concat(viewScripts, scripts)...)
+	// Lines end as a browser ends them before it hashes a script, whatever a checkout did to them.
+	script = strings.ReplaceAll(joinAssets(viewScripts...)+script, "\r\n", "\n")
 	hash := sha256.Sum256([]byte(script))
 	return page.Execute(w, struct {
 		Title, Policy, Licenses string
@@ -65,11 +65,10 @@ func writePage(w io.Writer, title, connect string, report *contents, scripts ...
 		Policy: "default-src 'none'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) +
 			"'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'; connect-src " + connect,
 		Licenses: joinAssets("lib/plot.LICENSE", "lib/d3.LICENSE", "lib/bundled.LICENSE"),
-		Style:    template.CSS(joinAssets("style.css")), Script: template.JS(script), Report: report,
+		Style:    template.CSS(joinAssets("style.css") + style), Script: template.JS(script), Report: report,
 	})
 }
 
-// joinAssets ends lines as a browser does before it hashes a script, whatever a checkout did to them.
 func joinAssets(names ...string) string {
 	var joined strings.Builder
 	for _, name := range names {
@@ -80,5 +79,5 @@ func joinAssets(names ...string) string {
 		joined.Write(text)
 		joined.WriteByte('\n')
 	}
-	return strings.ReplaceAll(joined.String(), "\r\n", "\n")
+	return joined.String()
 }

@@ -34,7 +34,7 @@ func (s *Server) addDashboard(mux *http.ServeMux) error {
 	})
 	mux.Handle("GET /dashboard/{study}/history", s.showing(s.history))
 	mux.Handle("GET /dashboard/{study}/belief", s.showing(s.belief))
-	return report.WriteDashboard(&page)
+	return writePage(&page)
 }
 
 // showing answers with a view of a study, or with nothing if the page knows its version already.

@@ -11,6 +11,8 @@ class Page {
   belief;
   // behind says that the history has changed since the belief.
   behind = false;
+  // rowAction, if set, gives a control for a trial's row in the table.
+  rowAction;
   choices = {result: 0, sortBy: 0, descending: false, firstRow: 0};
   parts = Object.fromEntries(Object.keys(VIEWS).map(id => [id, el(id === "header" ? "header" : "section", {id})]));
 
@@ -37,11 +39,24 @@ class Page {
       if (document.activeElement.tagName === "SELECT" && part.contains(document.activeElement)) continue;
       // The part keeps its height until its charts are drawn, or the page would scroll.
       part.style.minHeight = `${part.offsetHeight}px`;
-      const scrolled = part.querySelector(".scroll")?.scrollLeft;
+      const scrolled = part.querySelector(".scroll")?.scrollLeft, refocus = focusKeeper(part);
       part.replaceChildren(...VIEWS[id](this).flat(Infinity).filter(Boolean));
       [...part.querySelectorAll("figure")].map(figure => [figure, Math.max(figure.clientWidth, NARROWEST)]).forEach(([figure, width]) => figure.draw(width));
       part.querySelector(".scroll")?.scrollTo(scrolled, 0);
       part.style.minHeight = "";
+      refocus();
     }
   }
+}
+
+// focusKeeper returns a function that gives the focus back, once a part is redrawn, to the control
+// that takes the place of the one which has it now: that of the same name or, failing that, the same position.
+function focusKeeper(part) {
+  const controls = () => [...part.querySelectorAll("a, button, input, select, textarea, summary, [tabindex]")];
+  const focused = document.activeElement, position = controls().indexOf(focused);
+  return () => {
+    if (position < 0 || document.activeElement === focused) return;
+    const now = controls(), heir = focused.name && now.find(control => control.name === focused.name) || now[position];
+    (heir && !heir.disabled ? heir : now.findLast(control => !control.disabled))?.focus({preventScroll: true});
+  };
 }

@@ -29,15 +29,15 @@ function tableView(page) {
   const first = choices.printing ? 0 : Math.min(choices.firstRow, sorted.length - 1);
   const shown = sorted.slice(first, first + (choices.printing ? PRINTED_ROWS : ROWS));
   const header = ({name, className}, i) => el("th", {className, scope: "col", ariaSort: i === by ? (choices.descending ? "descending" : "ascending") : null},
-    el("button", {onclick: () => page.choose({sortBy: i, descending: i === by && !choices.descending, firstRow: 0}, "trials")},
+    el("button", {name: `sort ${name}`, onclick: () => page.choose({sortBy: i, descending: i === by && !choices.descending, firstRow: 0}, "trials")},
       name, i === by && (choices.descending ? " ↓" : " ↑")));
   const row = trial => {
     const chosen = trial.number === belief?.best?.number;
     return el("tr", {className: chosen ? "chosen" : ""}, columns.map(({value, format = brief, className}, i) =>
-      el("td", {className, title: className === "number" ? setting(value(trial)) : ""}, i === 0 && chosen && "★ ", value(trial) != null && format(value(trial)))));
+      el("td", {className, title: className === "number" ? setting(value(trial)) : ""}, i === 0 && chosen && "★ ", value(trial) != null && format(value(trial)), i === 0 && page.rowAction?.(trial))));
   };
   const turn = (label, firstRow) =>
-    el("button", {disabled: firstRow < 0 || firstRow >= sorted.length, onclick: () => page.choose({firstRow}, "trials")}, label);
+    el("button", {name: label, disabled: firstRow < 0 || firstRow >= sorted.length, onclick: () => page.choose({firstRow}, "trials")}, label);
   return [
     heading("Trials"),
     el("div", {className: "scroll"}, el("table", {}, el("thead", {}, el("tr", {}, columns.map(header))), el("tbody", {}, shown.map(row)))),
