@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [compat]
+  build-tags: [compat, slow]
 linters:
   default: standard
   enable:
