@@ -69,7 +69,10 @@ func models() (all []search) {
 
 func studies() []search {
 	pool := func(yield func(lode.Params) bool) {
-		for i := 0.0; i < 200 && yield(lode.Params{"x": lode.Number(i / 200), "y": lode.Number(math.Mod(i*math.Phi, 1))}); i++ {
+		for i := 0.0; i < 200; i++ {
+			if !yield(lode.Params{"x": lode.Number(i / 200), "y": lode.Number(math.Mod(i*math.Phi, 1))}) {
+				return
+			}
 		}
 	}
 	return []search{

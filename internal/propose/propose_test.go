@@ -20,21 +20,18 @@ func onCube(d int) Problem {
 	}
 }
 
-// scattered has n results of f at random points.
-func scattered(seed uint64, n, d int, f func(x []float64) float64) (h History) {
+// scattered has n results of f at random points of the square.
+func scattered(seed uint64, n int, f func(x []float64) float64) (h History) {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	for range n {
-		x := make([]float64, d)
-		for k := range x {
-			x[k] = rng.Float64()
-		}
+		x := []float64{rng.Float64(), rng.Float64()}
 		h.Complete.X, h.Complete.Y = append(h.Complete.X, x), append(h.Complete.Y, f(x))
 	}
 	h.Count = n
 	return h
 }
 
-func hill(x []float64) float64 { return -math.Pow(x[0]-0.3, 2) - math.Pow(x[1]-0.6, 2) }
+func hill(x []float64) float64 { return -(x[0]-0.3)*(x[0]-0.3) - (x[1]-0.6)*(x[1]-0.6) }
 
 func next(t *testing.T, p *Proposer) Suggestion {
 	t.Helper()
@@ -52,9 +49,9 @@ func TestTheFirstRuleThatAppliesChooses(t *testing.T) {
 		notes   int
 	}{
 		"no results":    {History{}, Sobol, 0},
-		"first design":  {scattered(1, 3, 2, hill), Sobol, 0},
-		"equal results": {scattered(1, 6, 2, func([]float64) float64 { return 1 }), Sobol, 1},
-		"a model":       {scattered(1, 6, 2, hill), "ei", 0},
+		"first design":  {scattered(1, 3, hill), Sobol, 0},
+		"equal results": {scattered(1, 6, func([]float64) float64 { return 1 }), Sobol, 1},
+		"a model":       {scattered(1, 6, hill), "ei", 0},
 	} {
 		if got := next(t, New(onCube(2), c.history)); got.Policy != c.policy || len(got.Notes) != c.notes {
 			t.Errorf("%s: got %+v", name, got)
@@ -66,14 +63,14 @@ func TestEveryNamedPolicyHasRulesAndGivesAPoint(t *testing.T) {
 	for _, named := range policy.Named(policy.Options{}) {
 		problem := onCube(2)
 		problem.Policy = named
-		if got := next(t, New(problem, scattered(1, 8, 2, hill))); got.Policy != named.Name || !problem.Space.Inside(got.X) {
+		if got := next(t, New(problem, scattered(1, 8, hill))); got.Policy != named.Name || !problem.Space.Inside(got.X) {
 			t.Errorf("%s: got %+v", named.Name, got)
 		}
 	}
 }
 
 func TestABatchIsWhatSingleCallsGive(t *testing.T) {
-	history := scattered(2, 10, 2, hill)
+	history := scattered(2, 10, hill)
 	batch := New(onCube(2), history)
 	for range 4 {
 		got, want := next(t, batch).X, next(t, New(onCube(2), history)).X
@@ -120,7 +117,7 @@ func TestEveryPolicySearchesThroughAnEncoder(t *testing.T) {
 		if problem.Policy, problem.Model.Encoder = named, (spiral{}); named.Build == nil && named.Draws == nil {
 			continue
 		}
-		got := next(t, New(problem, scattered(3, 15, 2, f)))
+		got := next(t, New(problem, scattered(3, 15, f)))
 		if got.Policy != named.Name || len(got.X) != 2 || math.Abs(got.Prediction.Estimates[0].Mean-f(got.X)) > 0.1 || named.Name == "mean" && f(got.X) < 0.99 {
 			t.Errorf("%s: got %+v, where the function is %.3f", named.Name, got, f(got.X))
 		}
