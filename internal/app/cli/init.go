@@ -18,8 +18,9 @@ import (
 
 // drafting is one call of `lode init`.
 type drafting struct {
-	out  *console
-	from string
+	out   *console
+	from  string
+	sheet string
 	// descriptors holds each PARAMETER=TABLE.
 	descriptors []string
 	aims
@@ -43,6 +44,7 @@ categories, and the objective, which is guessed unless a flag names it.`,
 	}
 	flags := command.Flags()
 	flags.StringVar(&d.from, "from", "", "draft the study from this `table` (CSV, TSV or xlsx)")
+	flags.StringVar(&d.sheet, "sheet", "", "with --from, read the workbook's sheet of this `name`")
 	flags.StringArrayVar(&d.descriptors, "descriptors", nil, "with --from, describe a parameter's categories by a table: `PARAMETER=TABLE`; may be repeated")
 	d.addFlags(flags, "column")
 	return command
@@ -92,10 +94,16 @@ func (d *drafting) compose(name, folder string) (content []byte, remarks []strin
 		return nil, nil, invalid("--from", "give the table that has the column %q", objective.Name)
 	case d.from == "" && d.descriptors != nil:
 		return nil, nil, invalid("--from", "give the table of results whose categories --descriptors describes")
+	case d.from == "" && d.sheet != "":
+		return nil, nil, invalid("--from", "give the workbook that has the sheet %q", d.sheet)
 	case d.from == "":
 		return studyfile.Template(name), nil, nil
 	}
-	draft, err := table.Describe(d.from, objective, objectives[1:]...)
+	file, err := table.Load(d.from)
+	if err != nil {
+		return nil, nil, err
+	}
+	draft, err := file.Describe(d.sheet, objective, objectives[1:]...)
 	if err != nil {
 		return nil, nil, err
 	}

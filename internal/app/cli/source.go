@@ -26,6 +26,7 @@ type source struct {
 	db           string
 	seed         int64
 	policy       string
+	sheet        string
 	given, where []string
 }
 
@@ -40,6 +41,9 @@ func newSource(command *cobra.Command, out *console) *source {
 	s := newPlace(command, out)
 	s.flags.Int64Var(&s.seed, "seed", 0, "override the study file's seed")
 	s.flags.StringVar(&s.policy, "policy", "", "override the study file's policy with this `name`")
+	if strings.Contains(command.Use, "RESULTS") {
+		s.flags.StringVar(&s.sheet, "sheet", "", "read the sheet of this `name` from a workbook of results")
+	}
 	return s
 }
 
@@ -67,6 +71,7 @@ func (s *source) override(file studyfile.Study) (_ studyfile.Study, err error) {
 	if s.flags.Changed("seed") {
 		file.Seed = &s.seed
 	}
+	file.Measures.Sheet = cmp.Or(s.sheet, file.Measures.Sheet)
 	if s.flags.Changed("policy") {
 		if file, err = file.WithPolicy(s.policy); err != nil {
 			return file, err
@@ -163,6 +168,9 @@ var checkQueryArgs = expectArgs(1, 2, "a study file and at most one table of res
 func (s *source) loadForQuery(args []string) (studyfile.Study, error) {
 	if len(args) > 1 && s.db != "" {
 		return studyfile.Study{}, invalid("--db", "a command that is given a table of results uses no database")
+	}
+	if len(args) == 1 && s.sheet != "" {
+		return studyfile.Study{}, invalid("--sheet", "give the workbook of results after the study file")
 	}
 	return s.load(args[0])
 }

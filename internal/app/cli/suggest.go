@@ -69,7 +69,7 @@ func appendSuggestions(ctx context.Context, out *console, from *source, args []s
 		return err
 	}
 	var added []lode.Trial
-	err = table.Append(args[1], file.Space, file.Measures, func(history []lode.Trial) ([]lode.Trial, error) {
+	_, err = table.AppendTo(args[1], file.Space, file.Measures, func(history []lode.Trial) ([]lode.Trial, error) {
 		warnOfUnlisted(out, args[1], file.Space, history)
 		added, err = suggest(ctx, out, file, study.FromTrials(study.DefinitionOf(file), history), wanted)
 		return added, err

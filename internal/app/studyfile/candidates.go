@@ -11,8 +11,8 @@ import (
 
 // readPool reads the candidates for the declared space.
 func (s *Study) readPool(candidates field) error {
-	return s.usePool(candidates, func(path, objective string) (*table.Pool, error) {
-		return table.ReadPool(path, spec.Settings(s.Space), objective, s.Edits()...)
+	return s.usePool(candidates, func(file table.File, objective string) (*table.Pool, error) {
+		return file.Pool(spec.Settings(s.Space), objective, s.Measures.Sheet, s.Edits()...)
 	})
 }
 
@@ -33,12 +33,12 @@ func (s *Study) readPoolColumns(candidates, parameters field) error {
 	if s.Space = standIn; s.standIns != nil {
 		s.Space = levelsOf(names, s.standIns)
 	}
-	return s.usePool(candidates, func(path, objective string) (*table.Pool, error) {
-		return table.ReadPoolColumns(path, names, objective)
+	return s.usePool(candidates, func(file table.File, objective string) (*table.Pool, error) {
+		return file.PoolColumns(names, objective, s.Measures.Sheet)
 	})
 }
 
-func (s *Study) usePool(candidates field, read func(path, objective string) (*table.Pool, error)) error {
+func (s *Study) usePool(candidates field, read func(file table.File, objective string) (*table.Pool, error)) error {
 	path, err := candidates.name()
 	if err != nil {
 		return candidates.expected("the name of a CSV, TSV or xlsx file")
@@ -48,7 +48,11 @@ func (s *Study) usePool(candidates field, read func(path, objective string) (*ta
 	} else if s.outline {
 		return nil
 	}
-	pool, err := read(s.resolved(path), s.Options.Objectives[0].Name)
+	file, err := table.Load(s.resolved(path))
+	if err != nil {
+		return candidates.errorf("%v", err)
+	}
+	pool, err := read(file, s.Options.Objectives[0].Name)
 	if err != nil {
 		return candidates.errorf("%v", err)
 	}

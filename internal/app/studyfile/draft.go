@@ -30,7 +30,11 @@ func FromDraft(name string, draft *table.Draft) ([]byte, error) {
 	lines = append(lines,
 		"",
 		"# The study's key in its database.",
-		"name: "+spellText(name),
+		"name: "+spellText(name))
+	if draft.Sheet != "" {
+		lines = append(lines, "", "# The sheet of the workbook that holds the results.", "sheet: "+spellText(draft.Sheet))
+	}
+	lines = append(lines,
 		"",
 		`# The column to improve: "minimize: NAME", "maximize: NAME", or "match: {NAME: TARGET}".`,
 		objectiveLines(append([]lode.Objective{draft.Objective}, draft.Further...)),

@@ -63,7 +63,10 @@ func (s *Study) readEarlier(f field) (lode.Earlier, error) {
 	case isStudyFile(path):
 		trials, err = s.readStored(path)
 	default:
-		trials, err = table.ReadEarlier(path, s.Space, s.Measures, s.Edits()...)
+		var file table.File
+		if file, err = table.Load(path); err == nil {
+			trials, err = file.Earlier(s.Space, s.Measures, s.Edits()...)
+		}
 	}
 	if err != nil {
 		return lode.Earlier{}, f.errorf("%v", err)

@@ -7,7 +7,7 @@ import (
 	"github.com/lode/lode/internal/app/table"
 )
 
-// Edits returns Was and Past as [table.ReadResults] and [table.Append] take them.
+// Edits returns Was and Past as [table.ReadResults] and [table.AppendTo] take them.
 func (s Study) Edits() (edits []table.Edit) {
 	for _, p := range s.Space {
 		edit := table.Edit{Name: p.Name, Was: s.Was[p.Name]}

@@ -21,6 +21,7 @@ func (s *Study) keys() keys {
 		"parameters":  readLater,
 		"candidates":  readLater,
 		"learn_from":  readLater,
+		"sheet":       into(&s.Measures.Sheet, readArgument),
 		"start":       into(&s.Options.Start, listOf(mappingOf[lode.Params](field.value))),
 		"command":     into(&s.Command, readCommand),
 		"env":         into(&s.Env, mappingOf[map[string]string](readArgument)),

@@ -13,44 +13,65 @@ import (
 	"github.com/lode/lode/internal/ledger"
 )
 
-// Append reads a table of results as [ReadResults] does, and adds a pending row
-// for each trial that suggest returns. A missing or empty file is created, in the
-// format that its name says.
-//
-// Appends to one file take turns, so each suggest sees the rows of those before it.
-// The file is replaced atomically, and is left as it was on any error, suggest's included.
-func Append(path string, space lode.Space, results Measures, suggest func(history []lode.Trial) ([]lode.Trial, error), edits ...Edit) error {
-	file, err := lockTarget(path)
-	if err != nil {
-		return err
-	}
-	defer file.unlock()
-	original, err := readIfExists(path)
-	if err != nil {
-		return err
-	}
-	data, isNew := original, len(bytes.TrimSpace(original)) == 0
+// Appended is a table that has gained rows.
+type Appended struct {
+	Data []byte
+	// Rows holds the row of each new trial, as a spreadsheet numbers it.
+	Rows []int
+}
+
+// Append reads a table of results as [File.Results] does, and returns it with a pending row
+// for each trial that suggest returns. An empty file gets the format that its name says.
+func (f File) Append(space lode.Space, results Measures, suggest func(history []lode.Trial) ([]lode.Trial, error), edits ...Edit) (Appended, error) {
+	unchanged, isNew := Appended{Data: f.Data}, len(bytes.TrimSpace(f.Data)) == 0
 	if isNew {
-		if data, err = encode(path, queryFor(space, results).names(), nil); err != nil {
-			return err
+		var err error
+		if f.Data, err = encode(f.Name, results.Sheet, queryFor(space, results).names(), nil); err != nil {
+			return unchanged, err
 		}
 	}
-	t, history, err := parseResults(path, data, space, results, edits...)
+	t, history, err := f.parseResults(space, results, edits...)
 	if err != nil {
-		return err
+		return unchanged, err
 	}
 	known, next := len(history), ledger.NextAfter(history)
 	trials, err := suggest(history)
 	if err != nil || len(trials) == 0 {
-		return err
+		return unchanged, err
 	}
-	if data, err = t.extended(data, space, known, next, trials); err != nil {
-		return err
+	data, err := t.extended(f.Data, space, known, next, trials)
+	if err != nil {
+		return unchanged, err
 	}
 	if isNew && t.layout != nil {
 		data = markedIfNeeded(data)
 	}
-	return file.replace(data, func() error {
+	appended := Appended{Data: data}
+	for i := range trials {
+		appended.Rows = append(appended.Rows, t.last.number+1+i)
+	}
+	return appended, nil
+}
+
+// AppendTo is [File.Append] for a file on the disk, which it creates if it is missing.
+//
+// Appends to one file take turns, so each suggest sees the rows of those before it.
+// The file is replaced atomically, and is left as it was on any error, suggest's included.
+func AppendTo(path string, space lode.Space, results Measures, suggest func(history []lode.Trial) ([]lode.Trial, error), edits ...Edit) (Appended, error) {
+	file, err := lockTarget(path)
+	if err != nil {
+		return Appended{}, err
+	}
+	defer file.unlock()
+	original, err := readIfExists(path)
+	if err != nil {
+		return Appended{}, err
+	}
+	appended, err := File{path, original}.Append(space, results, suggest, edits...)
+	if err != nil || len(appended.Rows) == 0 {
+		return appended, err
+	}
+	return appended, file.replace(appended.Data, func() error {
 		current, err := readIfExists(path)
 		if err == nil && !bytes.Equal(current, original) {
 			return fmt.Errorf("%s: another program changed it meanwhile, so no row was added; try again", path)
@@ -95,7 +116,7 @@ func (t *table) extended(data []byte, space lode.Space, known, next int, trials 
 	if len(data) > maxBytes {
 		return nil, tooLarge(t.path)
 	}
-	_, read, err := parseResults(t.path, data, space, t.query.results, t.query.edits...)
+	_, read, err := File{t.path, data}.parseResults(space, t.query.results, t.query.edits...)
 	if err != nil {
 		return nil, fmt.Errorf("no row was added, as the table would not read back: %w", err)
 	}

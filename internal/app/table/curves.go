@@ -45,7 +45,7 @@ func WriteReports(w io.Writer, reports []Report) error {
 // ExportReports is [Export] for reports.
 func ExportReports(path string, reports []Report) error {
 	header, records := tabulateReports(reports)
-	return save(path, header, records)
+	return save(path, "", header, records)
 }
 
 // tabulateReports leaves out the parameters, so that the table cannot be mistaken for one of results.

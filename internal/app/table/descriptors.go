@@ -14,7 +14,16 @@ import (
 // ReadDescriptors returns a parameter with the descriptors in a table, whose first column names the categories. A
 // parameter with no values takes those. Columns that are mostly numbers are read, with NaN for a cell that is not one.
 func ReadDescriptors(path string, parameter lode.Parameter) (lode.Parameter, error) {
-	t, err := open(path, query{byWidth: true})
+	f, err := Load(path)
+	if err != nil {
+		return parameter, err
+	}
+	return f.Descriptors(parameter)
+}
+
+// Descriptors is [ReadDescriptors] for a file in memory.
+func (f File) Descriptors(parameter lode.Parameter) (lode.Parameter, error) {
+	t, err := f.open(query{byWidth: true})
 	if err != nil {
 		return parameter, err
 	}

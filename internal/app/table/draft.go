@@ -19,18 +19,20 @@ type Draft struct {
 	Constraints []string
 	// Descriptors holds, under a parameter's name, the path of its table as the study file is to give it.
 	Descriptors map[string]string
+	// Sheet is the one that was read, of a workbook that has several.
+	Sheet string
 	// Remarks are sentences for the user: the guess, and each column left out, with the reason.
 	Remarks []string
 }
 
-// Describe drafts a study from a table of results, which [ReadResults] can then
-// read with it. An objective without a name is guessed.
-func Describe(path string, objective lode.Objective, further ...lode.Objective) (*Draft, error) {
-	var q query
+// Describe drafts a study from a table of results, which [File.Results] can then
+// read with it. An objective without a name is guessed, and so is a workbook's sheet.
+func (f File) Describe(sheet string, objective lode.Objective, further ...lode.Objective) (*Draft, error) {
+	q := query{sheet: sheet}
 	if objective.Name != "" {
 		q.results = measuresOf(objective, further)
 	}
-	t, err := open(path, q)
+	t, err := f.open(q)
 	if err != nil {
 		return nil, err
 	}
@@ -52,6 +54,9 @@ func (t *table) draft(objective lode.Objective, further ...lode.Objective) (*Dra
 	}
 	profiles := t.profiles(rows)
 	d := &Draft{Objective: objective}
+	if t.sheets > 1 {
+		d.Sheet = t.sheet
+	}
 	goal, err := t.chooseObjective(d, profiles)
 	if err != nil {
 		return nil, err

@@ -6,22 +6,19 @@ import (
 	"github.com/lode/lode"
 )
 
-// ReadEarlier is like [ReadResults] for the table of a related study, which may lack any of the
+// Earlier is like [File.Results] for the table of a related study, which may lack any of the
 // parameters and results, or a parameter's value in some rows. It needs one parameter and one result.
-func ReadEarlier(path string, space lode.Space, results Measures, edits ...Edit) ([]lode.Trial, error) {
-	data, err := readFile(path)
-	if err != nil {
-		return nil, err
-	}
+func (f File) Earlier(space lode.Space, results Measures, edits ...Edit) ([]lode.Trial, error) {
 	space = slices.Clone(space)
 	for i := range space {
 		space[i].When, space[i].Role = "optional", "" // The reader asks only whether there is a condition.
 	}
 	q := queryFor(space, results, edits...)
-	if isJSON(path, data) {
-		return parseJSON(path, data, space, q)
+	q.sheet, q.hint = "", results.Sheet // It is another workbook, though perhaps laid out alike.
+	if !f.isWorkbook() && isJSON(f.Name, f.Data) {
+		return parseJSON(f.Name, f.Data, space, q)
 	}
-	t, err := parse(path, data, q)
+	t, err := f.open(q)
 	if err != nil {
 		return nil, err
 	}

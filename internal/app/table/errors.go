@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/lode/lode"
 )
@@ -30,6 +31,14 @@ func (t *table) rowErrorf(r row, format string, args ...any) error {
 func (t *table) cellErrorf(r row, column int, format string, args ...any) error {
 	return invalidf("%s, row %d, column %s: %s", t.place(), r.number,
 		quote(trim(t.header.cell(column))), fmt.Sprintf(format, args...))
+}
+
+func quoteAll(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = quote(text)
+	}
+	return strings.Join(quoted, ", ")
 }
 
 // quote shows a user's text in a message, cut to a length that fits one.

@@ -37,14 +37,17 @@ func writeRecords(w io.Writer, header []string, records [][]lode.Value) error {
 // It replaces an existing file atomically.
 func Export(path string, space lode.Space, measures Measures, trials []lode.Trial) error {
 	header, records := tabulate(space, measures, trials)
-	return save(path, header, records)
+	return save(path, measures.Sheet, header, records)
 }
 
-func save(path string, header []string, records [][]lode.Value) error {
-	if len(records) > maxRows {
-		return tooManyRows(path)
-	}
-	data, err := encode(path, header, records)
+// Encode returns what [Export] would save in a file of that name.
+func Encode(name string, space lode.Space, measures Measures, trials []lode.Trial) ([]byte, error) {
+	header, records := tabulate(space, measures, trials)
+	return encode(name, measures.Sheet, header, records)
+}
+
+func save(path, sheet string, header []string, records [][]lode.Value) error {
+	data, err := encode(path, sheet, header, records)
 	if err != nil {
 		return err
 	}
@@ -57,11 +60,14 @@ func save(path string, header []string, records [][]lode.Value) error {
 }
 
 // encode returns a new file in the format that its name says.
-func encode(path string, header []string, records [][]lode.Value) ([]byte, error) {
+func encode(path, sheet string, header []string, records [][]lode.Value) ([]byte, error) {
+	if len(records) > maxRows {
+		return nil, tooManyRows(path)
+	}
 	records = append([][]lode.Value{texts(header)}, records...)
 	switch extension := strings.ToLower(filepath.Ext(path)); extension {
 	case ".xlsx":
-		data, err := encodeWorkbook(records)
+		data, err := encodeWorkbook(sheet, records)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}

@@ -2,6 +2,8 @@ package table
 
 import (
 	"errors"
+	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/lode/lode"
@@ -17,7 +19,7 @@ func FuzzTable(f *testing.F) {
 
 // FuzzWorkbook varies a sheet's XML, since a change to the archive's bytes only fails its checksum.
 func FuzzWorkbook(f *testing.F) {
-	workbook, err := encode("r.xlsx", queryFor(labSpace, only("yield")).names(), nil)
+	workbook, err := encode("r.xlsx", "", queryFor(labSpace, only("yield")).names(), nil)
 	check(f, err)
 	const start = `<row r="2"><c r="A2"><v>1.5</v></c><c r="B2" s="1"><f>1+1</f><v>2</v></c>`
 	f.Add(start + `<c r="C2" t="s"><v>1</v></c><c r="D2" t="e"><v>#N/A</v></c></row></sheetData>`)
@@ -39,19 +41,22 @@ func checkAnyFile(t *testing.T, data []byte) {
 	}
 	_, err := parseJSON("r", data, labSpace, queryFor(labSpace, only("yield")))
 	refused(err)
-	if unknown, err := parse("r", data, query{}); !refused(err) {
-		_, err = unknown.draft(lode.Objective{})
-		refused(err)
-	}
-	results, before, err := parseResults("r", data, labSpace, only("yield"))
+	f := File{"r", data}
+	_, err = f.Describe("", lode.Objective{})
+	refused(err)
+	before, err := f.Results(labSpace, only("yield"))
 	if refused(err) {
 		return
 	}
-	extended, err := results.extended(data, labSpace, len(before), len(before), labTrials[1:])
+	extended, err := f.Append(labSpace, only("yield"), suggesting(labTrials[1].Params, labTrials[2].Params))
 	if refused(err) {
 		return
 	}
-	_, after, err := parseResults("r", extended, labSpace, only("yield"))
+	after, err := File{"r", extended.Data}.Results(labSpace, only("yield"))
 	check(t, err)
-	wantEqual(t, after[:len(before)], before)
+	for _, trial := range before {
+		if !slices.ContainsFunc(after, func(other lode.Trial) bool { return reflect.DeepEqual(trial, other) }) {
+			t.Errorf("%+v is not among %+v", trial, after)
+		}
+	}
 }

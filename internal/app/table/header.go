@@ -29,12 +29,15 @@ type query struct {
 	parameters []string
 	results    Measures // empty if no column of results is needed
 	edits      []Edit
+	// sheet is the one to read. Among several that serve equally, one without
+	// the column named by without is preferred, and then the one named by hint.
+	sheet, hint, without string
 	// byWidth says that the header's names may be numbers, as the bits of a fingerprint are, so only its width tells it from a title.
 	byWidth bool
 }
 
 func queryFor(space lode.Space, results Measures, edits ...Edit) query {
-	q := query{results: results, edits: edits}
+	q := query{results: results, edits: edits, sheet: results.Sheet}
 	for _, parameter := range space {
 		q.parameters = append(q.parameters, parameter.Name)
 	}

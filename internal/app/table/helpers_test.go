@@ -92,3 +92,32 @@ func suggesting(points ...lode.Params) func([]lode.Trial) ([]lode.Trial, error) 
 }
 
 func only(objective string) Measures { return Measures{Objectives: []string{objective}} }
+
+func Append(path string, space lode.Space, results Measures, suggest func([]lode.Trial) ([]lode.Trial, error), edits ...Edit) error {
+	_, err := AppendTo(path, space, results, suggest, edits...)
+	return err
+}
+
+func Describe(path string, objective lode.Objective, further ...lode.Objective) (*Draft, error) {
+	f, err := Load(path)
+	if err != nil {
+		return nil, err
+	}
+	return f.Describe("", objective, further...)
+}
+
+func ReadPool(path string, space lode.Space, objective string, edits ...Edit) (*Pool, error) {
+	f, err := Load(path)
+	if err != nil {
+		return nil, err
+	}
+	return f.Pool(space, objective, "", edits...)
+}
+
+func ReadPoolColumns(path string, names []string, objective string) (*Pool, error) {
+	f, err := Load(path)
+	if err != nil {
+		return nil, err
+	}
+	return f.PoolColumns(names, objective, "")
+}

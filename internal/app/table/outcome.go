@@ -62,12 +62,13 @@ func (t *table) readMeasure(r row, c measureColumn, trial *lode.Trial) (lode.Sta
 var precedence = []lode.State{lode.Complete, lode.Pending, lode.Canceled, lode.Failed}
 
 func (t *table) readOutcome(r row, c *resultColumns, trial *lode.Trial) error {
-	var deciding measureColumn
+	var (
+		deciding measureColumn
+		found    faults
+	)
 	for _, objective := range c.objectives {
 		state, err := t.readMeasure(r, objective, trial)
-		if err != nil {
-			return err
-		}
+		found.add(err)
 		if slices.Index(precedence, state) > slices.Index(precedence, trial.State) {
 			trial.State, deciding = state, objective
 		}
@@ -75,7 +76,7 @@ func (t *table) readOutcome(r row, c *resultColumns, trial *lode.Trial) error {
 	if !r.blank(c.state) {
 		stated, ok := stateOf(t.text(r, c.state))
 		if !ok {
-			return t.cellErrorf(r, c.state, "%s is not a state; expected %s", quote(t.text(r, c.state)), knownStates)
+			found.add(t.cellErrorf(r, c.state, "%s is not a state; expected %s", quote(t.text(r, c.state)), knownStates))
 		}
 		// What was typed in since the table was written outranks its state, except
 		// that a trial which ended badly may have reported a number first.
@@ -91,5 +92,5 @@ func (t *table) readOutcome(r row, c *resultColumns, trial *lode.Trial) error {
 			trial.Reason = fmt.Sprintf("%s is %s", deciding.name, text)
 		}
 	}
-	return nil
+	return found.err()
 }

@@ -33,22 +33,21 @@ func isNumeric(parameter lode.Parameter) bool {
 
 func (t *table) parameterColumns(space lode.Space) ([]parameterColumn, error) {
 	columns := make([]parameterColumn, len(space))
+	var found faults
 	for i, parameter := range space {
 		find, past := t.required, t.query.editOf(parameter.Name).Past
 		if past != nil || parameter.Role != "" && t.query.results.Objectives == nil {
 			find = t.optional
 		}
 		index, err := find(parameter.Name)
-		if err != nil {
-			return nil, err
-		}
+		found.add(err)
 		c := parameterColumn{table: t, name: parameter.Name, index: index, numeric: isNumeric(parameter), past: past, conditional: parameter.When != "", role: parameter.Role}
 		if !c.numeric {
 			c.list(parameter.Values)
 		}
 		columns[i] = c
 	}
-	return columns, nil
+	return columns, found.err()
 }
 
 // categoryColumn reads any column as a parameter's categories.
@@ -191,17 +190,16 @@ func (t *table) point(r row, columns []parameterColumn) (lode.Params, error) {
 		return nil, err
 	}
 	params := make(lode.Params, len(columns))
+	var found faults
 	for i := range columns {
 		if columns[i].isLeftOut(r) {
 			continue
 		}
 		value, err := columns[i].value(r)
-		if err != nil {
-			return nil, err
-		}
+		found.add(err)
 		params[columns[i].name] = value
 	}
-	return params, nil
+	return params, found.err()
 }
 
 // checkRoles refuses a row that lacks the value of a parameter with a role. One with no result may leave its context blank.

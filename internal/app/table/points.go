@@ -5,7 +5,11 @@ import "github.com/lode/lode"
 // ReadPoints returns a table's points, one a row. A value in a column named after
 // the objective with "_se" appended is passed on under that name.
 func ReadPoints(path string, space lode.Space, objective string) ([]lode.Params, error) {
-	t, err := open(path, queryFor(space, Measures{}))
+	f, err := Load(path)
+	if err != nil {
+		return nil, err
+	}
+	t, err := f.open(queryFor(space, Measures{}))
 	if err != nil {
 		return nil, err
 	}
@@ -19,22 +23,23 @@ func ReadPoints(path string, space lode.Space, objective string) ([]lode.Params,
 		return nil, err
 	}
 	points := make([]lode.Params, 0, len(t.rows))
+	var found faults
 	for _, r := range t.rows {
 		if holdsNoPoint(r, columns) {
 			continue
 		}
 		point, err := t.point(r, columns)
-		if err != nil {
-			return nil, err
+		sd, given, noiseErr := t.noise(r, noise)
+		if found.add(err, noiseErr); found.full() {
+			break
 		}
-		sd, given, err := t.noise(r, noise)
-		if err != nil {
-			return nil, err
-		}
-		if given {
+		if given && err == nil {
 			point[noiseName] = lode.Number(sd)
 		}
 		points = append(points, point)
+	}
+	if len(found) > 0 {
+		return nil, found.err()
 	}
 	return points, nil
 }

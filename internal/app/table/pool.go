@@ -13,7 +13,7 @@ import (
 // Pool is a table of candidates, held by column.
 // Its rows are the file's, in order, repeats included.
 type Pool struct {
-	// Space is the one given to [ReadPool], or the one that [ReadPoolColumns] found.
+	// Space is the one given to [File.Pool], or the one that [File.PoolColumns] found.
 	Space lode.Space
 	// columns has a column for each parameter of Space, in its order.
 	columns []poolColumn
@@ -62,19 +62,22 @@ func (p *Pool) Points(yield func(lode.Params) bool) {
 	}
 }
 
-// ReadPool reads candidates for a declared space, by the rules of [ReadPoints].
-func ReadPool(path string, space lode.Space, objective string, edits ...Edit) (*Pool, error) {
-	t, err := open(path, queryFor(space, Measures{}, edits...))
+// Pool reads candidates for a declared space, by the rules of [ReadPoints]. Of several sheets
+// that have its columns, it takes one without the objective's, or else the study's own.
+func (f File) Pool(space lode.Space, objective, sheet string, edits ...Edit) (*Pool, error) {
+	q := queryFor(space, Measures{}, edits...)
+	q.hint, q.without = sheet, objective
+	t, err := f.open(q)
 	if err != nil {
 		return nil, err
 	}
 	return t.pool(space, objective)
 }
 
-// ReadPoolColumns reads candidates for parameters that are known by name alone.
+// PoolColumns reads candidates for parameters that are known by name alone.
 // A column of numbers becomes levels, in rising order, and any other categories.
-func ReadPoolColumns(path string, names []string, objective string) (*Pool, error) {
-	t, err := open(path, query{parameters: names})
+func (f File) PoolColumns(names []string, objective, sheet string) (*Pool, error) {
+	t, err := f.open(query{parameters: names, hint: sheet, without: objective})
 	if err != nil {
 		return nil, err
 	}
@@ -150,32 +153,28 @@ func (t *table) pool(space lode.Space, objective string) (*Pool, error) {
 		return nil, invalidf("%s: no candidate under the header", t.place())
 	}
 	pool := &Pool{Space: space, noiseName: objective + noiseSuffix, columns: make([]poolColumn, len(space))}
-	for _, r := range t.rows {
-		if err := t.checkWidth(r); err != nil {
-			return nil, err
-		}
-		if noise == absent {
+	var found faults
+	for i := 0; i < len(t.rows) && !found.full(); i++ {
+		if found.add(t.checkWidth(t.rows[i])); noise == absent {
 			continue
 		}
-		sd, given, err := t.noise(r, noise)
-		if err != nil {
-			return nil, err
-		}
-		if !given {
+		sd, given, err := t.noise(t.rows[i], noise)
+		if found.add(err); !given {
 			sd = math.NaN()
 		}
 		pool.noise = append(pool.noise, sd)
 	}
 	for i := range columns {
-		if pool.columns[i], err = columns[i].encode(t.rows); err != nil {
-			return nil, err
-		}
+		pool.columns[i] = columns[i].encode(t.rows, &found)
+	}
+	if len(found) > 0 {
+		return nil, found.err()
 	}
 	return pool, nil
 }
 
 // encode reads each spelling of a text file's column once: most pools repeat a few.
-func (c *parameterColumn) encode(rows []row) (poolColumn, error) {
+func (c *parameterColumn) encode(rows []row, found *faults) poolColumn {
 	const mostRemembered = 4096
 	column := poolColumn{codes: make([]uint32, len(rows))}
 	codes := map[string]uint32{}
@@ -185,8 +184,10 @@ func (c *parameterColumn) encode(rows []row) (poolColumn, error) {
 			code = inactiveCode
 		} else if !known {
 			value, err := c.value(r)
-			if err != nil {
-				return column, err
+			if found.add(err); found.full() {
+				break
+			} else if err != nil {
+				continue
 			}
 			code, column.values = uint32(len(column.values)), append(column.values, value)
 			if r.kinds == nil && len(codes) < mostRemembered {
@@ -195,5 +196,5 @@ func (c *parameterColumn) encode(rows []row) (poolColumn, error) {
 		}
 		column.codes[i] = code
 	}
-	return column, nil
+	return column
 }

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -25,7 +26,7 @@ func lockTarget(path string) (*target, error) {
 	if t.resolved, err = followLinks(path); err != nil {
 		return nil, t.failure(err)
 	}
-	if err := t.checkWritable(); err != nil {
+	if err := cmp.Or(t.checkWritable(), t.checkClosed()); err != nil {
 		return nil, err
 	}
 	for {
@@ -109,6 +110,20 @@ func (t *target) checkWritable() error {
 	return nil
 }
 
+// checkClosed refuses a file that a spreadsheet program has open, since its next save would undo the change.
+func (t *target) checkClosed() error {
+	for _, path := range []string{t.path, t.resolved} {
+		folder, name := filepath.Split(path)
+		for _, lock := range []struct{ program, name string }{{"Excel", "~$" + name}, {"LibreOffice", ".~lock." + name + "#"}} {
+			if _, err := os.Lstat(folder + lock.name); err == nil {
+				return t.failure(fmt.Errorf("it is open in %s, whose next save would undo the change; save and close it, "+
+					"or if nobody has it open, delete the lock file %s", lock.program, folder+lock.name))
+			}
+		}
+	}
+	return nil
+}
+
 // replace gives the file new content, so that a crash at any moment leaves the old
 // or the new. lastCheck runs just before the rename, and an error from it stops that.
 func (t *target) replace(data []byte, lastCheck func() error) error {
@@ -119,7 +134,7 @@ func (t *target) replace(data []byte, lastCheck func() error) error {
 	if err := t.writeTemporary(temporary, data); err != nil {
 		return t.failure(err)
 	}
-	if err := lastCheck(); err != nil {
+	if err := cmp.Or(t.checkClosed(), lastCheck()); err != nil {
 		return err
 	}
 	if err := os.Rename(temporary, t.resolved); err != nil {

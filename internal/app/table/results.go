@@ -15,6 +15,8 @@ type Measures struct {
 	Others []string
 	// Derived are those that formulas give. They need no column, and one that they have is not read.
 	Derived []string
+	// Sheet, unless empty, is the sheet of a workbook that holds the results.
+	Sheet string
 }
 
 func (m Measures) names() []string { return slices.Concat(m.Objectives, m.Others) }
@@ -25,19 +27,24 @@ func (m Measures) names() []string { return slices.Concat(m.Objectives, m.Others
 // Values are read by their parameter's type but are not held to its bounds, steps
 // or categories. A missing file gives an error that also matches fs.ErrNotExist.
 func ReadResults(path string, space lode.Space, results Measures, edits ...Edit) ([]lode.Trial, error) {
-	data, err := readFile(path)
+	f, err := Load(path)
 	if err != nil {
 		return nil, err
 	}
-	if isJSON(path, data) {
-		return parseJSON(path, data, space, queryFor(space, results, edits...))
+	return f.Results(space, results, edits...)
+}
+
+// Results is [ReadResults] for a file in memory.
+func (f File) Results(space lode.Space, results Measures, edits ...Edit) ([]lode.Trial, error) {
+	if !f.isWorkbook() && isJSON(f.Name, f.Data) {
+		return parseJSON(f.Name, f.Data, space, queryFor(space, results, edits...))
 	}
-	_, trials, err := parseResults(path, data, space, results, edits...)
+	_, trials, err := f.parseResults(space, results, edits...)
 	return trials, err
 }
 
-func parseResults(path string, data []byte, space lode.Space, results Measures, edits ...Edit) (*table, []lode.Trial, error) {
-	t, err := parse(path, data, queryFor(space, results, edits...))
+func (f File) parseResults(space lode.Space, results Measures, edits ...Edit) (*table, []lode.Trial, error) {
+	t, err := f.open(queryFor(space, results, edits...))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -67,45 +74,54 @@ func (t *table) trials(space lode.Space, results Measures) ([]lode.Trial, error)
 		return nil, err
 	}
 	trials := make([]lode.Trial, 0, len(t.rows))
+	var found faults
 	for _, r := range t.rows {
 		if !slices.ContainsFunc(columns.objectives, func(c measureColumn) bool { return !r.blank(c.index) }) && holdsNoPoint(r, columns.parameters) {
 			continue
 		}
-		var trial lode.Trial
-		if trial.Params, err = t.point(r, columns.parameters); err != nil {
-			return nil, err
-		}
-		if err := t.readOutcome(r, columns, &trial); err != nil {
-			return nil, err
-		}
-		if trial.State == lode.Complete || columns.state != absent {
-			if err := t.readOtherResults(r, columns, &trial); err != nil {
-				return nil, err
-			}
-		}
-		if err := t.readBookkeeping(r, columns.bookkeeping, &trial); err != nil {
-			return nil, err
-		}
-		if err := t.checkRoles(r, columns.parameters, trial); err != nil {
-			return nil, err
+		trial, err := t.trial(r, columns)
+		if found.add(err); found.full() {
+			break
 		}
 		trials = append(trials, trial)
+	}
+	if len(found) > 0 {
+		return nil, found.err()
 	}
 	ledger.Renumber(trials)
 	return trials, nil
 }
 
+// trial reads a row, and goes on past a faulty cell to find the others.
+func (t *table) trial(r row, c *resultColumns) (trial lode.Trial, err error) {
+	if err := t.checkWidth(r); err != nil {
+		return trial, err
+	}
+	var found faults
+	trial.Params, err = t.point(r, c.parameters)
+	unread := t.readOutcome(r, c, &trial)
+	found.add(err, unread)
+	if trial.State == lode.Complete || c.state != absent || unread != nil {
+		found.add(t.readOtherResults(r, c, &trial))
+	}
+	found.add(t.readBookkeeping(r, c.bookkeeping, &trial))
+	if err == nil {
+		found.add(t.checkRoles(r, c.parameters, trial))
+	}
+	return trial, found.err()
+}
+
 func (t *table) resultColumns(space lode.Space, results Measures) (*resultColumns, error) {
 	c := &resultColumns{}
-	var err error
-	if c.parameters, err = t.parameterColumns(space); err != nil {
-		return nil, err
-	}
-	if c.objectives, err = t.measureColumns(results.Objectives); err != nil {
-		return nil, err
-	}
-	if c.required, err = t.measureColumns(results.Others); err != nil {
-		return nil, err
+	var (
+		found faults
+		err   error
+	)
+	c.parameters, err = t.parameterColumns(space)
+	found.add(err)
+	c.objectives, c.required = t.measureColumns(results.Objectives, &found), t.measureColumns(results.Others, &found)
+	if len(found) > 0 {
+		return nil, found.err()
 	}
 	if c.state, err = t.optional(stateColumn); err != nil {
 		return nil, err
@@ -122,18 +138,14 @@ func (t *table) resultColumns(space lode.Space, results Measures) (*resultColumn
 	return c, err
 }
 
-func (t *table) measureColumns(names []string) (columns []measureColumn, err error) {
+func (t *table) measureColumns(names []string, found *faults) (columns []measureColumn) {
 	for _, name := range names {
-		column := measureColumn{name: name}
-		if column.index, err = t.required(name); err != nil {
-			return nil, err
-		}
-		if column.noise, err = t.optional(name + noiseSuffix); err != nil {
-			return nil, err
-		}
-		columns = append(columns, column)
+		index, err := t.required(name)
+		noise, noiseErr := t.optional(name + noiseSuffix)
+		found.add(err, noiseErr)
+		columns = append(columns, measureColumn{name: name, index: index, noise: noise})
 	}
-	return columns, nil
+	return columns
 }
 
 func (t *table) otherResultColumns(c *resultColumns) ([]int, error) {
@@ -168,18 +180,15 @@ func (t *table) otherResultColumns(c *resultColumns) ([]int, error) {
 }
 
 func (t *table) readOtherResults(r row, c *resultColumns, trial *lode.Trial) error {
+	var found faults
 	for _, measure := range c.required {
-		if _, err := t.readMeasure(r, measure, trial); err != nil {
-			return err
-		}
+		_, err := t.readMeasure(r, measure, trial)
+		found.add(err)
 	}
 	for _, measures := range [...][]measureColumn{c.objectives, c.required} {
 		for _, measure := range measures {
 			sd, given, err := t.noise(r, measure.noise)
-			if err != nil {
-				return err
-			}
-			if given {
+			if found.add(err); given {
 				setResult(trial, measure.name+noiseSuffix, sd)
 			}
 		}
@@ -187,9 +196,7 @@ func (t *table) readOtherResults(r row, c *resultColumns, trial *lode.Trial) err
 	for _, column := range c.others {
 		if r.isNumber(column) {
 			value, err := t.number(r, column)
-			if err != nil {
-				return err
-			}
+			found.add(err)
 			setResult(trial, t.names[column], value)
 		}
 	}
@@ -199,7 +206,7 @@ func (t *table) readOtherResults(r row, c *resultColumns, trial *lode.Trial) err
 			trial.Text = ledger.Join(trial.Text, map[string]string{name: text})
 		}
 	}
-	return nil
+	return found.err()
 }
 
 func setResult(trial *lode.Trial, name string, value float64) {

@@ -5,14 +5,7 @@
 // and names the file, the row, the column and the cause.
 package table
 
-import (
-	"bytes"
-	"errors"
-	"io"
-	"io/fs"
-	"os"
-	"slices"
-)
+import "slices"
 
 const (
 	maxRows  = 1_000_000
@@ -28,6 +21,8 @@ const (
 type table struct {
 	path  string
 	sheet string // empty unless the file is a workbook
+	// sheets counts those of the workbook.
+	sheets int
 	// layout is how a text file is written; it is nil for a workbook.
 	layout *layout
 	query  query
@@ -82,70 +77,6 @@ func (r row) blank(column int) bool { return trim(r.cell(column)) == "" }
 func (r row) empty() bool { return !slices.ContainsFunc(r.cells, isFilled) }
 
 func isFilled(cell string) bool { return trim(cell) != "" }
-
-// open reads the table in a file that best answers a query.
-func open(path string, q query) (*table, error) {
-	data, err := readFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return parse(path, data, q)
-}
-
-// parse goes by a file's content, since its name often lies.
-func parse(path string, data []byte, q query) (*table, error) {
-	switch {
-	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
-		return parseWorkbook(path, data, q)
-	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
-		return nil, invalidf("%s: this is an old .xls workbook, or one with a password; %s", path, saveAsAdvice)
-	case isJSON(path, data):
-		return nil, invalidf("%s: this is JSON, where CSV, TSV or xlsx is needed", path)
-	default:
-		return parseText(path, data, q)
-	}
-}
-
-const saveAsAdvice = "save it as plain .xlsx or as CSV"
-
-func readFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, unreadable(path, err)
-	}
-	defer file.Close() //nolint:errcheck // nothing was written
-	info, err := file.Stat()
-	if err != nil {
-		return nil, unreadable(path, err)
-	}
-	if info.Size() > maxBytes {
-		return nil, tooLarge(path)
-	}
-	// A pipe has no size, so the read is bounded as well.
-	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	if _, err := data.ReadFrom(io.LimitReader(file, maxBytes+1)); err != nil {
-		return nil, unreadable(path, err)
-	}
-	if data.Len() > maxBytes {
-		return nil, tooLarge(path)
-	}
-	return data.Bytes(), nil
-}
-
-func unreadable(path string, err error) error {
-	return invalidf("%s: cannot be read: %w", path, withoutPath(err))
-}
-
-// withoutPath strips the operation and path from an error of the file system.
-func withoutPath(err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err
-	}
-	if linkError, ok := errors.AsType[*os.LinkError](err); ok {
-		return linkError.Err
-	}
-	return err
-}
 
 func tooLarge(path string) error {
 	return invalidf("%s: larger than the limit of %d MB unpacked", path, maxBytes>>20)

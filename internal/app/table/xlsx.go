@@ -2,10 +2,7 @@ package table
 
 import (
 	"bytes"
-	"cmp"
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -15,6 +12,7 @@ type workbook struct {
 	*excelize.File
 	path    string
 	formats map[int]numberFormat // by style
+	parts   map[string]string    // by sheet
 }
 
 // withWorkbook opens a workbook for the length of a call.
@@ -51,6 +49,7 @@ func parseWorkbook(path string, data []byte, q query) (*table, error) {
 		if t.sheet, err = w.findSheet(q); err != nil {
 			return err
 		}
+		t.sheets = len(w.worksheets())
 		rows, err := w.scan(t.sheet, excelize.TotalRows)
 		if err != nil {
 			return err
@@ -61,46 +60,6 @@ func parseWorkbook(path string, data []byte, q query) (*table, error) {
 		return t.divide(rows)
 	})
 	return t, err
-}
-
-// findSheet returns the sheet that best answers a query. It never chooses
-// between two that hold trials, as that would silently drop some.
-func (w *workbook) findSheet(q query) (string, error) {
-	type candidate struct {
-		name string
-		fit  fit
-		// priority is 1 for rows under the header, and 2 more for a sheet that is not hidden.
-		priority int
-	}
-	var candidates []candidate
-	for _, name := range w.GetSheetList() {
-		rows, err := w.scan(name, headRows)
-		if err != nil {
-			return "", err
-		}
-		c := candidate{name: name, fit: findHeader(rows, q)}
-		if len(rows) > c.fit.index+1 {
-			c.priority++
-		}
-		if visible, _ := w.GetSheetVisible(name); visible && len(rows) > 0 {
-			c.priority += 2
-		}
-		candidates = append(candidates, c)
-	}
-	if len(candidates) == 0 {
-		return "", damaged(w.path, errors.New("it has no sheet"))
-	}
-	rank := func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(b.fit.found, a.fit.found), cmp.Compare(b.priority, a.priority))
-	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Or(rank(a, b), b.fit.compare(a.fit)) })
-	best := candidates[0]
-	if len(candidates) > 1 && len(q.parameters) > 0 && best.fit.found == len(q.names()) &&
-		best.priority%2 == 1 && rank(best, candidates[1]) == 0 {
-		return "", invalidf("%s: sheets %q and %q both have rows under the study's columns; join them, or hide the one not to be read",
-			w.path, best.name, candidates[1].name)
-	}
-	return best.name, nil
 }
 
 // scan returns up to limit rows that have a value or a formula, as they are stored.

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"unicode/utf8"
 
@@ -70,10 +71,13 @@ func (w *workbook) bytes() ([]byte, error) {
 	return buffer.Bytes(), err
 }
 
-func encodeWorkbook(records [][]lode.Value) ([]byte, error) {
+func encodeWorkbook(sheet string, records [][]lode.Value) ([]byte, error) {
 	w := &workbook{File: excelize.NewFile(), formats: map[int]numberFormat{}}
 	defer w.Close() //nolint:errcheck // it holds only memory
-	sheet := w.GetSheetName(0)
+	sheet = cmp.Or(sheet, w.GetSheetName(0))
+	if err := w.SetSheetName(w.GetSheetName(0), sheet); err != nil {
+		return nil, invalidf("no sheet can be named %s: %w", quote(sheet), err)
+	}
 	for column, heading := range records[0] {
 		if err := w.widen(sheet, column, heading.String()); err != nil {
 			return nil, err
