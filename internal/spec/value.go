@@ -17,10 +17,11 @@ const (
 	kindNumber valueKind = iota
 	kindText
 	kindBool
+	kindStructured
 )
 
-// Value is one parameter's setting: a number, a text or a boolean.
-// Values can be compared with ==. The zero Value is the number 0.
+// Value is one parameter's setting: a number, a text or a boolean. Read from JSON, it may also be
+// null, a list or a mapping, which are categories. Values can be compared with ==. The zero Value is the number 0.
 type Value struct {
 	kind   valueKind
 	number float64 // 1 or 0 for a boolean
@@ -49,7 +50,7 @@ func Bool(truth bool) Value {
 // IsNumber reports whether v is a number.
 func (v Value) IsNumber() bool { return v.kind == kindNumber }
 
-// Float returns a number's value, 1 for true, and 0 for false or a text.
+// Float returns a number's value, 1 for true, and 0 for anything else.
 func (v Value) Float() float64 { return v.number }
 
 // Int returns Float rounded to the nearest integer.
@@ -58,11 +59,11 @@ func (v Value) Int() int { return int(math.Round(v.number)) }
 // Bool reports whether v is the boolean true.
 func (v Value) Bool() bool { return v == Bool(true) }
 
-// String returns a text as it is, "true" or "false", or a number in plain
-// decimal with the fewest digits that read back exactly.
+// String returns a text as it is, and anything else as JSON. A number is in plain
+// decimal, with the fewest digits that read back exactly.
 func (v Value) String() string {
 	switch v.kind {
-	case kindText:
+	case kindText, kindStructured:
 		return v.text
 	case kindBool:
 		return strconv.FormatBool(v.Bool())
@@ -71,7 +72,7 @@ func (v Value) String() string {
 	}
 }
 
-// MarshalJSON writes a JSON number, string or boolean.
+// MarshalJSON writes the value as JSON.
 func (v Value) MarshalJSON() ([]byte, error) {
 	if v.kind == kindText {
 		return json.Marshal(v.text)
@@ -82,7 +83,7 @@ func (v Value) MarshalJSON() ([]byte, error) {
 	return []byte(v.String()), nil
 }
 
-// UnmarshalJSON reads a JSON number, string or boolean.
+// UnmarshalJSON reads any JSON value.
 func (v *Value) UnmarshalJSON(data []byte) error {
 	if number, err := strconv.ParseFloat(string(data), 64); err == nil && isFinite(number) {
 		*v = Number(number) // the usual case, for which a second decoder would cost most of the time
@@ -100,7 +101,9 @@ func (v *Value) UnmarshalJSON(data []byte) error {
 	case bool:
 		*v = Bool(decoded)
 	default:
-		return fmt.Errorf("a parameter's value must be a number, a string or a boolean, not %s", data)
+		value, err := structured(data)
+		*v = value
+		return err
 	}
 	return nil
 }

@@ -14,10 +14,13 @@ import (
 	"golang.org/x/term"
 
 	"github.com/lode/lode/internal/app/table"
+	"github.com/lode/lode/internal/spec"
 )
 
 // console is where all output goes, so that users' text cannot drive a terminal.
 type console struct {
+	// reals are those of the study that was loaded.
+	reals          spec.Reals
 	stdout, stderr io.Writer
 	json           bool
 }
@@ -105,14 +108,14 @@ func visibleCells(row []string) []string {
 
 // writeJSON writes a value to standard output on one line.
 func writeJSON[T any](c *console, value T) error {
-	var encoded strings.Builder
+	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
 	// encoding/json leaves DEL and the hazards beyond ASCII as they are.
-	_, err := fmt.Fprintln(c.stdout, escaped(strings.TrimSpace(encoded.String()), func(r rune) string { return fmt.Sprintf(`\u%04x`, r) }))
+	_, err := fmt.Fprintln(c.stdout, escaped(string(c.reals.InDocument(bytes.TrimSpace(encoded.Bytes()))), func(r rune) string { return fmt.Sprintf(`\u%04x`, r) }))
 	return err
 }
 

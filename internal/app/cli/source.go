@@ -64,10 +64,13 @@ func (s *source) loadOutline(path string) (studyfile.Study, error) {
 	if err := checkStudyPath(path); err != nil {
 		return studyfile.Study{}, err
 	}
-	return studyfile.LoadOutline(path)
+	file, err := studyfile.LoadOutline(path)
+	s.out.reals = file.Reals
+	return file, err
 }
 
 func (s *source) override(file studyfile.Study) (_ studyfile.Study, err error) {
+	s.out.reals = file.Reals
 	if s.flags.Changed("seed") {
 		file.Seed = &s.seed
 	}

@@ -20,12 +20,18 @@ type Subject struct {
 	PoolUnknown bool
 
 	source *study.Study
+	// stored holds each trial's point as the source knows it, by number.
+	stored map[int]lode.Params
 }
 
 // SubjectOf returns a study as it now stands.
 func SubjectOf(ctx context.Context, name string, source *study.Study) (Subject, error) {
 	snapshot, err := source.Snapshot(ctx)
-	return Subject{Snapshot: snapshot, Name: name, source: source}, err
+	stored := make(map[int]lode.Params, len(snapshot.Trials))
+	for _, trial := range snapshot.Trials {
+		stored[trial.Number] = trial.Params
+	}
+	return Subject{Snapshot: withTextCategories(snapshot), Name: name, source: source, stored: stored}, err
 }
 
 // History is what can be said of a study with no model.

@@ -103,7 +103,7 @@ func (a *analysis) compare(ctx context.Context) error {
 	if a.Baseline == nil || a.Best == nil {
 		return nil
 	}
-	comparison, err := a.source.Compare(ctx, a.anchor)
+	comparison, err := a.source.Compare(ctx, lode.Trial{Params: a.stored[a.anchor.Number]})
 	if err != nil {
 		return err
 	}

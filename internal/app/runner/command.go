@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/spec"
 )
 
 // Command is a program to tune. Its methods may be called concurrently.
@@ -32,6 +33,8 @@ type Command struct {
 	// Parameters names every parameter. One that an attempt lacks is inactive, and
 	// an argument or a variable that names it is left out.
 	Parameters []string
+	// Reals says how LODE_PARAMS spells them.
+	Reals spec.Reals
 	// Objectives and Required name the results without which a trial fails.
 	Objectives, Required []string
 	// Context names the parameters whose values the program may report, as results.

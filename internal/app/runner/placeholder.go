@@ -137,11 +137,11 @@ func (c Command) texts() []string {
 }
 
 // variables returns the NAME=value pairs that every command gets.
-func (a Attempt) variables() []string {
+func (c Command) variables(a Attempt) []string {
 	params, _ := json.Marshal(a.Params) // only a non-finite number could fail, and no space has one
 	return []string{
 		trialVariable + "=" + strconv.Itoa(a.Trial),
 		slotVariable + "=" + strconv.Itoa(a.Slot),
-		paramsVariable + "=" + string(params),
+		paramsVariable + "=" + string(c.Reals.InPoint(params)),
 	}
 }

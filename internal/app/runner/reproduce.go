@@ -29,7 +29,7 @@ func (c Command) ReproduceSetup(attempt Attempt) string {
 func (c Command) line(attempt Attempt, withVariables bool) string {
 	args, env := c.expand(attempt)
 	if withVariables {
-		env = append(env, attempt.variables()...)
+		env = append(env, c.variables(attempt)...)
 	}
 	dir := c.Dir
 	if isCurrentFolder(dir) {

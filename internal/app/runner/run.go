@@ -157,7 +157,7 @@ func (c Command) prepare(attempt Attempt) (*exec.Cmd, error) {
 		return nil, err
 	}
 	cmd := &exec.Cmd{Path: path, Args: args, Dir: c.Dir}
-	cmd.Env = slices.Concat(cmd.Environ(), env, attempt.variables())
+	cmd.Env = slices.Concat(cmd.Environ(), env, c.variables(attempt))
 	return cmd, nil
 }
 

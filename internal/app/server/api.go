@@ -28,7 +28,9 @@ func list[T any](items []T, err error) (*answer[[]T], error) {
 }
 
 func (s *Server) addAPI(mux *http.ServeMux) {
-	api := humago.New(mux, newAPIConfig())
+	config := newAPIConfig()
+	config.Transformers = append(config.Transformers, s.writeReals)
+	api := humago.New(mux, config)
 	s.schemas = api.OpenAPI().Components.Schemas
 	get := func(id, path, summary string) huma.Operation {
 		return huma.Operation{OperationID: id, Method: http.MethodGet, Path: path, Summary: summary}
@@ -95,7 +97,10 @@ func newAPIConfig() huma.Config {
 type valueSchema struct{}
 
 func (valueSchema) Schema(huma.Registry) *huma.Schema {
-	return &huma.Schema{OneOf: []*huma.Schema{{Type: huma.TypeNumber}, {Type: huma.TypeString}, {Type: huma.TypeBoolean}}}
+	return &huma.Schema{OneOf: []*huma.Schema{
+		{Type: huma.TypeNumber}, {Type: huma.TypeString}, {Type: huma.TypeBoolean},
+		{Type: huma.TypeArray, Items: &huma.Schema{}}, {Type: huma.TypeObject, Nullable: true},
+	}}
 }
 
 // finishDocument says what the Go types cannot: that answers may gain fields, and that their arrays are never null.

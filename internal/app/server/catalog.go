@@ -23,6 +23,8 @@ const mostOpen = 16
 type catalog struct {
 	db    *store.Store
 	cores int
+	// only is the one study of a [Local] server.
+	only *entry
 
 	// creating makes finding that a name is free, and taking it, one step.
 	creating sync.Mutex
@@ -35,6 +37,8 @@ type entry struct {
 	stored store.Study
 	used   time.Time // guarded by the catalog's mutex
 	file   studyfile.Study
+	// local marks a study that was read with its files.
+	local bool
 	// pooledAt is, for a study with candidates, the revision at which its trials were made to stand in for them.
 	pooledAt int64
 	// records never fits a model, so reading trials and telling results wait for none.
@@ -48,6 +52,9 @@ type entry struct {
 
 // find returns a study as the database now defines it: another process may have edited or replaced it.
 func (c *catalog) find(ctx context.Context, name string) (*entry, error) {
+	if c.only != nil {
+		return c.only, nil
+	}
 	stored, err := c.db.Find(ctx, name)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, refusal(http.StatusNotFound, "path.study", fmt.Sprintf("there is no study named %q", name))
@@ -111,7 +118,7 @@ func (c *catalog) load(ctx context.Context, stored store.Study, revision int64) 
 	return e, err
 }
 
-func (e *entry) isPooled() bool { return e.file.Options.Candidates != nil }
+func (e *entry) isPooled() bool { return e.file.Options.Candidates != nil && !e.local }
 
 // modeled returns the study that holds the model and takes new trials. It refuses an edit as `lode ask` does.
 func (e *entry) modeled(ctx context.Context, db *store.Store) (_ *study.Study, err error) {

@@ -10,6 +10,7 @@ import (
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/lazy"
 	"github.com/lode/lode/internal/app/table"
+	"github.com/lode/lode/internal/spec"
 )
 
 const (
@@ -106,19 +107,29 @@ func parameterLines(p lode.Parameter, descriptors string) []string {
 	if descriptors != "" {
 		return []string{key + " {descriptors: " + spellText(descriptors) + "}"}
 	}
+	when := ""
+	if p.When != "" {
+		when = "when: " + spellText(p.When)
+	}
+	inline := func(domain string) string { return key + " {" + strings.TrimSuffix(domain+", "+when, ", ") + "}" }
 	if p.Values == nil {
-		return []string{key + " {" + spellRange(p) + "}"}
+		return []string{inline(spellRange(p))}
 	}
 	values := make([]string, len(p.Values))
 	for i, value := range p.Values {
-		values[i] = spellValue(value)
+		if values[i] = spellValue(value); value.IsNumber() && isWhole(value) && hasFraction(p.Values) {
+			values[i] = spec.SpellReal(value.Float())
+		}
 	}
-	if line := key + " {values: [" + strings.Join(values, ", ") + "]}"; utf8.RuneCountInString(line) <= lineWidth {
+	if line := inline("values: [" + strings.Join(values, ", ") + "]"); utf8.RuneCountInString(line) <= lineWidth {
 		return []string{line}
 	}
 	lines := []string{key, "    values:"}
 	for _, value := range values {
 		lines = append(lines, "      - "+value)
+	}
+	if when != "" {
+		lines = append(lines, "    "+when)
 	}
 	return lines
 }

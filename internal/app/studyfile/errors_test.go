@@ -67,7 +67,7 @@ var mistakes = [][2]string{
 	{minimal + "  x: {min: 1, max: 2, type: float}", `4: parameters.x.type: expected "int" or "real"`},
 	{minimal + "  x: {values: []}", "4: parameters.x.values: the list is empty"},
 	{minimal + "  x: {values: [1], min: 0}", "4: parameters.x.min: this is for a range"},
-	{minimal + "  x: {values: [a, null]}", "4: parameters.x.values.1: expected a number, true, false or text"},
+	{minimal + "  x: {values: [a, {rate}]}", "4: parameters.x.values.1: YAML reads the braces in {rate} as a mapping"},
 	{minimal + "  x: {values: [9007199254740993]}", "4: parameters.x.values.0: 9007199254740993 has more digits"},
 
 	{minimal + "  x: {values: [1], was: rate}", `4: parameters.x.was: "rate" is still the name of a parameter`},

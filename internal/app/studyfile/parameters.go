@@ -20,7 +20,13 @@ func (s *Study) readSpace(root field) error {
 	}
 	candidates, pooled := root.given("candidates")
 	if pooled && parameters.node.Kind == yaml.SequenceNode {
-		return s.readPoolColumns(candidates, parameters)
+		err := s.readPoolColumns(candidates, parameters)
+		for _, p := range s.Space {
+			if hasFraction(p.Values) {
+				put(&s.Reals, p.Name, nil)
+			}
+		}
+		return err
 	}
 	if err := s.readParameters(parameters); err != nil || !pooled {
 		return err
@@ -43,6 +49,7 @@ func (s *Study) readParameters(f field) error {
 			return err
 		}
 		s.Space = append(s.Space, parameter)
+		s.noteReals(entry, parameter)
 		if looksWhole(parameter) && parameter.Role != spec.Context && !entry.has("type") && !entry.has("step") {
 			warning := problemAt(entry.line, `the bounds are whole, but the values tried will have fractions; `+
 				`add "type: int", or "type: real" if that is what you want`)

@@ -88,7 +88,7 @@ func (f field) boolean() (bool, error) {
 // value returns a parameter's value. Here quotes matter: "16" is text.
 func (f field) value() (lode.Value, error) {
 	if f.node.Kind != yaml.ScalarNode || f.isNull() {
-		return lode.Value{}, f.expected(`a number, true, false or text (in quotes if it is "", "null" or "~")`)
+		return f.structured()
 	}
 	if f.node.Tag == "!!bool" {
 		truth, err := f.boolean()

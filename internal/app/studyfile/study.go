@@ -2,6 +2,7 @@
 package studyfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -27,6 +28,8 @@ type Study struct {
 	Options lode.Options
 	// Spec is Space and Options as checked. It is nil in an outline with candidates.
 	Spec *spec.Spec
+	// Reals is for every front that writes a point as JSON.
+	Reals spec.Reals
 	// Measures names the results that the study goes by. Its Objectives are those that a trial must report.
 	Measures table.Measures
 	// Was holds, under a parameter's name, the name that earlier trials know it by.
@@ -80,6 +83,12 @@ func load(path string, outline bool) (Study, error) {
 	s.outline = outline
 	return s.filledFrom(data)
 }
+
+// LoadText is like [Load] for a file at path that would hold the given text.
+func LoadText(path, text string) (Study, error) { return parse(path, []byte(text)) }
+
+// PlannedBudget returns the file's budget, or the default.
+func (s Study) PlannedBudget() int { return *cmp.Or(s.Budget, new(lode.DefaultBudget)) }
 
 func readStart(path string, limit int64) ([]byte, error) {
 	file, err := os.Open(path)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/table"
+	"github.com/lode/lode/internal/spec"
 )
 
 // minimal takes lines 1 to 3, and ends inside parameters.
@@ -75,6 +76,7 @@ func TestEveryKey(t *testing.T) {
 				Lengthscales: map[string]float64{"rate": 0.1}, LengthscaleRanges: map[string]lode.Range{"layers": {Min: 1, Max: 4}},
 			},
 		},
+		Reals:    spec.Reals{"rate": nil, "dropout": nil},
 		Measures: table.Measures{Objectives: []string{"Yield (%)"}},
 		Seed:     new(int64(-9007199254740993)), Budget: new(60),
 		Command: []string{"train", "010", "1.50", "1e3", "~", "True", "--rate={rate}"},

@@ -171,7 +171,7 @@ func (s Study) Context() (names []string) {
 // Tuned returns the file's command, as a trial runs it.
 func (s Study) Tuned() runner.Command {
 	return runner.Command{
-		Args: s.Command, Setup: s.Setup, Cleanup: s.Cleanup, Env: s.Env, Dir: s.Dir, StageDir: s.Dir, Parameters: s.parameterNames(),
+		Args: s.Command, Setup: s.Setup, Cleanup: s.Cleanup, Env: s.Env, Dir: s.Dir, StageDir: s.Dir, Parameters: s.parameterNames(), Reals: s.Reals,
 		Objectives: s.Measures.Objectives, Required: s.Measures.Others, Context: s.Context(), Patterns: s.Patterns, Step: s.Options.Prune,
 	}
 }

@@ -87,12 +87,20 @@ func (t *table) draft(objective lode.Objective, further ...lode.Objective) (*Dra
 			}
 			parameter = numericParameter(p.name, values)
 		}
+		if len(values) < len(rows) {
+			values = nil // With blanks it is no part of a mixture.
+		}
 		d.Space, numbers = append(d.Space, parameter), append(numbers, values)
+	}
+	d.findMixture(numbers)
+	if t.isOptunas() {
+		if err := t.explainBlanks(d, rows); err != nil {
+			return nil, err
+		}
 	}
 	if len(d.Space) == 0 {
 		return nil, invalidf("%s: no column can serve as a parameter. %s", t.place(), strings.Join(d.Remarks, " "))
 	}
-	d.findMixture(numbers)
 	t.query = queryFor(d.Space, measuresOf(d.Objective, d.Further))
 	if _, err := t.trials(d.Space, t.query.results); err != nil {
 		return nil, err
@@ -133,12 +141,16 @@ func (t *table) trialRows() ([]row, error) {
 }
 
 func (t *table) numbers(rows []row, column int) ([]float64, error) {
-	values := make([]float64, len(rows))
-	for i, r := range rows {
-		var err error
-		if values[i], err = t.number(r, column); err != nil {
+	var values []float64
+	for _, r := range rows {
+		if r.blank(column) {
+			continue
+		}
+		value, err := t.number(r, column)
+		if err != nil {
 			return nil, err
 		}
+		values = append(values, value)
 	}
 	return values, nil
 }

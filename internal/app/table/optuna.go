@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/lode/lode"
 )
 
 // Optuna's trials_dataframe() has the columns number, value, params_NAME,
@@ -22,6 +24,8 @@ func isOptunaHeader(names []string, q query) bool {
 			return strings.HasPrefix(name, optunaParameter) && !slices.Contains(q.parameters, name)
 		})
 }
+
+func (t *table) isOptunas() bool { return isOptunaHeader(t.header.cells, t.query) }
 
 func isOptunaValue(name string) bool {
 	return name == optunaValue || strings.HasPrefix(name, "value_") || strings.HasPrefix(name, "values_")
@@ -50,20 +54,52 @@ func fromOptunaHeader(header []string, q query) []string {
 			continue
 		}
 		names[i] = name
-		if short := optunaResultName(name); !taken(short) {
+		// An attribute stands for an objective only under its very name: Loss may be another figure than loss.
+		short := optunaResultName(name)
+		isNamesake := func(objective string) bool { return objective != short && strings.EqualFold(objective, short) }
+		if !taken(short) && (isOptunaValue(name) || !slices.ContainsFunc(q.results.Objectives, isNamesake)) {
 			names[i] = short
 		}
 	}
-	for k, objective := range q.results.Objectives {
-		unnamed := optunaValue
-		if len(q.results.Objectives) > 1 {
-			unnamed = "values_" + strconv.Itoa(k)
+	// The objectives that have no column by now take the values that the study has no other use for. Numbered
+	// ones go in order. Named ones are sorted by name in the table, so only a single one can be told.
+	var spare []int
+	lacking := slices.DeleteFunc(slices.Clone(q.results.Objectives), taken)
+	for i, name := range header {
+		if isOptunaValue(name) && !slices.ContainsFunc(q.results.names(), func(result string) bool { return strings.EqualFold(result, names[i]) }) {
+			spare = append(spare, i)
 		}
-		if i := slices.Index(header, unnamed); i >= 0 && !taken(objective) {
+	}
+	for k, objective := range q.results.Objectives {
+		i := slices.Index(header, "values_"+strconv.Itoa(k))
+		if len(spare) == 1 && len(lacking) == 1 && i < 0 {
+			i = spare[0]
+		}
+		if slices.Contains(spare, i) && slices.Contains(lacking, objective) {
 			names[i] = objective
 		}
 	}
 	return names
+}
+
+// isCutShort reports a trial of Optuna's that ended, or was exported, before it had asked for every active parameter.
+// It has no point to learn from.
+func (t *table) isCutShort(r row, c *resultColumns) bool {
+	if c.optunaSpace == nil || strings.EqualFold(t.text(r, c.state), string(lode.Complete)) {
+		return false
+	}
+	point := lode.Params{}
+	for _, column := range c.parameters {
+		value, err := column.value(r)
+		if _, listed := column.listed(r); r.blank(column.index) && !listed && column.past == nil {
+			continue
+		} else if err != nil {
+			return false // Reading the row says why.
+		}
+		point[column.name] = value
+	}
+	_, err := c.optunaSpace.Encode(nil, make([]float64, len(c.parameters)), point)
+	return err != nil
 }
 
 func optunaResultName(name string) string {

@@ -1,6 +1,8 @@
 package table
 
 import (
+	"cmp"
+	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,8 +25,10 @@ type parameterColumn struct {
 	// A category is known by its exact text, by its folded text or, if it is or
 	// looks like a number, by that. A key that two share is left out.
 	exact, folded map[string]lode.Value
-	numbers       map[float64]lode.Value
-	listsNumbers  bool
+	// structured holds null, lists and mappings by their [looseKey].
+	structured   map[string]lode.Value
+	numbers      map[float64]lode.Value
+	listsNumbers bool
 }
 
 func isNumeric(parameter lode.Parameter) bool {
@@ -44,6 +48,9 @@ func (t *table) parameterColumns(space lode.Space) ([]parameterColumn, error) {
 		c := parameterColumn{table: t, name: parameter.Name, index: index, numeric: isNumeric(parameter), past: past, conditional: parameter.When != "", role: parameter.Role}
 		if !c.numeric {
 			c.list(parameter.Values)
+			c.structured = uniquely(parameter.Values, func(v lode.Value) (string, bool) {
+				return looseKey(v.String()), spec.IsStructured(v) || v == lode.Text("None") && t.isOptunas()
+			})
 		}
 		columns[i] = c
 	}
@@ -144,8 +151,19 @@ func (c *parameterColumn) listed(r row) (lode.Value, bool) {
 		}
 	}
 	value, ok := c.folded[fold(unescape(trim(cell)))]
+	if !ok && len(c.structured) > 0 {
+		if json.Unmarshal([]byte(cell), &value) == nil { // which spells its numbers and escapes in one way
+			cell = value.String()
+		}
+		value, ok = c.structured[looseKey(cell)]
+	}
 	return value, ok
 }
+
+var pythonic = strings.NewReplacer(" ", "", `"`, "", "'", "", ",)", "]", "(", "[", ")", "]", "none", "null")
+
+// looseKey is the same for a value as JSON and Python write it: [64,null] and (64, None). pandas leaves None blank.
+func looseKey(text string) string { return cmp.Or(pythonic.Replace(strings.ToLower(text)), "null") }
 
 // spreadsheetTruth reads the words that spreadsheets, in the commonest languages, save truth values as.
 func spreadsheetTruth(text string) (truth, ok bool) {

@@ -19,6 +19,8 @@ type profile struct {
 	// measured marks a column that the file's writer is known to use for a
 	// result, and optimized one that it uses for the objective.
 	measured, optimized bool
+	// suggested marks a column that the writer is known to use for a parameter.
+	suggested bool
 	// chosen marks an objective after the first.
 	chosen bool
 
@@ -38,11 +40,12 @@ var datePattern = lazy.Pattern(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]
 
 func (t *table) profiles(rows []row) []profile {
 	profiles := make([]profile, len(t.names))
-	fromOptuna := isOptunaHeader(t.header.cells, t.query)
+	fromOptuna := t.isOptunas()
 	for column := range profiles {
 		p := t.profile(rows, column)
 		if written := t.header.cell(column); fromOptuna {
 			p.measured, p.optimized = !strings.HasPrefix(written, optunaParameter), isOptunaValue(written)
+			p.suggested = !p.measured
 		}
 		profiles[column] = p
 	}
@@ -130,6 +133,8 @@ func (p profile) irrelevance() string {
 		return "it is Optuna's own"
 	case strings.HasSuffix(name, noiseSuffix):
 		return "it is the noise of a result"
+	case p.suggested && name != "slot" && name != "trial":
+		return ""
 	case p.consistsOf(identityWords), p.endsIn("id uuid"), strings.HasPrefix(name, "unnamed:"):
 		return "its name is that of an identifier"
 	case 2*p.dates > p.filled(), p.endsIn(dateWords):
@@ -152,6 +157,8 @@ func (p profile) objection() string {
 		return p.irrelevance()
 	case p.filled() == 0:
 		return "it is empty"
+	case p.suggested:
+		return ""
 	case p.measured:
 		return "it is another result"
 	case p.firstBlank > 0:

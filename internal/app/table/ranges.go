@@ -92,13 +92,19 @@ func isBareName(name string) bool {
 	return err == nil && len(syntax.Mentions()) == 1
 }
 
+// spellName writes a name as an expression takes it.
+func spellName(name string) string {
+	if isBareName(name) {
+		return name
+	}
+	return "`" + strings.ReplaceAll(name, "`", "``") + "`"
+}
+
 func (d *Draft) makeMixture(parts lode.Space, columns [][]float64, total float64) {
 	terms := make([]string, len(parts))
 	for i, part := range parts {
 		parts[i] = lode.Real(part.Name, slices.Min(columns[i]), slices.Max(columns[i]))
-		if terms[i] = part.Name; !isBareName(part.Name) {
-			terms[i] = "`" + strings.ReplaceAll(part.Name, "`", "``") + "`"
-		}
+		terms[i] = spellName(part.Name)
 	}
 	sum := strings.Join(terms, " + ")
 	d.Constraints = append(d.Constraints, fmt.Sprintf("%s == %g", sum, total))

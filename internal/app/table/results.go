@@ -6,6 +6,7 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/ledger"
+	"github.com/lode/lode/internal/spec"
 )
 
 // Measures names the results that a study goes by. A table needs a column for each.
@@ -60,6 +61,8 @@ type resultColumns struct {
 	// others hold numbers, and texts hold text in some row.
 	others, texts []int
 	bookkeeping
+	// optunaSpace is the checked space, if the table is Optuna's.
+	optunaSpace *spec.Spec
 }
 
 // measureColumn is where a result that the study names stands, and its noise.
@@ -76,7 +79,7 @@ func (t *table) trials(space lode.Space, results Measures) ([]lode.Trial, error)
 	trials := make([]lode.Trial, 0, len(t.rows))
 	var found faults
 	for _, r := range t.rows {
-		if !slices.ContainsFunc(columns.objectives, func(c measureColumn) bool { return !r.blank(c.index) }) && holdsNoPoint(r, columns.parameters) {
+		if !slices.ContainsFunc(columns.objectives, func(c measureColumn) bool { return !r.blank(c.index) }) && holdsNoPoint(r, columns.parameters) || t.isCutShort(r, columns) {
 			continue
 		}
 		trial, err := t.trial(r, columns)
@@ -131,6 +134,9 @@ func (t *table) resultColumns(space lode.Space, results Measures) (*resultColumn
 	}
 	if c.bookkeeping, err = t.bookkeeping(); err != nil {
 		return nil, err
+	}
+	if t.isOptunas() {
+		c.optunaSpace, _ = spec.New(space, spec.Options{}) // That of a related study does not check, and any value may be missing there.
 	}
 	if c.state != absent {
 		c.others, err = t.otherResultColumns(c)
