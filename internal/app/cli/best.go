@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lode/lode"
-	"github.com/lode/lode/internal/app/confirm"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/app/studyfile"
 )
@@ -35,17 +34,6 @@ With several objectives, it is the member of "lode front" that balances them.`,
 	})
 }
 
-// recommendation is the best trial, with what fresh runs have shown of it.
-type recommendation struct {
-	lode.Trial
-	// Gain is that of the first objective, and Gains, with several, that of each.
-	Gain  *confirm.Gain           `json:"gain,omitempty"`
-	Gains map[string]confirm.Gain `json:"gains,omitempty"`
-	// WorkloadGains is by workload and then objective. Worse names the workloads on which the baseline is better.
-	WorkloadGains map[string]map[string]confirm.Gain `json:"workload_gains,omitempty"`
-	Worse         []string                           `json:"worse,omitempty"`
-}
-
 // recommend prints the best trial and returns it.
 func recommend(ctx context.Context, out *console, file studyfile.Study, opened *study.Study) (lode.Trial, error) {
 	best, err := opened.Best(ctx)
@@ -65,17 +53,7 @@ func recommend(ctx context.Context, out *console, file studyfile.Study, opened *
 	if !out.json {
 		return best, out.columns(slices.Concat(bestRows(file, best), workloadRows(file, best), comparisonRows(file, comparison))...)
 	}
-	shown := recommendation{Trial: best, Worse: comparison.Worse(), WorkloadGains: map[string]map[string]confirm.Gain{}}
-	for _, on := range comparison.Workloads {
-		shown.WorkloadGains[on.Workload] = on.Gains
-	}
-	if gain, confirmed := comparison.Gains[objectiveOf(file)]; confirmed {
-		shown.Gain = &gain
-	}
-	if len(comparison.Gains) > 1 {
-		shown.Gains = comparison.Gains
-	}
-	return best, writeJSON(out, shown)
+	return best, writeJSON(out, comparison.Recommend(best, objectiveOf(file)))
 }
 
 // explainInfeasible adds to [lode.ErrInfeasible] how each constraint has fared.

@@ -89,7 +89,7 @@ func newRoot(out *console) *cobra.Command {
 	}
 	root.AddCommand(newInit(out), newRun(out), newSuggest(out), newAsk(out), newTell(out), newRetry(out), newImport(out), newCopy(out),
 		newBest(out), newFront(out), newTrials(out), newOutput(out), newPredict(out), newSample(out), newModel(out), newReport(out), newServe(out),
-		newWorker(out), newCancel(out), newVersion(out))
+		newWorker(out), newCancel(out), newVersion(out), newStdio(out))
 	for _, command := range root.Commands() {
 		command.Flags().BoolVar(&out.json, "json", false, "print JSON")
 		addCompletion(command)

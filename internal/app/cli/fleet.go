@@ -104,6 +104,6 @@ func asPlanned(file studyfile.Study, plan temporal.Plan) (_ studyfile.Study, err
 	if len(plan.Given) > 0 && err == nil {
 		file, err = file.Narrowed(plan.Given, nil)
 	}
-	file.Seed, file.Confirm, file.Options.Budget = plan.Seed, plan.Confirm, max(budgetOf(file), plan.Budget)
+	file.Seed, file.Confirm, file.Options.Budget = plan.Seed, plan.Confirm, max(file.PlannedBudget(), plan.Budget)
 	return file, err
 }

@@ -12,11 +12,10 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/runner"
+	"github.com/lode/lode/internal/app/schedule"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/app/studyfile"
 )
-
-const maxWorkers = 1000
 
 // tuning is one call of `lode run`.
 type tuning struct {
@@ -104,7 +103,7 @@ func (t *tuning) prepare(path string, given []string) error {
 	if err != nil {
 		return err
 	}
-	planned := budgetOf(t.file)
+	planned := t.file.PlannedBudget()
 	if !t.to.flags.Changed("budget") {
 		t.budget = planned
 	}
@@ -133,15 +132,8 @@ func (t *tuning) prepare(path string, given []string) error {
 	return t.save(isNew)
 }
 
-func budgetOf(file studyfile.Study) int {
-	if file.Budget == nil {
-		return lode.DefaultBudget
-	}
-	return *file.Budget
-}
-
 func (t *tuning) checkFlags() (time.Duration, error) {
-	err := errors.Join(checkRange("--workers", t.workers, 1, maxWorkers), checkRange("--budget", t.budget, 0, math.MaxInt32), t.line.check())
+	err := errors.Join(checkRange("--workers", t.workers, 1, schedule.MostWorkers), checkRange("--budget", t.budget, 0, math.MaxInt32), t.line.check())
 	if err != nil || !t.to.flags.Changed("timeout") {
 		return 0, err
 	}

@@ -41,7 +41,7 @@ Ctrl-C lets the running trials finish; a second Ctrl-C hands them to other worke
 }
 
 func (w *working) run(ctx context.Context, path string) error {
-	if err := checkRange("--workers", w.slots, 1, maxWorkers); err != nil {
+	if err := checkRange("--workers", w.slots, 1, schedule.MostWorkers); err != nil {
 		return err
 	}
 	file, err := w.from.load(path)

@@ -12,6 +12,9 @@ import (
 	"github.com/lode/lode/internal/ledger"
 )
 
+// MostWorkers is how many trials may run at once.
+const MostWorkers = 1000
+
 // Observer is told what a run does, from one goroutine.
 type Observer interface {
 	// Advanced is called at the start, before each Finished, and as other processes go on.

@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/confirm"
 	"github.com/lode/lode/internal/app/study"
 )
 
@@ -55,9 +56,17 @@ func inScope[T any](ctx context.Context, s *Server, in *scoped, ask func(*lode.O
 	return withModel(ctx, s, in.Study, func(modeled *study.Study) (T, error) { return study.Within(ctx, modeled, scope, ask) })
 }
 
-func (s *Server) best(ctx context.Context, in *scoped) (*answer[lode.Trial], error) {
+func (s *Server) best(ctx context.Context, in *scoped) (*answer[confirm.Recommendation], error) {
 	best, err := inScope(ctx, s, in, (*lode.Optimizer).Best)
-	return &answer[lode.Trial]{best}, err
+	if err != nil {
+		return nil, err
+	}
+	e, err := s.catalog.find(ctx, in.Study)
+	if err != nil {
+		return nil, err
+	}
+	comparison, err := e.records.Compare(ctx, best)
+	return &answer[confirm.Recommendation]{comparison.Recommend(best, e.file.Options.Objectives[0].Name)}, err
 }
 
 func (s *Server) front(ctx context.Context, in *scoped) (*answer[[]lode.Trial], error) {

@@ -38,6 +38,9 @@ type Store struct {
 	lost     atomic.Bool
 	stopping <-chan struct{}
 
+	// afterClose is set for a temporary database.
+	afterClose func() error
+
 	joining sync.Mutex
 	self    *presence // nil until the first lease
 }
@@ -47,6 +50,9 @@ func (s *Store) Close() error {
 	err := s.db.Close()
 	if s.self != nil {
 		err = errors.Join(err, s.self.leave())
+	}
+	if s.afterClose != nil {
+		err = errors.Join(err, s.afterClose())
 	}
 	return err
 }
