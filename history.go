@@ -32,8 +32,8 @@ func (o *Optimizer) currentProposer() *propose.Proposer {
 			known = estimates[trial.Number].Results
 		}
 		switch {
-		case x == nil || !ledger.IsEvidence(*trial):
-		case ledger.IsOpen(*trial):
+		case x == nil || !ledger.IsEvidence(*trial) && trial.State != Declined:
+		case ledger.IsOpen(*trial), trial.State == Declined:
 			history.Pending = append(history.Pending, x)
 		case trial.State != Failed && o.rules.Lacking(known) == "":
 			if trial.State == Pruned || rough {

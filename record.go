@@ -110,6 +110,11 @@ func (o *Optimizer) Cancel(number int) error {
 	return o.tell(ledger.Report{Number: number, State: Canceled})
 }
 
+// Decline is like [Optimizer.Cancel] for a point that is not to be suggested again.
+func (o *Optimizer) Decline(number int) error {
+	return o.tell(ledger.Report{Number: number, State: Declined})
+}
+
 func (o *Optimizer) tell(report ledger.Report) error {
 	_, err := o.change(report.Number, func(trial Trial) (Trial, bool, error) {
 		told, changed, err := o.rules.Tell(trial, report)

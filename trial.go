@@ -13,6 +13,7 @@ const (
 	Failed   = ledger.Failed   // gave no value; the search steers away from it
 	Pruned   = ledger.Pruned   // ended early; its curves or, with none, its results inform the model
 	Canceled = ledger.Canceled // set aside; it has no effect on the search
+	Declined = ledger.Declined // set aside, and not wanted again; the search keeps clear of it as of a pending trial
 )
 
 // Role is why a trial was run: "search", "baseline", or "confirm-baseline" or "confirm-winner"

@@ -22,7 +22,7 @@ func (l *Ledger) spent(s *spec.Spec, withOpen bool) float64 {
 	}
 	share, spent := l.Shares(s), 0.0
 	for _, t := range l.trials {
-		if !IsConfirmation(t) && t.State != Canceled && (withOpen || !IsOpen(t)) {
+		if !IsConfirmation(t) && !IsSetAside(t) && (withOpen || !IsOpen(t)) {
 			spent += share(f.Of(t.Params))
 		}
 	}

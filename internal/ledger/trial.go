@@ -19,6 +19,7 @@ const (
 	Failed   State = "failed"
 	Pruned   State = "pruned"
 	Canceled State = "canceled"
+	Declined State = "declined"
 )
 
 // Role is why a trial was run. Later releases may add more.
@@ -33,7 +34,7 @@ const (
 )
 
 var (
-	states = []State{Pending, Running, Complete, Failed, Pruned, Canceled}
+	states = []State{Pending, Running, Complete, Failed, Pruned, Canceled, Declined}
 	roles  = []Role{Search, Baseline, ConfirmBaseline, ConfirmWinner}
 )
 
@@ -52,6 +53,8 @@ type Trial struct {
 	Reason string `json:"reason,omitempty"`
 	// Lost marks a failure that says nothing about the point, as when its machine went down. The search ignores it.
 	Lost bool `json:"lost,omitempty"`
+	// Interrupted marks, in a listing of stored trials, a running one whose run has died. The next run takes it up.
+	Interrupted bool `json:"interrupted,omitempty"`
 	// Curves holds the interim reports of each result, by rising step. Step names what the steps count, such as "epoch".
 	Step   string               `json:"step,omitempty"`
 	Curves map[string][]Interim `json:"curves,omitempty"`
@@ -93,13 +96,16 @@ func (o Outcome) Onto(t Trial) Trial {
 // IsOpen reports whether a trial still waits for its outcome.
 func IsOpen(t Trial) bool { return t.State == Pending || t.State == Running }
 
+// IsSetAside reports a trial that will not be run, and takes up no budget.
+func IsSetAside(t Trial) bool { return t.State == Canceled || t.State == Declined }
+
 // IsConfirmation reports a fresh run of the baseline or the winner. It is no part of the search, and the
 // model never sees one: the choice of the winner must owe nothing to the readings that test it.
 func IsConfirmation(t Trial) bool { return t.Role == ConfirmBaseline || t.Role == ConfirmWinner }
 
-// IsEvidence reports whether a trial tells the search anything about its point, if only that it is taken.
+// IsEvidence reports whether a trial that has run, or will, tells the search anything about its point.
 func IsEvidence(t Trial) bool {
-	return !IsConfirmation(t) && t.State != Canceled && (t.State != Failed || !t.Lost)
+	return !IsConfirmation(t) && !IsSetAside(t) && (t.State != Failed || !t.Lost)
 }
 
 // Unplanned returns a pending trial that no policy chose. Its Policy, which programs read, is its role.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/ledger"
 	"github.com/lode/lode/internal/spell"
 )
 
@@ -24,7 +25,7 @@ func warnOfUnlisted(out *console, path string, space lode.Space, trials []lode.T
 		var strangers []lode.Value
 		rows := map[lode.Value]int{}
 		for _, trial := range trials {
-			if value, given := trial.Params[parameter.Name]; given && !listed[value] && trial.State != lode.Canceled {
+			if value, given := trial.Params[parameter.Name]; given && !listed[value] && !ledger.IsSetAside(trial) {
 				if rows[value]++; rows[value] == 1 {
 					strangers = append(strangers, value)
 				}

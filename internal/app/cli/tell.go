@@ -26,8 +26,8 @@ type telling struct {
 	out  *console
 	from *source
 
-	reason                   string
-	cancel, correct, interim bool
+	reason                            string
+	cancel, decline, correct, interim bool
 }
 
 func newTell(out *console) *cobra.Command {
@@ -53,6 +53,7 @@ It prints {"prune": false} to go on, or {"prune": true}: the trial is then prune
 	flags := command.Flags()
 	flags.StringVar(&t.reason, "failed", "", "record a failure with this `reason`; the search steers away from the point")
 	flags.BoolVar(&t.cancel, "cancel", false, "set the trial aside, with no effect on the search")
+	flags.BoolVar(&t.decline, "decline", false, "set the trial aside, and have its point not suggested again")
 	flags.BoolVar(&t.correct, "correct", false, "replace what was told before")
 	flags.BoolVar(&t.interim, "interim", false, "record a report on the way, and print whether the trial is pruned")
 	command.RunE = interruptible(t.run)
@@ -135,6 +136,10 @@ func (t *telling) report(number string, tokens []string, rules ledger.Rules) (re
 	}
 	report.State, report.Correct = lode.Complete, t.correct
 	switch failed := t.from.flags.Changed("failed"); {
+	case t.decline && (failed || t.cancel || t.interim || len(tokens) > 0):
+		return report, invalid("--decline", "cannot be combined with results, --failed, --cancel or --interim")
+	case t.decline:
+		report.State = lode.Declined
 	case t.interim && (failed || t.cancel || t.correct):
 		return report, invalid("--interim", "cannot be combined with --failed, --cancel or --correct")
 	case t.cancel && (failed || len(tokens) > 0):

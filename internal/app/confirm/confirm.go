@@ -66,7 +66,7 @@ func (d Design) pairs(trials []lode.Trial, winner, workload lode.Params) (pairs 
 		isBaseline := trial.Role == ledger.ConfirmBaseline && d.IsBaseline(trial.Params)
 		switch {
 		case !isBaseline && (trial.Role != ledger.ConfirmWinner || !d.same(trial.Params, winner)), !isOn(trial, workload),
-			trial.State == lode.Canceled, trial.State == lode.Complete && !rules.IsMeasured(trial):
+			ledger.IsSetAside(trial), trial.State == lode.Complete && !rules.IsMeasured(trial):
 			half = nil
 		case half == nil || half.Role == trial.Role:
 			half = &trials[i]

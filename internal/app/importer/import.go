@@ -42,6 +42,26 @@ func Check(definition study.Definition) (func(lode.Trial) (lode.Trial, error), e
 // its count among equal rows, so importing again changes nothing, and replicates stay.
 // The rows must have passed [Check], and the study must come from [study.Begin].
 func Import(ctx context.Context, s *study.Study, rows []lode.Trial) (Imported, error) {
+	return importSeeing(ctx, s, rows, func(*study.History, store.Change) {})
+}
+
+// ImportWithUndo is [Import], and also returns what takes it back.
+func ImportWithUndo(ctx context.Context, s *study.Study, rows []lode.Trial) (imported Imported, undos []study.Undo, err error) {
+	imported, err = importSeeing(ctx, s, rows, func(h *study.History, change store.Change) {
+		undos = nil
+		for _, trial := range change.Revised {
+			before, _ := h.Ledger.Find(trial.Number) // It was matched there.
+			undos = append(undos, s.UndoOf(trial, ledger.OutcomeOf(h.Rules.Reporting(before))))
+		}
+		for _, trial := range change.Added {
+			undos = append(undos, s.UndoOf(trial, ledger.Outcome{State: lode.Canceled}))
+		}
+	})
+	return imported, undos, err
+}
+
+// importSeeing shows each change to see before it tries to store it.
+func importSeeing(ctx context.Context, s *study.Study, rows []lode.Trial, see func(*study.History, store.Change)) (Imported, error) {
 	return study.WithLock(ctx, s, func(ctx context.Context, lock store.ProposalLock, h *study.History) (Imported, error) {
 		superseded, err := s.Store.Superseded(ctx, s.ID)
 		if err != nil {
@@ -59,6 +79,7 @@ func Import(ctx context.Context, s *study.Study, rows []lode.Trial) (Imported, e
 			change.Added = append(change.Added, row.trial)
 		}
 		imported.Added, imported.Unchanged = len(change.Added), len(rows)-len(change.Added)-len(m.revised)
+		see(h, change)
 		return imported, lock.Commit(ctx, change)
 	})
 }

@@ -34,7 +34,7 @@ func (f *Follower) look(ctx context.Context) (finished []lode.Trial, progress le
 		f.states = append(f.states, make([]lode.State, len(trials)-len(f.states))...)
 		for number := range trials {
 			if trial := &trials[number]; trial.State != f.states[number] {
-				if f.states[number] = trial.State; !ledger.IsOpen(*trial) && trial.State != lode.Canceled {
+				if f.states[number] = trial.State; !ledger.IsOpen(*trial) && !ledger.IsSetAside(*trial) {
 					finished = append(finished, *trial)
 				}
 			}

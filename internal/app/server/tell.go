@@ -20,7 +20,7 @@ import (
 
 type tellRequest struct {
 	Number  int               `json:"number" minimum:"0"`
-	State   lode.State        `json:"state,omitempty" enum:"complete,failed,canceled" doc:"complete if left out"`
+	State   lode.State        `json:"state,omitempty" enum:"complete,failed,canceled,declined" doc:"complete if left out"`
 	Results map[string]result `json:"results,omitempty" doc:"A complete trial needs every objective. A string, such as a checkpoint's path, is kept as text"`
 	Reason  string            `json:"reason,omitempty" maxLength:"10000" doc:"Why the trial failed"`
 	Correct bool              `json:"correct,omitempty" doc:"Replace what was told before"`
@@ -66,8 +66,8 @@ func (t tellRequest) report() (ledger.Report, error) {
 	switch {
 	case t.Interim && (t.State != "" || t.Reason != "" || t.Correct):
 		return report, refusal(http.StatusUnprocessableEntity, "body.interim", `an interim report has only "number" and "results"`)
-	case report.State == lode.Canceled && len(t.Results) > 0:
-		return report, refusal(http.StatusUnprocessableEntity, "body.results", "a canceled trial has none")
+	case ledger.IsSetAside(lode.Trial{State: report.State}) && len(t.Results) > 0:
+		return report, refusal(http.StatusUnprocessableEntity, "body.results", "a "+string(report.State)+" trial has none")
 	case report.State == lode.Complete && report.Reason != "":
 		return report, refusal(http.StatusUnprocessableEntity, "body.reason", `a complete trial has none; for a failure, set "state" to "failed"`)
 	case report.State == lode.Complete && len(t.Results) == 0 && !t.Interim:

@@ -22,6 +22,7 @@ type Dump struct {
 
 	study    Study
 	revision int64
+	files    Files
 	rows     [][][]any // in the order of studyTables
 }
 
@@ -41,6 +42,9 @@ func (s *Store) Dump(ctx context.Context, name string) (dump Dump, err error) {
 			if err != nil {
 				return err
 			}
+		}
+		if dump.files, err = filesOf(tx, dump.study.ID); err != nil {
+			return err
 		}
 		dump.Trials = len(dump.rows[0])
 		return tx.QueryRow(`SELECT revision, (SELECT count(*) FROM trials WHERE study_id = $1 AND state = 'running' AND lease_expires IS NOT NULL)
@@ -75,6 +79,9 @@ func (s *Store) Restore(ctx context.Context, dump Dump) error {
 		}
 		study, err := tx.createStudy(dump.study)
 		if err != nil {
+			return err
+		}
+		if err := tx.putFiles(study.ID, dump.files); err != nil {
 			return err
 		}
 		for i, part := range studyTables {

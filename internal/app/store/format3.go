@@ -8,7 +8,7 @@ import (
 	"github.com/lode/lode/internal/ledger"
 )
 
-// format3 only adds columns, each with a default, so that an older lode which has the database open
+// format3 only adds a table, and columns that have defaults, so that an older lode which has the database open
 // can finish its trials. For the same reason traces keeps its curve columns, which are no longer read.
 const format3 = `
 ALTER TABLE studies ADD COLUMN method TEXT NOT NULL DEFAULT 'null'; -- JSON: setup, env and results, as last run
@@ -20,6 +20,15 @@ ALTER TABLE trials ADD COLUMN step         TEXT    NOT NULL DEFAULT '';     -- t
 ALTER TABLE trials ADD COLUMN curves       TEXT    NOT NULL DEFAULT 'null'; -- JSON: the interim reports of each result
 
 ALTER TABLE superseded ADD COLUMN text_results TEXT NOT NULL DEFAULT 'null'; -- JSON
+
+-- A table that was uploaded for a study: its candidates, descriptors, or an earlier study.
+CREATE TABLE files (
+    study_id BIGINT NOT NULL REFERENCES studies (id),
+    name     TEXT   NOT NULL, -- as the study's text names it
+    digest   TEXT   NOT NULL, -- SHA-256 of the content
+    content  BYTEA,
+    PRIMARY KEY (study_id, name)
+);
 
 UPDATE trials SET
     role = CASE WHEN policy IN ('baseline', 'confirm-baseline', 'confirm-winner') THEN policy ELSE 'search' END,

@@ -27,18 +27,7 @@ const editAdvice = "; pass --continue if the stored results still hold, or --fre
 // Begin returns a study that trials can be added to. It creates the study in the store, or
 // records today's definition. If it refuses an edit, it changes nothing.
 func Begin(ctx context.Context, db *store.Store, definition Definition, onEdit OnEdit) (*Study, error) {
-	today := store.Study{
-		Name: definition.Name, Seed: rand.Int64N(math.MaxInt32),
-		Space: spaceToStore(definition), Objectives: definition.Options.Objectives,
-		Source: definition.Source,
-	}
-	if command := definition.Command; command != nil {
-		today.Command, today.Method = command.Args, methodOf(*command)
-	}
-	if definition.Seed != nil {
-		today.Seed = *definition.Seed
-	}
-	find := db.FindOrCreate
+	today, find := definition.ToStore(), db.FindOrCreate
 	if onEdit == Fresh {
 		find = db.Replace
 	}
@@ -67,6 +56,18 @@ func Begin(ctx context.Context, db *store.Store, definition Definition, onEdit O
 		}
 		return s, db.Update(ctx, today)
 	})
+}
+
+// ToStore returns what a database keeps of a new study.
+func (d Definition) ToStore() store.Study {
+	stored := store.Study{Name: d.Name, Seed: rand.Int64N(math.MaxInt32), Space: spaceToStore(d), Objectives: d.Options.Objectives, Source: d.Source}
+	if d.Command != nil {
+		stored.Command, stored.Method = d.Command.Args, methodOf(*d.Command)
+	}
+	if d.Seed != nil {
+		stored.Seed = *d.Seed
+	}
+	return stored
 }
 
 // spaceToStore leaves out descriptors, and the values of parameters that come from candidates, as there may be a million.

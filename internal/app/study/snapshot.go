@@ -33,6 +33,9 @@ func (s *Study) Snapshot(ctx context.Context) (Snapshot, error) {
 			Warnings: h.warnings(s.lastSpace), unfit: h.checkParameters(),
 		}, err
 	})
+	if err == nil {
+		err = s.markInterrupted(ctx, snapshot.Trials)
+	}
 	if err == nil && s.Store != nil {
 		snapshot.Finished, err = s.Store.FinishTimes(ctx, s.ID)
 	}
@@ -54,5 +57,8 @@ func (s *Study) Page(ctx context.Context, from, limit int) (page []lode.Trial, t
 		rest := h.Ledger.Trials()[min(from, total):]
 		return slices.Clone(rest[:min(limit, len(rest))]), nil
 	})
+	if err == nil {
+		err = s.markInterrupted(ctx, page)
+	}
 	return page, total, err
 }

@@ -6,7 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"math"
 	"sync"
 
 	"github.com/lode/lode"
@@ -123,7 +123,8 @@ func (s *Study) Warnings(ctx context.Context) ([]string, error) {
 
 // Trials returns every trial, in the order of time.
 func (s *Study) Trials(ctx context.Context) ([]lode.Trial, error) {
-	return WithHistory(ctx, s, func(h *History) ([]lode.Trial, error) { return slices.Clone(h.Ledger.Trials()), nil })
+	trials, _, err := s.Page(ctx, 0, math.MaxInt)
+	return trials, err
 }
 
 // WithHistory calls use with the history as it now stands in the store.

@@ -22,11 +22,15 @@ type Told struct {
 // Tell stores the outcome of a trial that was evaluated elsewhere. It waits for no fit, its cost does
 // not grow with the study, and no edit of the study stops it.
 func (s *Study) Tell(ctx context.Context, report ledger.Report) (Told, error) {
+	return s.tell(ctx, report, s.history.Rules.Tell)
+}
+
+func (s *Study) tell(ctx context.Context, report ledger.Report, rule func(lode.Trial, ledger.Report) (lode.Trial, bool, error)) (Told, error) {
 	if report.State == lode.Failed {
 		report.Reason = cmp.Or(strings.TrimSpace(report.Reason), "no reason was given")
 	}
 	rules := s.history.Rules
-	told, err := s.apply(ctx, report, func(trial lode.Trial) (lode.Trial, bool, error) { return rules.Tell(trial, report) })
+	told, err := s.apply(ctx, report, func(trial lode.Trial) (lode.Trial, bool, error) { return rule(trial, report) })
 	if _, hasStep := rules.LastStep(told.Trial); err == nil && hasStep {
 		others, _ := s.Store.LatestComplete(ctx, s.ID, ledger.UsualOf+1) // The result is stored, with a warning or without.
 		told.Warning = rules.EndedEarly(told.Trial, others)

@@ -108,7 +108,7 @@ func readInlineTrial(f field) (trial lode.Trial, err error) {
 		}
 	}
 	trial.State = lode.State(state)
-	if states := []lode.State{lode.Pending, lode.Running, lode.Complete, lode.Failed, lode.Pruned, lode.Canceled}; !slices.Contains(states, trial.State) {
+	if states := []lode.State{lode.Pending, lode.Running, lode.Complete, lode.Failed, lode.Pruned, lode.Canceled, lode.Declined}; !slices.Contains(states, trial.State) {
 		return trial, f.errorf("%q is not a state", state)
 	}
 	return trial, err

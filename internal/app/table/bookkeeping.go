@@ -114,7 +114,12 @@ type exportColumn struct {
 // bookkeepingColumns returns those that follow an export's results. Of the rarer ones it has only those that some trial needs.
 func bookkeepingColumns(trials []lode.Trial) []exportColumn {
 	columns := []exportColumn{
-		{stateColumn, func(t lode.Trial) lode.Value { return lode.Text(string(t.State)) }},
+		{stateColumn, func(t lode.Trial) lode.Value {
+			if t.Interrupted {
+				return lode.Text(interrupted)
+			}
+			return lode.Text(string(t.State))
+		}},
 		{reasonColumn, func(t lode.Trial) lode.Value { return lode.Text(t.Reason) }},
 		{roleColumn, func(t lode.Trial) lode.Value { return lode.Text(string(t.Role)) }},
 	}

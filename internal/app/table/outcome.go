@@ -27,11 +27,11 @@ func outcomeOf(text string) lode.State {
 // stateOf reads the name of a state: lode's own, or Optuna's.
 func stateOf(text string) (lode.State, bool) {
 	switch state := lode.State(strings.ToLower(text)); state {
-	case lode.Pending, lode.Running, lode.Complete, lode.Failed, lode.Canceled, lode.Pruned:
+	case lode.Pending, lode.Running, lode.Complete, lode.Failed, lode.Canceled, lode.Declined, lode.Pruned:
 		return state, true
 	case "fail":
 		return lode.Failed, true
-	case "waiting":
+	case "waiting", interrupted:
 		return lode.Pending, true
 	case "cancelled":
 		return lode.Canceled, true
@@ -40,7 +40,10 @@ func stateOf(text string) (lode.State, bool) {
 	}
 }
 
-const knownStates = "pending, running, complete, failed, pruned or canceled"
+const knownStates = "pending, running, complete, failed, pruned, canceled or declined"
+
+// interrupted is written as the state of a running trial whose run has died.
+const interrupted = "interrupted"
 
 // readMeasure gives a trial the number in a result's cell, and returns the state that the cell stands for.
 func (t *table) readMeasure(r row, c measureColumn, trial *lode.Trial) (lode.State, error) {
@@ -80,7 +83,7 @@ func (t *table) readOutcome(r row, c *resultColumns, trial *lode.Trial) error {
 		}
 		// What was typed in since the table was written outranks its state, except
 		// that a trial which ended badly may have reported a number first.
-		endedBadly := stated == lode.Failed || stated == lode.Canceled || stated == lode.Pruned
+		endedBadly := stated == lode.Failed || stated == lode.Canceled || stated == lode.Declined || stated == lode.Pruned
 		if trial.State == lode.Pending || trial.State == lode.Complete && endedBadly {
 			trial.State = stated
 		}
