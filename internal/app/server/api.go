@@ -15,8 +15,6 @@ import (
 const (
 	healthPath = "/v1/health"
 	studyPath  = "/v1/studies/{study}"
-	// Bodies are in bytes. Only a list of trials or points may be as large as an upload.
-	largestBody, largestUpload = 1 << 20, 32 << 20
 )
 
 // answer is a response with no header of its own.
@@ -36,11 +34,14 @@ func (s *Server) addAPI(mux *http.ServeMux) {
 		return huma.Operation{OperationID: id, Method: http.MethodGet, Path: path, Summary: summary}
 	}
 	post := func(id, path, summary string) huma.Operation {
-		return huma.Operation{OperationID: id, Method: http.MethodPost, Path: path, Summary: summary, MaxBodyBytes: largestBody, BodyReadTimeout: s.patience.body}
+		return huma.Operation{
+			OperationID: id, Method: http.MethodPost, Path: path, Summary: summary, MaxBodyBytes: largestBody, Middlewares: huma.Middlewares{s.awaitBody},
+			BodyReadTimeout: -1, // The body has arrived by then, and a deadline would end a long fit.
+		}
 	}
 	upload := func(id, path, summary string) huma.Operation {
 		operation := post(id, path, summary)
-		operation.MaxBodyBytes, operation.Middlewares = largestUpload, huma.Middlewares{s.admitUpload}
+		operation.MaxBodyBytes = largestUpload
 		operation.SkipValidateBody = true // The body is of the type items, which checks itself.
 		return operation
 	}
@@ -72,13 +73,14 @@ func route[I, O any](s *Server, api huma.API, operation huma.Operation, handle f
 	})
 }
 
-func (s *Server) admitUpload(ctx huma.Context, next func(huma.Context)) {
-	if err := s.uploads.enter(ctx.Context(), s.patience.core); err != nil {
-		_, w := humago.Unwrap(ctx)
+func (s *Server) awaitBody(ctx huma.Context, next func(huma.Context)) {
+	r, w := humago.Unwrap(ctx)
+	done, err := s.receive(r, int(ctx.Operation().MaxBodyBytes))
+	if err != nil {
 		s.writeError(w, err)
 		return
 	}
-	defer s.uploads.leave()
+	defer done()
 	next(ctx)
 }
 

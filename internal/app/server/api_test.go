@@ -192,6 +192,7 @@ func TestFewStudiesStayInMemory(t *testing.T) {
 	f := start(t)
 	for i := range mostOpen + 1 {
 		get[summary](f, "POST /v1/studies", strings.Replace(bowl, "bowl", fmt.Sprint(i), 1))
+		get[summary](f, fmt.Sprint("GET /v1/studies/", i), "")
 	}
 	trials := get[[]lode.Trial](f, "POST /v1/studies/0/ask", "")
 	if f.stop(); len(trials) != 1 || len(f.catalog.open) != mostOpen {

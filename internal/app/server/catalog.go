@@ -26,10 +26,8 @@ type catalog struct {
 	// only is the one study of a [Local] server.
 	only *entry
 
-	// creating makes finding that a name is free, and taking it, one step.
-	creating sync.Mutex
-	mutex    sync.Mutex
-	open     map[string]*entry
+	mutex sync.Mutex
+	open  map[string]*entry
 }
 
 // entry is a study under one text of its definition.

@@ -99,7 +99,7 @@ func (s *Server) belief(ctx context.Context, e *entry, version string) (*view, e
 		return nil, s.fits.busy()
 	}
 	defer e.belief.working.Store(false)
-	return fitted(ctx, s, func() (*view, error) {
+	return fitted(ctx, s, lane{e.stored.Name, "views"}, func() (*view, error) {
 		subject, err := e.subject(ctx)
 		if err != nil {
 			return nil, err

@@ -51,9 +51,14 @@ func within(part string, err error, skip int) error {
 	return refusal(http.StatusUnprocessableEntity, string(location), input.Reason)
 }
 
+func isRefusal(err error) bool {
+	_, explained := errors.AsType[huma.StatusError](err)
+	return explained
+}
+
 // explain gives any error a status.
 func (s *Server) explain(err error) error {
-	if _, explained := errors.AsType[huma.StatusError](err); explained {
+	if isRefusal(err) {
 		return err
 	}
 	switch {

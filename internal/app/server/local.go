@@ -17,9 +17,7 @@ func Local(db *store.Store, file studyfile.Study, begun *study.Study, faults *lo
 	s := New(db, Config{Cores: runtime.GOMAXPROCS(0), Log: faults})
 	s.catalog.only = &entry{stored: store.Study{ID: begun.ID, Name: file.Name}, file: file, local: true, records: begun, begun: begun}
 	s.patience.core = math.MaxInt64
-	for _, g := range []*gate{s.fits, s.uploads} {
-		g.admitted = make(chan struct{}, math.MaxInt32)
-	}
+	s.fits.mostInLane, s.uploads.mostInLane, s.mostBuffered = math.MaxInt, math.MaxInt, math.MaxInt64
 	mux := http.NewServeMux()
 	s.addAPI(mux)
 	return mux

@@ -15,7 +15,7 @@ func withModel[T any](ctx context.Context, s *Server, name string, use func(*stu
 	if err != nil {
 		return result, err
 	}
-	return fitted(ctx, s, func() (T, error) {
+	return fitted(ctx, s, modelLane(e.stored.Name), func() (T, error) {
 		modeled, err := e.modeled(ctx, s.db)
 		if err != nil {
 			return result, err

@@ -63,14 +63,14 @@ func (s *Server) reserve(ctx context.Context, e *entry, request study.Request, b
 // serveQueue answers a study's asks until none is left. It takes each group only once it has a core, when the group is largest.
 func (s *Server) serveQueue(e *entry) {
 	for e.asks.stayIfNeeded() {
-		refused := s.fits.enter(context.Background(), s.patience.core)
+		leave, refused := s.fits.enter(context.Background(), modelLane(e.stored.Name), s.patience.core)
 		group := e.asks.takeGroup()
 		answers, err := make([]study.Answer, len(group)), refused
 		if refused == nil {
 			if len(group) > 0 {
 				answers, err = s.askForGroup(e, group)
 			}
-			s.fits.leave()
+			leave()
 		}
 		for i, ask := range group {
 			if err != nil {

@@ -12,17 +12,12 @@ import (
 	"github.com/lode/lode"
 )
 
-// occupy takes every core, as long fits would, until free is called.
-func (f *fixture) occupy() (free func()) {
-	for range cap(f.fits.working) {
-		if err := f.fits.enter(f.t.Context(), time.Minute); err != nil {
-			f.t.Fatal(err)
-		}
-	}
+// occupy takes the turn of a study, as long fits would, until free is called.
+func (f *fixture) occupy(study string) (free func()) {
+	model, views := must(f.fits.enter(f.t.Context(), modelLane(study), time.Minute)), must(f.fits.enter(f.t.Context(), lane{study, "views"}, time.Minute))
 	return func() {
-		for range cap(f.fits.working) {
-			f.fits.leave()
-		}
+		model()
+		views()
 	}
 }
 
@@ -40,7 +35,7 @@ func (f *fixture) awaitQueued(count int) {
 func TestQueuedAsksShareATurn(t *testing.T) {
 	f := start(t)
 	stored := must(f.db.Find(t.Context(), get[summary](f, "POST /v1/studies", bowl).Name))
-	free := f.occupy()
+	free := f.occupy("bowl")
 	bodies := []string{`{"key": "a", "count": 2}`, `{}`, `{"key": "a", "count": 2}`, `{"key": "b", "count": 40, "within_budget": true}`, `{"count": 3, "same": ["kind"]}`}
 	answers := make([][]lode.Trial, len(bodies))
 	var clients sync.WaitGroup
@@ -72,11 +67,11 @@ func TestAFiniteSpaceRunsOut(t *testing.T) {
 	}
 }
 
-func TestBusyCoresRefuseFitsButNotResults(t *testing.T) {
+func TestABusyStudyRefusesFitsButNotResults(t *testing.T) {
 	f := start(t, func(s *Server) { s.patience.core = 200 * time.Millisecond })
 	get[summary](f, "POST /v1/studies", bowl)
 	get[struct{}](f, "POST /v1/studies/bowl/import", `[{"params": {"x": 0, "kind": "a"}}]`)
-	defer f.occupy()()
+	defer f.occupy("bowl")()
 	for _, line := range []string{"POST /v1/studies/bowl/ask", "GET /v1/studies/bowl/best", "GET /dashboard/bowl/belief"} {
 		r := f.send(line, "")
 		if f.refuses(r, 503, "", "busy"); r.header.Get("Retry-After") == "" {
@@ -89,21 +84,10 @@ func TestBusyCoresRefuseFitsButNotResults(t *testing.T) {
 	}
 }
 
-func TestAFullGateRefusesWithNoWait(t *testing.T) {
-	g := newGate(1, "testing")
-	entered := make(chan error, 2+waitersPerPlace)
-	for range cap(entered) {
-		go func() { entered <- g.enter(t.Context(), time.Hour) }()
-	}
-	if first, second := <-entered, <-entered; (first == nil) == (second == nil) {
-		t.Errorf("want one to enter and one to be refused, got %v and %v", first, second)
-	}
-}
-
 func TestShutdownLetsRequestsFinish(t *testing.T) {
 	f := start(t)
 	get[summary](f, "POST /v1/studies", bowl)
-	free := f.occupy()
+	free := f.occupy("bowl")
 	answer := make(chan []lode.Trial)
 	go func() { answer <- get[[]lode.Trial](f, "POST /v1/studies/bowl/ask", "") }()
 	f.awaitQueued(1)

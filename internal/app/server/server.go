@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -53,6 +54,9 @@ type Server struct {
 	schemas  huma.Registry
 	// fits admits work on a model, and uploads the large bodies, which take many times their size to decode.
 	fits, uploads *gate
+	// buffered counts the bytes that large bodies hold.
+	buffered     atomic.Int64
+	mostBuffered int64
 	// askers counts the goroutines that answer queued asks.
 	askers sync.WaitGroup
 }
@@ -63,7 +67,8 @@ func New(db *store.Store, config Config) *Server {
 	coresPerFit := min(max(config.Cores/2, 1), 4)
 	return &Server{
 		config: config, patience: usualPatience, db: db, catalog: &catalog{db: db, cores: coresPerFit, open: map[string]*entry{}},
-		fits: newGate(max(config.Cores/coresPerFit, 1), "fitting models"), uploads: newGate(2, "reading large requests"),
+		fits:    newGate(max(config.Cores/coresPerFit, 1), mostOpen, "fitting models"),
+		uploads: newGate(2, 4, "reading large requests"), mostBuffered: mostBuffered,
 	}
 }
 

@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -139,22 +140,19 @@ func (d definition) parse() (studyfile.Study, error) {
 }
 
 func (s *Server) createStudy(ctx context.Context, in *struct{ Body definition }) (*answer[summary], error) {
-	s.catalog.creating.Lock()
-	defer s.catalog.creating.Unlock()
-	file, err := in.Body.parse()
-	if err != nil {
+	file, err := fitted(ctx, s, lane{in.Body.text, "check"}, in.Body.parse)
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
-	stored, err := s.db.Find(ctx, file.Name)
-	if errors.Is(err, store.ErrNotFound) {
-		_, err = study.Begin(ctx, s.db, study.DefinitionOf(file), study.Refuse)
-	} else if err == nil && !sameJSON(stored.Source, file.Source) {
+	stored, _, err := s.db.Create(ctx, study.DefinitionOf(file).ToStore(), nil)
+	if err == nil && !sameJSON(stored.Source, file.Source) {
 		err = refusal(http.StatusConflict, "body.name", fmt.Sprintf("there is already a study named %q, with another definition", file.Name))
 	}
 	if err != nil {
 		return nil, err
 	}
-	return s.getStudy(ctx, &Named{file.Name})
+	described, err := s.summarize(ctx, stored)
+	return &answer[summary]{described}, err
 }
 
 // sameJSON disregards the order of keys, which some clients do not keep.
