@@ -20,10 +20,17 @@ type Browser struct {
 	// Page gives the rest of Playwright: downloads, uploads, screenshots and so on.
 	Page playwright.Page
 
-	t                *testing.T
+	t *testing.T
+	*logs
+}
+
+type logs struct {
 	mutex            sync.Mutex
 	errors, requests []string
 }
+
+// For returns the same window, for use in a subtest.
+func (b *Browser) For(t *testing.T) *Browser { return &Browser{b.Page, t, b.logs} }
 
 // Each runs a test once in each browser. It skips under -short and, unless CI is true, where a program is missing.
 func Each(t *testing.T, test func(*testing.T, *Browser)) {
@@ -61,7 +68,7 @@ func launch(t *testing.T, kind playwright.BrowserType, options playwright.Browse
 	check(t, err)
 	page.SetDefaultTimeout(float64(patience.Milliseconds()))
 
-	b := &Browser{Page: page, t: t}
+	b := &Browser{page, t, &logs{}}
 	page.OnPageError(func(err error) { b.record(&b.errors, err.Error()) })
 	page.OnConsole(func(message playwright.ConsoleMessage) {
 		if message.Type() == "error" || message.Type() == "warning" {
@@ -119,6 +126,51 @@ func (b *Browser) Choose(selector string, position int) {
 func (b *Browser) Type(selector, text string) {
 	b.t.Helper()
 	check(b.t, b.Page.Locator(selector).First().Fill(text))
+}
+
+// DoubleClick presses the mouse's button twice where an element is, whatever is there by the second time.
+func (b *Browser) DoubleClick(selector string, apart time.Duration) {
+	b.t.Helper()
+	b.Click(selector)
+	time.Sleep(apart)
+	check(b.t, b.Page.Mouse().Down())
+	check(b.t, b.Page.Mouse().Up())
+}
+
+// Press presses a key, such as "Enter", in an element.
+func (b *Browser) Press(selector, key string) {
+	b.t.Helper()
+	check(b.t, b.Page.Locator(selector).First().Press(key))
+}
+
+// Upload chooses a file for a file input.
+func (b *Browser) Upload(selector, path string) {
+	b.t.Helper()
+	check(b.t, b.Page.Locator(selector).First().SetInputFiles(path))
+}
+
+// Download clicks an element, and saves the file that the page then offers.
+func (b *Browser) Download(selector, path string) {
+	b.t.Helper()
+	download, err := b.Page.ExpectDownload(func() error { return b.Page.Locator(selector).First().Click() })
+	check(b.t, err)
+	check(b.t, download.SaveAs(path))
+}
+
+// Resize sets the size of the window, in pixels.
+func (b *Browser) Resize(width, height int) {
+	b.t.Helper()
+	check(b.t, b.Page.SetViewportSize(width, height))
+}
+
+// Until waits for a JavaScript expression to be true.
+func (b *Browser) Until(expression string) {
+	b.t.Helper()
+	for start := time.Now(); b.Eval("Boolean("+expression+")") != "true"; time.Sleep(20 * time.Millisecond) {
+		if time.Since(start) > patience {
+			b.t.Fatalf("%s is still false; the console has %q", expression, b.Errors())
+		}
+	}
 }
 
 // Eval returns the value of a JavaScript expression, as text.

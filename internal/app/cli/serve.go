@@ -6,6 +6,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
 	"log"
 	"net"
 	"os"
@@ -34,24 +35,26 @@ type serving struct {
 
 func newServe(out *console) *cobra.Command {
 	command := &cobra.Command{
-		Use:   "serve --db DATABASE",
+		Use:   "serve",
 		Short: "Serve a live dashboard and an HTTP API",
-		Long: `Serve a dashboard of every study in a database, also while "lode run" writes to it, and
-the API from /v1/studies down, which /v1/openapi.json describes. It runs no command.
+		Long: `Serve a dashboard on which to create studies, plan batches and enter results, or to watch
+"lode run", and the API from /v1/studies down, which /v1/openapi.json describes.
+It serves the study files and databases in the current folder, or one database. It runs no command.
 
 Beyond loopback, $LODE_TOKEN must hold a token that clients then send.`,
-		Example: `  lode serve --db study.db
+		Example: `  lode serve
+  lode serve --db study.db
   LODE_TOKEN=... lode serve --db team.db --listen :8443 --allow-host lode.example.org \
     --tls-cert cert.pem --tls-key key.pem`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				return fmt.Errorf("expected no argument, but got %q; --db names the database, which for NAME.yaml is NAME.db", args[0])
+				return fmt.Errorf("expected no argument, but got %q; it serves the current folder, unless --db names the database", args[0])
 			}
 			return nil
 		},
 	}
 	s, flags := &serving{out: out}, command.Flags()
-	flags.StringVar(&s.db, "db", "", "the `database`: a path, which is created if need be, or a postgres:// address (default $LODE_DB)")
+	flags.StringVar(&s.db, "db", "", "the `database`: a path, which is created if need be, or a postgres:// address (default $LODE_DB, or those in the current folder)")
 	flags.StringVar(&s.listen, "listen", "127.0.0.1:8411", "the `HOST:PORT` to listen on; port 0 takes any that is free")
 	flags.StringArrayVar(&s.hosts, "allow-host", nil, "a `name` by which clients reach the server; may be repeated")
 	flags.StringVar(&s.certificate, "tls-cert", "", "serve HTTPS with the certificate in this PEM `file`")
@@ -61,10 +64,6 @@ Beyond loopback, $LODE_TOKEN must hold a token that clients then send.`,
 }
 
 func (s *serving) run(ctx context.Context, _ []string) (err error) {
-	path := cmp.Or(s.db, os.Getenv("LODE_DB"))
-	if path == "" {
-		return invalid("--db", "name the database, here or in LODE_DB; that of NAME.yaml is NAME.db")
-	}
 	address, err := net.ResolveTCPAddr("tcp", s.listen)
 	if err != nil {
 		return invalid("--listen", "expected HOST:PORT, such as 127.0.0.1:8411: %v", err)
@@ -77,22 +76,36 @@ func (s *serving) run(ctx context.Context, _ []string) (err error) {
 	if err != nil {
 		return fmt.Errorf("%w; --listen names another address", err)
 	}
-	isNew := !store.IsServer(path) && !isFile(path)
-	db, err := store.Open(ctx, path)
+	storage, opened, err := s.open(ctx)
 	if err != nil {
 		return errors.Join(err, listener.Close())
 	}
-	defer func() { err = errors.Join(err, db.Close()) }()
-	db.Notice = s.out.notice
-	if isNew {
-		s.out.notice("created the database " + path)
-	}
-	if err := s.announce(store.Describe(path), listener.Addr(), config); err != nil {
+	defer func() { err = errors.Join(err, opened.Close()) }()
+	if err := s.announce(storage, listener.Addr(), config); err != nil {
 		return errors.Join(err, listener.Close())
 	}
 	runtime.GOMAXPROCS(config.Cores + spareThreads)
 	defer context.AfterFunc(ctx, func() { s.out.notice("stopping: letting the requests under way finish") })()
-	return server.New(db, config).Serve(ctx, listener)
+	return server.New(storage, config).Serve(ctx, listener)
+}
+
+// open returns the storage, and what must be closed after it was served.
+func (s *serving) open(ctx context.Context) (server.Storage, io.Closer, error) {
+	path := cmp.Or(s.db, os.Getenv("LODE_DB"))
+	if path == "" {
+		here, err := os.Getwd()
+		folder := server.NewFolder(here, s.out.notice)
+		return folder, folder, err
+	}
+	isNew := !store.IsServer(path) && !isFile(path)
+	db, err := store.Open(ctx, path)
+	if err != nil {
+		return nil, nil, err
+	}
+	if db.Notice = s.out.notice; isNew {
+		s.out.notice("created the database " + path)
+	}
+	return server.Database(db, store.Describe(path)), db, nil
 }
 
 func (s *serving) config(address *net.TCPAddr) (server.Config, error) {
@@ -130,7 +143,7 @@ func (s *serving) config(address *net.TCPAddr) (server.Config, error) {
 	return config, nil
 }
 
-func (s *serving) announce(path string, address net.Addr, config server.Config) error {
+func (s *serving) announce(storage server.Storage, address net.Addr, config server.Config) error {
 	url := "http://" + address.String()
 	if config.TLS != nil {
 		url = "https://" + address.String()
@@ -138,7 +151,7 @@ func (s *serving) announce(path string, address net.Addr, config server.Config) 
 	if s.out.json {
 		return writeJSON(s.out, map[string]string{"url": url})
 	}
-	return s.out.line(fmt.Sprintf("Serving %s at %s", path, url))
+	return s.out.line(fmt.Sprintf("Serving %s at %s", storage, url))
 }
 
 // noticeWriter passes a log's entries to the console.

@@ -2,9 +2,7 @@ package cli
 
 import (
 	"context"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -45,7 +43,7 @@ With --curves, print the learning curves instead, with a row for each interim re
 			return saveTrials(out, *output, file, trials)
 		}
 		var text strings.Builder
-		if err := table.WriteTrials(&text, withRetired(file.Space, trials), file.Measures, trials); err != nil {
+		if err := table.WriteTrials(&text, table.WithRetired(file.Space, trials), file.Measures, trials); err != nil {
 			return err
 		}
 		return out.data(text.String())
@@ -81,7 +79,7 @@ func newOutputFlag(command *cobra.Command, out *console) *string {
 }
 
 func saveTrials(out *console, path string, file studyfile.Study, trials []lode.Trial) error {
-	if err := table.Export(path, withRetired(file.Space, trials), file.Measures, trials); err != nil {
+	if err := table.Export(path, table.WithRetired(file.Space, trials), file.Measures, trials); err != nil {
 		return err
 	}
 	return out.line("Wrote " + counted(len(trials), "trial") + " to " + path)
@@ -101,20 +99,4 @@ func checkOutput(out *console, output string, inputs []string) error {
 		}
 	}
 	return nil
-}
-
-// withRetired adds to a space, by name alone, the parameters that only its trials still have.
-func withRetired(space lode.Space, trials []lode.Trial) lode.Space {
-	retired := lode.Params{}
-	for _, trial := range trials {
-		maps.Copy(retired, trial.Params)
-	}
-	for _, parameter := range space {
-		delete(retired, parameter.Name)
-	}
-	space = slices.Clip(space)
-	for _, name := range slices.Sorted(maps.Keys(retired)) {
-		space = append(space, lode.Parameter{Name: name})
-	}
-	return space
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/study"
@@ -22,6 +23,8 @@ type Belief struct {
 	Advice  *judgement `json:"advice,omitempty"`
 	Trust   *judgement `json:"trust,omitempty"`
 	Notes   []string   `json:"notes,omitempty"`
+	// Unmeasured warns that the recommended trial lacks the reading which a constraint is on. Best then has no Feasible.
+	Unmeasured string `json:"unmeasured,omitempty"`
 	// Untested says that no two results differ, so the model has only its prior to show.
 	Untested bool `json:"untested,omitempty"`
 
@@ -118,6 +121,10 @@ func (a *analysis) recommend(ctx context.Context) (err error) {
 		return nil
 	}
 	a.Best, a.Derived = new(a.rowOf(a.anchor)), a.Spec.Evaluate(a.anchor.Params, nil)
+	if lacking := a.unmeasured(a.anchor); lacking != nil {
+		a.Unmeasured = fmt.Sprintf("Trial %d has no reading of %s, so it is not known to meet the constraints.", a.anchor.Number, strings.Join(lacking, " or "))
+		a.Best.Feasible = nil
+	}
 	maps.DeleteFunc(a.Derived, func(_ string, value float64) bool { return math.IsNaN(value) || math.IsInf(value, 0) })
 	if len(a.Options.Objectives) > 1 {
 		a.front, err = a.plain.Front(ctx)
@@ -158,14 +165,18 @@ func (a *analysis) judgeFeasibility(ctx context.Context, infeasible bool) error 
 		if prediction.Feasible == nil {
 			continue
 		}
-		a.Feasible[a.complete[i].Number] = *prediction.Feasible
+		if a.unmeasured(a.complete[i]) == nil {
+			a.Feasible[a.complete[i].Number] = *prediction.Feasible
+		}
 		if infeasible && *prediction.Feasible > highest {
 			a.anchor, highest = a.complete[i], *prediction.Feasible
 		}
 	}
 	if infeasible {
 		a.Absence = &judgement{"No trial is feasible yet", "None is likely to meet the measured constraints. Further suggestions seek one that does."}
-		if highest >= 0.01 {
+		if lacking := a.unmeasured(a.anchor); len(a.Feasible) == 0 && lacking != nil {
+			a.Absence = &judgement{"No trial is known to be feasible", "None has every reading that the constraints are on: add " + strings.Join(lacking, " and ") + "."}
+		} else if highest >= 0.01 {
 			a.Absence.Reason += fmt.Sprintf(" The likeliest so far is trial %d, at %s.", a.anchor.Number, percent(highest))
 		}
 	}

@@ -78,6 +78,8 @@ type row struct {
 	Feasible  *float64          `json:"feasible,omitempty"`
 	// Outside marks a trial beyond today's bounds or constraints, which cannot be the best.
 	Outside bool `json:"outside,omitempty"`
+	// Interrupted marks a running trial whose run has died.
+	Interrupted bool `json:"interrupted,omitempty"`
 }
 
 // Describe returns a study's History. It fits nothing.
@@ -95,8 +97,8 @@ func Describe(subject Subject) (History, error) {
 	for i, trial := range subject.Trials {
 		history.Trials[i] = row{
 			Number: trial.Number, State: trial.State, Role: trial.Role, Text: trial.Text, Reason: clipped(trial.Reason), Policy: trial.Policy,
-			Outside: !subject.Spec.Recommendable(trial.Params),
-			Params:  inOrder(trial.Params, names), Results: inOrder(trial.Results, history.Results),
+			Outside: !subject.Spec.Recommendable(trial.Params), Interrupted: trial.Interrupted,
+			Params: inOrder(trial.Params, names), Results: inOrder(trial.Results, history.Results),
 		}
 	}
 	history.time(subject)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lode/lode"
 	"github.com/lode/lode/internal/spec"
 )
 
@@ -11,6 +12,16 @@ import (
 type limit struct {
 	Result int     `json:"result"`
 	Value  float64 `json:"value"`
+}
+
+// unmeasured returns the constrained results that a trial lacks. Settings that were not tried, or are averages over trials, lack none.
+func (s Subject) unmeasured(trial lode.Trial) (names []string) {
+	for _, l := range s.Spec.Limits {
+		if _, measured := trial.Results[l.Result]; !measured && trial.Number >= 0 && trial.Workloads == nil && !slices.Contains(names, l.Result) {
+			names = append(names, l.Result)
+		}
+	}
+	return names
 }
 
 // addLimits sets Limits and Restricted.

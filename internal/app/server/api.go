@@ -143,6 +143,6 @@ type health struct {
 }
 
 func (s *Server) health(ctx context.Context, _ *struct{}) (*answer[health], error) {
-	_, err := s.db.List(ctx, "", 1)
+	_, err := s.catalog.storage.list(ctx, "", 1)
 	return &answer[health]{health{"ok"}}, err
 }

@@ -4,60 +4,61 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
-	"hash/crc32"
+	"errors"
 	"net/http"
-	"sync/atomic"
 
-	"github.com/lode/lode/internal/app/report"
+	"github.com/danielgtaylor/huma/v2"
 )
 
-// view is what the dashboard fetches. It is no part of the API.
-type view struct {
-	// Version is the study's definition, a full stop, and its revision.
-	Version string          `json:"version"`
-	History *report.History `json:"history,omitempty"`
-	Belief  *report.Belief  `json:"belief,omitempty"`
-}
-
-// cachedBelief lets every page that watches a study share one analysis.
-type cachedBelief struct {
-	latest  atomic.Pointer[view]
-	working atomic.Bool
-}
-
+// addDashboard adds the page, and the routes that its scripts use. They are no part of the API.
 func (s *Server) addDashboard(mux *http.ServeMux) error {
 	var page bytes.Buffer
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		_, _ = w.Write(page.Bytes()) // The client has gone.
 	})
-	mux.Handle("GET /dashboard/{study}/history", s.showing(s.history))
-	mux.Handle("GET /dashboard/{study}/belief", s.showing(s.belief))
+	mux.Handle("GET /dashboard/studies", answering(s, s.overview))
+	mux.Handle("POST /dashboard/draft", answering(s, s.draft))
+	mux.Handle("POST /dashboard/studies", answering(s, s.create))
+	mux.Handle("GET /dashboard/{study}/history", answering(s, s.history))
+	mux.Handle("GET /dashboard/{study}/belief", acting(s, s.belief))
+	mux.Handle("POST /dashboard/{study}/suggest", acting(s, s.suggest))
+	mux.Handle("POST /dashboard/{study}/suggested", acting(s, s.suggested))
+	mux.Handle("POST /dashboard/{study}/record", acting(s, s.record))
+	mux.Handle("POST /dashboard/{study}/undo", acting(s, s.undo))
+	mux.Handle("GET /dashboard/{study}/workbook", acting(s, s.download))
+	mux.Handle("POST /dashboard/{study}/workbook", acting(s, s.upload))
+	mux.Handle("POST /dashboard/{study}/tables", answering(s, s.supply))
+	mux.Handle("GET /dashboard/{study}/form", acting(s, s.form))
+	mux.Handle("POST /dashboard/{study}/form", acting(s, s.edit))
 	return writePage(&page)
 }
 
-// showing answers with a view of a study, or with nothing if the page knows its version already.
-func (s *Server) showing(look func(ctx context.Context, e *entry, version string) (*view, error)) http.Handler {
-	show := func(w http.ResponseWriter, r *http.Request) error {
-		e, err := s.catalog.find(r.Context(), r.PathValue("study"))
+// nothing is the body of a request that has none.
+type nothing struct{}
+
+// answering serves a function from JSON to JSON. A nil answer has no content.
+func answering[I, O any](s *Server, handle func(*http.Request, I) (*O, error)) http.Handler {
+	serve := func(w http.ResponseWriter, r *http.Request) error {
+		var input I
+		if r.Method == http.MethodPost {
+			done, err := s.receive(r, largestUpload)
+			if err != nil {
+				return err
+			}
+			defer done()
+			if err := json.NewDecoder(r.Body).Decode(&input); err != nil {
+				return refusal(http.StatusBadRequest, "", "the server could not read the request; reload the page: "+err.Error())
+			}
+		}
+		output, err := handle(r, input)
 		if err != nil {
 			return err
-		}
-		revision, err := s.db.Revision(r.Context(), e.stored.ID)
-		if err != nil {
-			return err
-		}
-		version := fmt.Sprintf("%d-%x.%d", e.stored.ID, crc32.ChecksumIEEE([]byte(e.stored.Source)), revision)
-		if version == r.URL.Query().Get("known") {
+		} else if output == nil {
 			w.WriteHeader(http.StatusNoContent)
 			return nil
 		}
-		seen, err := look(r.Context(), e, version)
-		if err != nil {
-			return err
-		}
-		text, err := json.Marshal(seen)
+		text, err := json.Marshal(output)
 		if err == nil {
 			w.Header().Set("Content-Type", "application/json")
 			_, _ = w.Write(text) // The client has gone.
@@ -65,51 +66,32 @@ func (s *Server) showing(look func(ctx context.Context, e *entry, version string
 		return err
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if err := show(w, r); err != nil {
-			s.writeError(w, err)
+		if err := serve(w, r); err != nil {
+			s.writeError(w, forAPerson(err))
 		}
 	})
 }
 
-func (e *entry) subject(ctx context.Context) (report.Subject, error) {
-	subject, err := report.SubjectOf(ctx, e.stored.Name, e.records)
-	if subject.PoolUnknown = e.isPooled(); subject.PoolUnknown {
-		subject.Warnings = append(subject.Warnings, "The server does not read this study's file of candidates, so the views cover the points that were tried. lode report covers them all.")
-	}
-	if e.file.Unread != nil {
-		subject.Warnings = append(subject.Warnings, "The server does not read this study's files of descriptors or earlier studies, so its model goes without them. lode report uses them.")
-	}
-	return subject, err
-}
-
-func (s *Server) history(ctx context.Context, e *entry, version string) (*view, error) {
-	subject, err := e.subject(ctx)
-	if err != nil {
-		return nil, err
-	}
-	history, err := report.Describe(subject)
-	return &view{Version: version, History: &history}, err
-}
-
-func (s *Server) belief(ctx context.Context, e *entry, version string) (*view, error) {
-	if latest := e.belief.latest.Load(); latest != nil && latest.Version == version {
-		return latest, nil
-	}
-	if !e.belief.working.CompareAndSwap(false, true) {
-		return nil, s.fits.busy()
-	}
-	defer e.belief.working.Store(false)
-	return fitted(ctx, s, lane{e.stored.Name, "views"}, func() (*view, error) {
-		subject, err := e.subject(ctx)
+// acting is answering for a function of the study in the path.
+func acting[I, O any](s *Server, act func(context.Context, *entry, I) (*O, error)) http.Handler {
+	return answering(s, func(r *http.Request, input I) (*O, error) {
+		e, err := s.catalog.find(r.Context(), r.PathValue("study"))
 		if err != nil {
 			return nil, err
 		}
-		belief, err := report.Analyze(ctx, subject)
-		if err != nil {
-			return nil, err
-		}
-		latest := &view{Version: version, Belief: &belief}
-		e.belief.latest.Store(latest)
-		return latest, nil
+		return act(r.Context(), e, input)
 	})
+}
+
+// forAPerson takes out of a refusal the part of the request that it names, which nobody sees on a page.
+func forAPerson(err error) error {
+	if problem, ok := errors.AsType[*huma.ErrorModel](err); ok && len(problem.Errors) > 0 {
+		return refusal(problem.Status, "", problem.Errors[0].Message)
+	}
+	return err
+}
+
+// fieldFault is a refusal of what was typed in the field with a label.
+func fieldFault(label, reason string) error {
+	return refusal(http.StatusUnprocessableEntity, "", label+": "+reason)
 }

@@ -86,7 +86,7 @@ func TestEndlessFitsHoldUpNoOtherStudy(t *testing.T) {
 	for _, name := range []string{"one", "two", "three"} { // There are two places.
 		get[summary](f, "POST /v1/studies", strings.Replace(bowl, "bowl", name, 1))
 		held := make(chan struct{})
-		go holdModel(t.Context(), must(must(f.catalog.find(t.Context(), name)).modeled(t.Context(), f.db)), held)
+		go holdModel(t.Context(), must(must(f.catalog.find(t.Context(), name)).modeled(t.Context())), held)
 		<-held
 		f.abandon("POST /v1/studies/"+name+"/ask", `{"count": 1000}`)
 		f.abandon("GET /v1/studies/"+name+"/best", "")

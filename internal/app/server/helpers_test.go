@@ -30,18 +30,29 @@ func must[T any](value T, err error) T {
 type fixture struct {
 	*Server
 	t         *testing.T
+	db        *store.Store
 	path, url string
 	// stop returns once the server has shut down.
 	stop func()
 }
 
 func start(t *testing.T, changes ...func(*Server)) *fixture {
-	f := &fixture{t: t, path: filepath.Join(t.TempDir(), "studies.db")}
-	f.Server = New(openStore(t, f.path), Config{Cores: 2, Log: log.New(t.Output(), "", 0)})
+	return startAt(t, filepath.Join(t.TempDir(), "studies.db"), changes...)
+}
+
+func startAt(t *testing.T, place string, changes ...func(*Server)) *fixture {
+	db := openStore(t, place)
+	f := serve(t, Database(db, store.Describe(place)), "127.0.0.1:0", changes...)
+	f.db, f.path = db, place
+	return f
+}
+
+func serve(t *testing.T, storage Storage, address string, changes ...func(*Server)) *fixture {
+	f := &fixture{t: t, Server: New(storage, Config{Cores: 2, Log: log.New(t.Output(), "", 0)})}
 	for _, change := range changes {
 		change(f.Server)
 	}
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	listener := must(net.Listen("tcp", address))
 	ctx, cancel := context.WithCancel(context.WithoutCancel(t.Context()))
 	served := make(chan error)
 	go func() { served <- f.Serve(ctx, listener) }()

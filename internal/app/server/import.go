@@ -50,7 +50,7 @@ func (s *Server) importTrials(ctx context.Context, in *struct {
 	}); err != nil {
 		return nil, err
 	}
-	modeled, err := e.modeled(ctx, s.db)
+	modeled, err := e.modeled(ctx)
 	if err != nil {
 		return nil, err
 	}

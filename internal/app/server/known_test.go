@@ -46,7 +46,7 @@ func TestNoFileIsReadForWhatIsKnown(t *testing.T) {
 	if told := get[lode.Trial](f, "POST /v1/studies/s/tell", `{"number": 0, "results": {"y": 3}}`); told.Params["m"] != lode.Text("B") {
 		t.Errorf("told %+v", told)
 	}
-	if r := f.send("POST /v1/studies/s/ask", `{}`); !strings.Contains(r.body, "parameters.m.descriptors names a file") {
+	if r := f.send("POST /v1/studies/s/ask", `{}`); !strings.Contains(r.body, "names m.csv") {
 		t.Errorf("ask gave %s", r.body)
 	}
 }

@@ -15,8 +15,8 @@ func withModel[T any](ctx context.Context, s *Server, name string, use func(*stu
 	if err != nil {
 		return result, err
 	}
-	return fitted(ctx, s, modelLane(e.stored.Name), func() (T, error) {
-		modeled, err := e.modeled(ctx, s.db)
+	return fitted(ctx, s, modelLane(e.stored.key), func() (T, error) {
+		modeled, err := e.modeled(ctx)
 		if err != nil {
 			return result, err
 		}

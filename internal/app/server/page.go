@@ -12,8 +12,8 @@ var (
 	web embed.FS
 	//go:embed web/dashboard.css
 	style string
-	// scripts share one scope with the report's views, in this order.
-	scripts = []string{"forms.js", "dashboard.js"}
+	// scripts share one scope, within that of the report's views, in this order.
+	scripts = []string{"connection.js", "controls.js", "changes.js", "trial.js", "batch.js", "study.js", "definition.js", "dashboard.js"}
 )
 
 func writePage(w io.Writer) error {
@@ -25,5 +25,5 @@ func writePage(w io.Writer) error {
 		}
 		joined = append(joined, script...)
 	}
-	return report.WriteDashboard(w, style, string(joined))
+	return report.WriteDashboard(w, style, "(() => {\n"+string(joined)+"})();\n")
 }

@@ -63,7 +63,7 @@ func (s *Server) reserve(ctx context.Context, e *entry, request study.Request, b
 // serveQueue answers a study's asks until none is left. It takes each group only once it has a core, when the group is largest.
 func (s *Server) serveQueue(e *entry) {
 	for e.asks.stayIfNeeded() {
-		leave, refused := s.fits.enter(context.Background(), modelLane(e.stored.Name), s.patience.core)
+		leave, refused := s.fits.enter(context.Background(), modelLane(e.stored.key), s.patience.core)
 		group := e.asks.takeGroup()
 		answers, err := make([]study.Answer, len(group)), refused
 		if refused == nil {
@@ -97,7 +97,7 @@ func (s *Server) askForGroup(e *entry, group []*queuedAsk) ([]study.Answer, erro
 		})
 		defer stop()
 	}
-	modeled, err := e.modeled(ctx, s.db)
+	modeled, err := e.modeled(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,6 @@
-// Package server is lode's HTTP front: the API and the dashboard, for the studies of one database.
+// Package server is lode's HTTP front: the API and the dashboard, for the studies of a database or a folder.
 //
-// It rebuilds each study from the text that the database holds. It runs no command and opens no file.
+// It rebuilds each study from its text and the tables that were uploaded for it. It runs no command, and opens no file that a study or a request names.
 package server
 
 import (
@@ -15,8 +15,6 @@ import (
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
-
-	"github.com/lode/lode/internal/app/store"
 )
 
 // Config says whom a server answers, and with how much of the machine.
@@ -45,11 +43,10 @@ var usualPatience = patience{
 	core: 10 * time.Second, shutdown: 30 * time.Second,
 }
 
-// Server serves one database.
+// Server serves the studies of one [Storage].
 type Server struct {
 	config   Config
 	patience patience
-	db       *store.Store
 	catalog  *catalog
 	schemas  huma.Registry
 	// fits admits work on a model, and uploads the large bodies, which take many times their size to decode.
@@ -61,12 +58,12 @@ type Server struct {
 	askers sync.WaitGroup
 }
 
-// New returns a server of a database, which must stay open until Serve returns.
-func New(db *store.Store, config Config) *Server {
+// New returns a server that is ready to serve.
+func New(storage Storage, config Config) *Server {
 	// One fit gains little from more than four cores, and must leave room for another.
 	coresPerFit := min(max(config.Cores/2, 1), 4)
 	return &Server{
-		config: config, patience: usualPatience, db: db, catalog: &catalog{db: db, cores: coresPerFit, open: map[string]*entry{}},
+		config: config, patience: usualPatience, catalog: &catalog{storage: storage, cores: coresPerFit, open: map[string]*entry{}},
 		fits:    newGate(max(config.Cores/coresPerFit, 1), mostOpen, "fitting models"),
 		uploads: newGate(2, 4, "reading large requests"), mostBuffered: mostBuffered,
 	}

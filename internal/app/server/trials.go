@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/study"
@@ -32,13 +31,14 @@ func (s *Server) ask(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	if e.isPooled() {
-		return nil, refusal(http.StatusConflict, "", "this study chooses among the candidates in a file, and the server reads no file; use `lode ask`")
+	return list(s.askOf(ctx, e, *cmp.Or(in.Body, &askRequest{})))
+}
+
+func (s *Server) askOf(ctx context.Context, e *entry, wanted askRequest) ([]lode.Trial, error) {
+	if e.missing != nil {
+		return nil, refusal(http.StatusConflict, "", fmt.Sprintf("this study names %s, and the server reads no file from its disk; upload that on the dashboard, or use `lode ask`", e.missing[0]))
 	}
-	if e.file.Unread != nil {
-		return nil, refusal(http.StatusConflict, "", fmt.Sprintf("this study's %s names a file, and the server reads no file; use `lode ask`", strings.Join(e.file.Unread[0], ".")))
-	}
-	wanted, names := cmp.Or(in.Body, &askRequest{}), parameterNames(e.file.Space)
+	names := parameterNames(e.file.Space)
 	for i, name := range wanted.Same {
 		if !slices.Contains(names, name) {
 			return nil, refusal(http.StatusUnprocessableEntity, fmt.Sprintf("body.same[%d]", i), fmt.Sprintf("%q is not a parameter%s", name, spell.Hint(name, names)))
@@ -49,7 +49,7 @@ func (s *Server) ask(ctx context.Context, in *struct {
 	if err := e.checkScope(scope); err != nil {
 		return nil, inBody(err, 0)
 	}
-	return list(s.reserve(ctx, e, request, study.Batch{Same: wanted.Same, Scope: scope}))
+	return s.reserve(ctx, e, request, study.Batch{Same: wanted.Same, Scope: scope})
 }
 
 func (s *Server) listTrials(ctx context.Context, in *struct {

@@ -43,12 +43,13 @@ func (s *Study) usePool(candidates field, read func(file table.File, objective s
 	if err != nil {
 		return candidates.expected("the name of a CSV, TSV or xlsx file")
 	}
-	if s.standIns != nil {
+	if !s.canRead(path) {
+		s.Unread = append(s.Unread, candidates.path)
 		return s.useStandIns(candidates)
 	} else if s.outline {
 		return nil
 	}
-	file, err := table.Load(s.resolved(path))
+	file, err := s.table(path)
 	if err != nil {
 		return candidates.errorf("%v", err)
 	}

@@ -7,7 +7,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/lode/lode"
-	"github.com/lode/lode/internal/app/table"
 )
 
 // readDescriptors gives a parameter its descriptors, and their categories if it has no values.
@@ -19,10 +18,14 @@ func (s *Study) readDescriptors(f field, p lode.Parameter) (lode.Parameter, erro
 	if err != nil {
 		return p, f.expected("the name of a CSV, TSV or xlsx file, or a list of numbers for each category")
 	}
-	if s.standIns != nil || s.outline && p.Values != nil {
+	if !s.canRead(path) || s.outline && p.Values != nil {
 		return s.withoutDescriptors(f, p)
 	}
-	if p, err = table.ReadDescriptors(s.resolved(path), p); err != nil {
+	file, err := s.table(path)
+	if err == nil {
+		p, err = file.Descriptors(p)
+	}
+	if err != nil {
 		return p, f.errorf("%v", err)
 	}
 	return p, nil

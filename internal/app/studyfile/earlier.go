@@ -53,18 +53,18 @@ func (s *Study) readEarlier(f field) (lode.Earlier, error) {
 	name, err := f.name()
 	if err != nil {
 		return lode.Earlier{}, f.expected("the name of a table or a study file, or {name: NAME, trials: [...]}")
-	} else if s.standIns != nil {
+	} else if !s.canRead(name) {
 		return lode.Earlier{}, nil
 	}
 	var trials []lode.Trial
 	switch path := s.resolved(name); {
-	case filepath.Ext(path) == ".db":
+	case s.standIns == nil && filepath.Ext(path) == ".db":
 		err = errors.New("expected a table or a study file, not a database; name the study file beside it")
-	case isStudyFile(path):
+	case s.standIns == nil && isStudyFile(path):
 		trials, err = s.readStored(path)
 	default:
 		var file table.File
-		if file, err = table.Load(path); err == nil {
+		if file, err = s.table(name); err == nil {
 			trials, err = file.Earlier(s.Space, s.Measures, s.Edits()...)
 		}
 	}

@@ -54,11 +54,12 @@ type Study struct {
 	Warnings []string
 	// Source is the file's text, in UTF-8.
 	Source string
-	// Unread holds the path of each key whose file, of descriptors or an earlier study, was left unread.
+	// Unread holds the path of each key whose file was left unread.
 	Unread [][]string
 
-	// standIns, if not nil, take the place of the table of candidates.
+	// standIns, if not nil, take the place of a table of candidates that is not among the uploads. No file is then read.
 	standIns []lode.Params
+	uploads  map[string][]byte
 	// outline leaves that table unread.
 	outline bool
 }
@@ -109,7 +110,7 @@ func named(path string) Study {
 // Parse is like [Load] for a stored [Study.Source], and reads no file. Where the text names a
 // table of candidates, the points that were tried take its place.
 func Parse(name, source string, tried []lode.Params) (Study, error) {
-	return Study{Path: name, Name: name, standIns: append([]lode.Params{}, tried...)}.filledFrom([]byte(source))
+	return ParseUploaded(name, source, nil, tried)
 }
 
 func (s Study) filledFrom(data []byte) (Study, error) {

@@ -46,6 +46,22 @@ func Encode(name string, space lode.Space, measures Measures, trials []lode.Tria
 	return encode(name, measures.Sheet, header, records)
 }
 
+// WithRetired adds to a space, by name alone, the parameters that only its trials still have.
+func WithRetired(space lode.Space, trials []lode.Trial) lode.Space {
+	retired := lode.Params{}
+	for _, trial := range trials {
+		maps.Copy(retired, trial.Params)
+	}
+	for _, parameter := range space {
+		delete(retired, parameter.Name)
+	}
+	space = slices.Clip(space)
+	for _, name := range slices.Sorted(maps.Keys(retired)) {
+		space = append(space, lode.Parameter{Name: name})
+	}
+	return space
+}
+
 func save(path, sheet string, header []string, records [][]lode.Value) error {
 	data, err := encode(path, sheet, header, records)
 	if err != nil {

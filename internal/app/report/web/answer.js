@@ -4,7 +4,7 @@ function headerView({history, belief}) {
   const aim = ({name, maximize, match}) => match != null ? `bring ${name} to ${match}` : `${maximize ? "maximise" : "minimise"} ${name}`;
   const limits = history.constraints?.length ? `, with ${history.constraints.join(" and ")}` : "";
   const over = history.average ? `, by the ${averageName(history)} over the workloads` : "";
-  const counts = d3.rollups(history.trials, trials => trials.length, trial => isConfirmation(trial) ? "to confirm the gain" : trial.state);
+  const counts = d3.rollups(history.trials, trials => trials.length, trial => isConfirmation(trial) ? "to confirm the gain" : stateOf(trial));
   const total = counted(history.trials.length, "trial"), states = counts.map(([state, count]) => `${count.toLocaleString("en")} ${state}`).join(", ");
   const census = counts.length > 1 ? ` ${total}: ${states}.` : counts.map(([state, count]) => ` ${total}, ${count > 1 ? "all " : ""}${state}.`).join("");
   return [
@@ -40,6 +40,7 @@ function answerView({history, belief, behind}) {
         Object.entries(best.text ?? {}).map(([name, text]) => paragraph(`${name}: ${shortened(text, 300)}`, "soft"))),
       el("div", {}, expectations,
         Object.entries(belief.derived ?? {}).map(([name, value]) => [el("h3", {}, `Derived ${name}`), paragraph(brief(value), "verdict")]),
+        belief.unmeasured && paragraph(belief.unmeasured, "notice"),
         best.feasible != null && paragraph(`${percent(best.feasible)} likely to meet the measured constraints.`),
         gain && [
           el("h3", {}, `${gain.measured ? "Measured" : "Predicted"} gain on the baseline`),

@@ -25,6 +25,7 @@ function resolved(x, spread) {
   return Number.isFinite(digits) && digits <= 15 ? number(x, Math.max(digits, 2), "") : number(x, 15);
 }
 
+const stateOf = trial => trial.interrupted ? "interrupted" : trial.state;
 const setting = value => value === "" ? '""' : String(value ?? "");
 const brief = value => typeof value === "number" ? number(value, 6) : setting(value);
 const central = estimate => resolved(estimate.mean, estimate.upper - estimate.lower);

@@ -10,7 +10,7 @@ function tableView(page) {
   const texts = d3.sort(new Set(history.trials.flatMap(trial => Object.keys(trial.text ?? {})))).slice(0, TEXT_COLUMNS);
   const columns = [
     {name: "trial", value: trial => trial.number},
-    {name: "state", value: trial => trial.state},
+    {name: "state", value: stateOf},
     belief?.front && {name: "front", value: trial => onFront.has(trial.number) ? "◆" : null},
     belief?.feasible && {name: "feasible", value: trial => belief.feasible[trial.number], format: percent},
     ...results.slice(0, history.modeled),
