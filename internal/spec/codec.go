@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -153,6 +154,16 @@ func (c *Codec) active(x []float64, params Params) Params {
 		}
 	}
 	return params
+}
+
+// Active returns a point, which may lie outside the bounds, without its inactive parameters, and
+// whether it meets the constraints on parameters. It refuses what [Codec.Encode] does.
+func (c *Codec) Active(params Params) (active Params, allowed bool, err error) {
+	x := make([]float64, len(c.Axes))
+	if _, err := c.Encode(nil, x, params); err != nil {
+		return nil, false, err
+	}
+	return c.active(x, maps.Clone(params)), c.Region.Holds(x), nil
 }
 
 // value is the inverse of number. A category that the space does not list, as an inactive one may be, becomes 0.

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"context"
 	"fmt"
+	"maps"
 	"strings"
 	"sync"
 	"time"
@@ -9,6 +11,8 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/runner"
+	"github.com/lode/lode/internal/app/schedule"
 	"github.com/lode/lode/internal/app/studyfile"
 	"github.com/lode/lode/internal/ledger"
 )
@@ -31,6 +35,29 @@ type progress struct {
 	before      int       // how much of the budget had finished by then
 	shownOutput bool
 	confirming  bool
+	// said holds the warnings and the reasons for failure that have been shown, and ran the command line of each failure yet to be.
+	said map[string]bool
+	ran  map[int]string
+}
+
+// running returns the command as a run evaluates it. Each warning about its output is shown once.
+func (p *progress) running(command runner.Command) schedule.Evaluate {
+	p.said, p.ran = map[string]bool{}, map[int]string{}
+	return func(ctx context.Context, attempt runner.Attempt) (runner.Outcome, error) {
+		outcome, err := command.Run(ctx, attempt)
+		p.above(func() {
+			for _, warning := range outcome.Warnings {
+				if !p.said[warning] {
+					p.said[warning] = true
+					p.out.notice("warning: " + warning)
+				}
+			}
+			if outcome.Failure != "" {
+				p.ran[attempt.Trial] = outcome.Line
+			}
+		})
+		return outcome, err
+	}
 }
 
 // Advanced implements [schedule.Observer].
@@ -62,7 +89,7 @@ func (p *progress) Finished(trial lode.Trial, errorOutput string) {
 		if trial.State != lode.Failed && p.bar != nil {
 			return
 		}
-		line := fmt.Sprintf("trial %d: %s with %s", trial.Number, p.describe(trial), describePoint(p.file.Space, trial.Params))
+		line := fmt.Sprintf("trial %d: %s with %s", trial.Number, p.describe(trial), describeChanges(p.file, trial.Params))
 		if !p.alone {
 			line = fmt.Sprintf("[%d/%d] %s", p.now.Done, p.budget, line)
 		}
@@ -70,7 +97,7 @@ func (p *progress) Finished(trial lode.Trial, errorOutput string) {
 			line += "; " + bestSoFar
 		}
 		p.out.notice(line)
-		p.showFirstErrorOutput(trial, errorOutput)
+		p.explainFailure(trial, errorOutput)
 	})
 }
 
@@ -87,7 +114,7 @@ func (p *progress) Confirmed(trial lode.Trial, errorOutput string) {
 			role = "baseline"
 		}
 		p.out.notice(fmt.Sprintf("[confirm] trial %d: %s with the %s", trial.Number, p.describe(trial), role) + onWorkload(p.file, trial))
-		p.showFirstErrorOutput(trial, errorOutput)
+		p.explainFailure(trial, errorOutput)
 	})
 }
 
@@ -95,6 +122,32 @@ func (p *progress) describe(trial lode.Trial) string {
 	text := describeOutcome(trial, resultNames(p.file))
 	if broken := p.broken(trial); trial.State == lode.Complete && len(broken) > 0 {
 		text += " (breaks " + strings.Join(broken, ", ") + ")"
+	}
+	return text
+}
+
+// describeChanges gives the settings that differ from the baseline, or all if there is none, as far as a line has room.
+func describeChanges(file studyfile.Study, params lode.Params) string {
+	const room = 120
+	changed := maps.Clone(params)
+	maps.DeleteFunc(changed, func(name string, value lode.Value) bool {
+		old, given := file.Baseline[name]
+		return given && old == value
+	})
+	if _, hasWorkload := changed[file.Spec.Workload()]; len(changed) == 0 {
+		return "the baseline"
+	} else if hasWorkload && len(changed) == 1 && file.Baseline != nil {
+		return "the baseline" + onWorkload(file, lode.Trial{Params: params})
+	}
+	text, left := "", len(changed)
+	for k := range file.Space {
+		setting := describePoint(file.Space[k:k+1], changed)
+		if setting != "" && (text == "" || len(text)+len(setting) < room || file.Space[k].Role != "") {
+			text, left = strings.TrimPrefix(text+" "+setting, " "), left-1
+		}
+	}
+	if left > 0 {
+		text += fmt.Sprintf(" and %d more", left)
 	}
 	return text
 }
@@ -113,7 +166,13 @@ func (p *progress) bestSoFar() string {
 	}
 }
 
-func (p *progress) showFirstErrorOutput(trial lode.Trial, errorOutput string) {
+// explainFailure shows the command as it ran, once for each reason, and the first error output.
+func (p *progress) explainFailure(trial lode.Trial, errorOutput string) {
+	if line := p.ran[trial.Number]; trial.State == lode.Failed && line != "" && !p.said[trial.Reason] {
+		p.said[trial.Reason] = true
+		p.out.notice("it ran as: " + line)
+	}
+	delete(p.ran, trial.Number)
 	if trial.State == lode.Failed && !p.shownOutput && strings.TrimSpace(errorOutput) != "" {
 		p.shownOutput = true
 		p.out.notice("its error output:")

@@ -111,6 +111,7 @@ func (t *tuning) prepare(path string, given []string) error {
 	t.file.Options.Budget = max(planned, t.budget)
 
 	t.command = t.file.Tuned()
+	t.command.Database = t.to.database(t.file)
 	if t.command.Timeout = timeout; len(given) > 0 {
 		t.command.Args, t.command.Dir = given, ""
 	}

@@ -23,7 +23,7 @@ func (t *tuning) tune(ctx context.Context, opened *study.Study, shown *progress,
 	}
 	shown.broken = opened.Broken
 	why, err := schedule.Run(ctx, opened, schedule.Options{
-		Budget: t.budget, Workers: t.workers, Evaluate: t.command.Run, Observer: shown, Drain: drain,
+		Budget: t.budget, Workers: t.workers, Evaluate: shown.running(t.command), Observer: shown, Drain: drain,
 		Stop: schedule.Stop(t.file.Stop), Confirm: t.file.Confirm, Timed: t.isTimed(),
 	})
 	shown.close()

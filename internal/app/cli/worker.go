@@ -74,12 +74,12 @@ func (w *working) run(ctx context.Context, path string) error {
 	}
 	ctx, drain, stop := watchSignals(ctx, shown.Notice)
 	defer stop()
-	command.Timeout = run.Plan.Timeout
+	command.Timeout, command.Database = run.Plan.Timeout, w.from.database(file)
 	return w.from.withPlanned(ctx, file, run.Plan, func(opened *study.Study) error {
 		shown.broken = opened.Broken
 		shown.Notice(fmt.Sprintf("working on %q, %s at a time", file.Name, counted(w.slots, "trial")))
 		why, err := run.Serve(ctx, temporal.Work{
-			Study: opened, Stop: schedule.Stop(file.Stop), Evaluate: command.Run, Observer: shown, Slots: w.slots, Drain: drain,
+			Study: opened, Stop: schedule.Stop(file.Stop), Evaluate: shown.running(command), Observer: shown, Slots: w.slots, Drain: drain,
 		})
 		switch {
 		case errors.Is(err, temporal.ErrCanceled):

@@ -39,10 +39,12 @@ type Command struct {
 	Objectives, Required []string
 	// Context names the parameters whose values the program may report, as results.
 	Context []string
-	// Patterns finds the results of these names, in place of their name=value reports.
+	// Patterns says how the results of these names are found, if not as the last name=value on standard output.
 	Patterns map[string]Pattern
 	// Step, unless empty, names the report that counts progress towards the first objective's final value.
 	Step string
+	// Database is the address of the study's database. Its password, like lode's other secrets, is hidden in all that is kept of the output.
+	Database string
 	// Timeout fails a trial that runs for longer. 0 means no limit.
 	Timeout time.Duration
 

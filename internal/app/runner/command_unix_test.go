@@ -51,7 +51,7 @@ func TestEndings(t *testing.T) {
 		"echo loss=1; echo oops >&2; exit 1": {Failure: "exit status 1", ErrorOutput: "oops"},
 		"echo loss=1; exit 75":               {Failure: "exit status 75", Lost: true},
 		"echo loss=1; kill -9 $$":            {Failure: "signal: killed"},
-		"echo loss=1 >&2":                    {Failure: "loss was not reported: standard output was empty", ErrorOutput: "loss=1"},
+		"echo loss=1 >&2":                    {Failure: "loss was not reported: standard output was empty; to read it from standard error, write `results: {loss: {from: stderr}}`", ErrorOutput: "loss=1"},
 	} {
 		got := run(t, shell(script), Attempt{})
 		if got.Results != nil || got.Failure != want.Failure || got.Lost != want.Lost || got.ErrorOutput != want.ErrorOutput {

@@ -1,7 +1,7 @@
 package runner
 
 import (
-	"maps"
+	"slices"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/ledger"
@@ -14,10 +14,18 @@ type follower struct {
 	prune       func()
 
 	curves map[string][]ledger.Interim
+	// settled holds the study's units.
+	settled Units
 	// fresh lists the results that the study names and the line in hand reported.
-	fresh []string
+	fresh []*report
 	// pruned is nil until the trial is. It then holds what was known by then, as later lines arrive or not by chance.
 	pruned *Outcome
+}
+
+func (f *follower) note(e *report) {
+	if f != nil && e.needed && !slices.Contains(f.fresh, e) {
+		f.fresh = append(f.fresh, e)
+	}
 }
 
 // follow is called after each line. A report belongs to the latest step that was reported.
@@ -26,17 +34,17 @@ func (r *reports) follow() {
 	if f == nil || len(f.fresh) == 0 {
 		return
 	}
-	step, hasStep := finite(r.texts[f.step])
-	advanced := false
-	for _, name := range f.fresh {
-		if value, hasValue := finite(r.texts[name]); hasStep && hasValue {
+	step, advanced := r.byName[f.step], false
+	for _, e := range f.fresh {
+		if step.isSound() && e.isSound() {
 			var isNew bool
-			f.curves[name], isNew = ledger.Extend(f.curves[name], ledger.Interim{Step: step, Value: value})
-			advanced = advanced || isNew && name == r.objectives[0]
+			f.curves[e.name], isNew = ledger.Extend(f.curves[e.name], ledger.Interim{Step: step.value(), Value: e.value()})
+			advanced = advanced || isNew && e == r.needed[0]
 		}
 	}
 	if f.fresh = f.fresh[:0]; advanced && f.pruned == nil && f.shouldPrune != nil && f.shouldPrune(f.curves) {
-		f.pruned = &Outcome{Results: r.numbers(), Text: maps.Clone(r.words), Curves: ledger.Clone(lode.Trial{Curves: f.curves}).Curves}
+		f.pruned = new(r.soFar(f.settled))
+		f.pruned.Curves = ledger.Clone(lode.Trial{Curves: f.curves}).Curves
 		f.prune()
 	}
 }

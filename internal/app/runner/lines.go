@@ -5,11 +5,10 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/lode/lode/internal/app/lazy"
 )
 
 const (
+	escape = 0x1b
 	// longestLine is how much of a line is held at once. A longer one is searched for tokens piece by piece.
 	longestLine = 2 << 20
 	// overlap is the text kept on each side of a cut in such a line, so that no token is split.
@@ -18,57 +17,96 @@ const (
 	longestKept = 8 << 10
 )
 
-// escapeSequence matches a terminal's control sequences (colours among them),
-// operating system commands (titles, links) and short escapes, as in ECMA-48.
-var escapeSequence = lazy.Pattern(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\)|[ -/]+[0-~]|[0-Z\\^-~])`)
-
-func withoutEscapes(text []byte) []byte {
-	if bytes.IndexByte(text, 0x1b) < 0 {
-		return text
+// withoutEscapes appends text to plain, without a terminal's control sequences (colours among them),
+// operating system commands (titles, links) and short escapes, as in ECMA-48. The two may be the same memory.
+func withoutEscapes(plain, text []byte) []byte {
+	for {
+		at := bytes.IndexByte(text, escape)
+		if at < 0 {
+			return append(plain, text...)
+		}
+		length := escapeLength(text[at:])
+		if length == 0 {
+			at++
+		}
+		plain, text = append(plain, text[:at]...), text[at+length:]
 	}
-	return escapeSequence().ReplaceAll(text, nil)
+}
+
+// escapeLength returns the length of the sequence that text starts with, or 0 if it is incomplete.
+func escapeLength(text []byte) int {
+	span := func(i int, low, high byte) int {
+		for i < len(text) && low <= text[i] && text[i] <= high {
+			i++
+		}
+		return i
+	}
+	final, lowest := span(1, ' ', '/'), byte('0')
+	switch {
+	case bytes.HasPrefix(text[1:], []byte("[")):
+		final, lowest = span(span(2, '0', '?'), ' ', '/'), '@'
+	case bytes.HasPrefix(text[1:], []byte("]")):
+		end := 2 + bytes.IndexAny(text[2:], "\a\x1b")
+		if text[end] == '\a' {
+			return end + 1
+		} else if bytes.HasPrefix(text[end:], []byte("\x1b\\")) {
+			return end + 2
+		}
+		return 0
+	}
+	if final < len(text) && lowest <= text[final] && text[final] <= '~' {
+		return final + 1
+	}
+	return 0
 }
 
 // lineReader splits an output stream at line feeds and carriage returns, in
 // bounded memory, and hands the lines to reports.
 type lineReader struct {
 	reports *reports
-	stderr  bool // Only patterns are sought there.
+	stderr  bool
 	line    []byte
 	// searched is how much of line is only there as context: above 0 once the line has been cut.
 	searched int
 }
 
 func (r *lineReader) Write(data []byte) (int, error) {
-	if r.stderr && len(r.reports.patterns) == 0 {
-		return len(data), nil
-	}
 	r.reports.mutex.Lock()
 	defer r.reports.mutex.Unlock()
-	for rest := data; len(rest) > 0; {
-		if len(r.line) == longestLine {
-			r.cut()
-		}
-		piece := rest[:min(len(rest), longestLine-len(r.line))]
-		if end := bytes.IndexAny(piece, "\r\n"); end >= 0 {
-			r.line = append(r.line, piece[:end]...)
+	for line := range bytes.Lines(data) {
+		for {
+			end := bytes.IndexByte(line, '\r')
+			if end < 0 {
+				break
+			}
+			r.extend(line[:end])
 			r.endLine()
-			rest = rest[end+1:]
-		} else {
-			r.line = append(r.line, piece...)
-			rest = rest[len(piece):]
+			line = line[end+1:]
+		}
+		line, ended := bytes.CutSuffix(line, []byte("\n"))
+		if r.extend(line); ended {
+			r.endLine()
 		}
 	}
 	return len(data), nil
 }
 
+func (r *lineReader) extend(piece []byte) {
+	for len(piece) > 0 {
+		if len(r.line) == longestLine {
+			r.cut()
+		}
+		n := min(len(piece), longestLine-len(r.line))
+		r.line, piece = append(r.line, piece[:n]...), piece[n:]
+	}
+}
+
 // cut makes room in a full line.
 func (r *lineReader) cut() {
-	line := withoutEscapes(r.line)
+	line := withoutEscapes(r.line[:0], r.line)
 	if end := len(line) - overlap; end > overlap {
-		if !r.stderr {
-			r.reports.readTokens(line, r.searched, end)
-		}
+		r.reports.beginLine(line, r.stderr)
+		r.reports.readTokens(line, r.searched, end)
 		line, r.searched = line[end-overlap:], overlap
 	}
 	r.line = append(r.line[:0], line...)
@@ -76,30 +114,33 @@ func (r *lineReader) cut() {
 
 // endLine reads the line in hand. Call it at the end of the output too.
 func (r *lineReader) endLine() {
-	line := withoutEscapes(r.line)
-	switch {
-	case r.stderr:
-	case r.searched == 0:
-		r.reports.readLine(line)
-	default:
+	if len(r.line) == 0 {
+		return
+	}
+	line := r.line
+	if bytes.IndexByte(line, escape) >= 0 {
+		line = withoutEscapes(line[:0], line)
+	}
+	if r.searched == 0 {
+		r.reports.beginLine(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))), r.stderr)
+		r.reports.readLine(r.reports.line)
+	} else {
+		r.reports.beginLine(line, r.stderr)
 		r.reports.readTokens(line, r.searched, len(line))
-		r.reports.noteLastLine(line)
 	}
-	if len(line) > 0 {
-		r.reports.readPatterns(line, r.stderr)
-	}
-	r.reports.follow()
+	r.reports.endLine(line, r.searched)
 	r.line, r.searched = r.line[:0], 0
 }
 
 // tail keeps the end of what is written to it.
 type tail struct {
+	secrets secrets
 	kept    []byte
 	written int
 }
 
 func (t *tail) Write(data []byte) (int, error) {
-	t.kept, t.written = append(t.kept, data...), t.written+len(data)
+	t.kept, t.written = append(t.kept, data[max(0, len(data)-longestKept):]...), t.written+len(data)
 	if extra := len(t.kept) - longestKept; extra > 0 {
 		t.kept = append(t.kept[:0], t.kept[extra:]...)
 	}
@@ -114,12 +155,11 @@ func (t *tail) summary() string {
 	return t.String()
 }
 
-// String returns valid UTF-8 with no escape sequence or NUL, fit to be stored and shown.
+// String returns valid UTF-8 with no escape sequence, NUL or secret, fit to be stored and shown.
 func (t *tail) String() string {
-	text := strings.ReplaceAll(string(withoutEscapes(t.kept)), "\x00", "")
-	text = strings.ToValidUTF8(strings.TrimRight(text, " \t\r\n"), string(utf8.RuneError))
+	text := t.secrets.hide(strings.ReplaceAll(string(withoutEscapes(nil, t.kept)), "\x00", ""))
 	if t.written > len(t.kept) {
-		return "…" + text
+		text = "…" + t.secrets.withoutCutEnd(text)
 	}
-	return text
+	return strings.ToValidUTF8(strings.TrimRight(text, " \t\r\n"), string(utf8.RuneError))
 }

@@ -1,69 +1,47 @@
 package runner
 
 import (
+	"bytes"
 	"regexp"
-	"strconv"
-	"strings"
+
+	"github.com/lode/lode/internal/app/lazy"
 )
 
-// Takes lists the values of [Pattern.Take].
-var Takes = []string{"last", "first", "min", "max", "mean", "sum"}
-
-// Pattern finds a result in output of any form, line by line.
+// Pattern says how a result is found in the output.
 type Pattern struct {
-	// Regexp has one group, which holds the number.
+	// Regexp, unless nil, takes the place of name=value reports. It has one group, which holds the number, and is sought in each line.
 	Regexp *regexp.Regexp
 	// Stderr reads standard error instead of standard output.
 	Stderr bool
-	// Take says which of several matches counts. Empty is "last".
+	// Take is one of [Takes], and says which of several reports counts. Empty is "last", with a warning where that may not be meant.
 	Take string
 }
 
-// matches is what a pattern has found so far.
-type matches struct {
-	count int
-	taken float64
-}
+// restOfNumber matches what a group such as (\d+) or ([\d.]+) leaves behind of 1.5, 1,234 and 1e-3.
+var restOfNumber = lazy.Pattern(`^(?:\.\d+|(?:,\d{3})+\b|[eE][-+]?\d+)+`)
 
-// readPatterns searches a line of one stream.
-func (r *reports) readPatterns(line []byte, stderr bool) {
-	for name, pattern := range r.patterns {
-		if pattern.Stderr != stderr {
+// readPatterns searches a line of the stream in hand.
+func (r *reports) readPatterns(line []byte) {
+	for _, e := range r.patterned {
+		if e.pattern.Stderr != r.stderr || len(line) == 0 {
 			continue
 		}
-		for _, match := range pattern.Regexp.FindAllSubmatch(line, -1) {
-			r.take(name, pattern.Take, strings.TrimSpace(string(match[1][:min(len(match[1]), longestValue+1)])))
+		for _, match := range e.pattern.Regexp.FindAllSubmatchIndex(line, -1) {
+			var group, rest []byte
+			if match[2] >= 0 {
+				group, rest = bytes.TrimSpace(line[match[2]:match[3]]), line[match[3]:]
+			}
+			e.text, e.form, e.line = append(e.text[:0], group[:min(len(group), longestValue+1)]...), plainMember, r.lines
+			if match[3] == match[1] && len(rest) > 1 && rest[0] != ' ' {
+				e.text = append(e.text, restOfNumber().Find(rest[:min(len(rest), longestValue)])...)
+			}
+			q, ok := e.parse()
+			if _, isPlain := finite(group); ok && isPlain && len(e.text) == len(group) {
+				q, _ = withUnit(q.number, rest)
+			}
+			r.take(e, q, ok)
 		}
 	}
-}
-
-// take joins a match to those before it. One that is not a finite number spoils a mean or a
-// sum for good, and is passed over by min and max unless there is nothing else.
-func (r *reports) take(name, how, text string) {
-	earlier, seen := r.texts[name]
-	_, sound := finite(earlier)
-	value, ok := finite(text)
-	m := r.matched[name]
-	switch {
-	case how == "first" && seen, (how == "min" || how == "max") && sound && !ok, (how == "mean" || how == "sum") && seen && !sound:
-		return
-	case !ok:
-		r.store(name, text)
-		return
-	case m.count == 0, how == "", how == "last":
-		m.taken = value
-	case how == "min":
-		m.taken = min(m.taken, value)
-	case how == "max":
-		m.taken = max(m.taken, value)
-	case how == "sum":
-		m.taken += value
-	case how == "mean":
-		m.taken += (value - m.taken) / float64(m.count+1)
-	}
-	m.count++
-	r.matched[name] = m
-	r.store(name, strconv.FormatFloat(m.taken, 'g', -1, 64))
 }
 
 func (p Pattern) stream() string {

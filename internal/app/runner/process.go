@@ -13,6 +13,7 @@ import (
 )
 
 const (
+	wallSeconds = "wall_seconds"
 	// defaultGrace is the time between asking processes to end and killing them.
 	defaultGrace = 5 * time.Second
 	// linger is the time that a filter such as tee gets, after the program's exit, to pass on its output.
@@ -88,7 +89,7 @@ func (c Command) execute(ctx context.Context, cmd *exec.Cmd, stdout, stderr io.W
 // measure returns what a program that has exited took.
 func measure(cmd *exec.Cmd, group *group, wall time.Duration) lode.Results {
 	cpu, peakBytes := group.usage(cmd.ProcessState)
-	return lode.Results{"wall_seconds": wall.Seconds(), "cpu_seconds": cpu.Seconds(), "max_rss_mb": float64(peakBytes) / (1 << 20)}
+	return lode.Results{wallSeconds: wall.Seconds(), "cpu_seconds": cpu.Seconds(), "max_rss_mb": float64(peakBytes) / (1 << 20)}
 }
 
 // watch waits for the program's exit, the time-out or the end of ctx.

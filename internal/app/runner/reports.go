@@ -5,9 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -19,222 +17,235 @@ import (
 )
 
 const (
-	separators = " \t,;"
-	// mostSideResults caps the names kept besides the objectives.
-	mostSideResults = 200
-	// mostWords caps the reports that are kept as text. A log is full of them, and `lode best` shows them all.
-	mostWords   = 10
-	longestName = 128
-	// longestValue leaves room for any float64 in plain decimal.
-	longestValue = 512
+	noiseSuffix = "_se"
+	// mostNames bounds the names that are followed, of which the first results and words are kept.
+	mostNames = 4096
 )
 
 var (
-	// pythonNumber matches the non-finite numbers that Python writes into JSON, and strings, to step over them.
-	pythonNumber = lazy.Pattern(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
-	// commaNumber matches 0,5 and 1,234.5, which would otherwise be read as 0 and 1.
-	commaNumber = lazy.Pattern(`^([-+]?\d+(?:,\d[\d.]*)+(?:[eE][-+]?\d+)?)(?:[ \t,;]|$)`)
+	// progressLine matches a line of a training log, in which a result is expected many times.
+	progressLine = lazy.Pattern(`(?i)epoch|step|iter|%\||it/s|s/it`)
+	barMarks     = [][]byte{[]byte("it/s"), []byte("s/it"), []byte("%|")}
 )
 
-// reports collects the last report of each name in a command's standard output.
+// reports collects what a command's output says under each name.
 type reports struct {
 	// mutex is held by the reader of either stream while it writes.
 	mutex sync.Mutex
 
-	objectives, required []string
-	patterns             map[string]Pattern
-	matched              map[string]matches
-	follower             *follower // nil with no Step
-	// wanted holds the results that the study names, and their "_se", which are kept whatever they look like.
-	wanted map[string]bool
+	command  Command
+	secrets  secrets
+	follower *follower // nil with no Step
 	// params holds the parameters' names in lower case.
 	params map[string]bool
-	// phrases lists the known names that a separator would split, longest first.
+	// phrases lists the known names that would be split, longest first.
 	phrases []string
 
-	texts       map[string]string
-	sideResults int
-	// words holds the reports that are text, and env the variables that the command was given besides lode's own.
-	words, env map[string]string
-	// lastLine is the last line that was not blank, cut to just over longestValue.
+	byName map[string]*report
+	// all is in the order of first sight, after the wanted. needed holds the objectives and the
+	// required results, and patterned those with a regular expression.
+	all, needed, patterned []*report
+
+	// These describe the line in hand. lines counts those before it.
+	line    []byte
+	stderr  bool
+	lines   int
+	members []member
+	// lastLine is the last line of standard output that was not blank, cut to just over longestValue.
 	lastLine []byte
 }
 
-func newReports(c Command, params lode.Params) *reports {
-	r := &reports{
-		objectives: c.Objectives, required: c.Required, patterns: c.Patterns, matched: map[string]matches{},
-		wanted: map[string]bool{}, params: map[string]bool{}, texts: map[string]string{}, env: c.Env,
-	}
+// report is what has been said under one name.
+type report struct {
+	name string
+	// wanted marks a result that the study names, or its "_se". It is kept whatever it looks like, and read at once.
+	// Any other is read at the end, from the text of its last report, unless it is ignored.
+	wanted, needed, ignored bool
+	pattern                 Pattern
+	// text starts with the last value, which was written in that form on that line. line is 0 before the first.
+	text []byte
+	form form
+	line int
+	tally
+	// later is a value that followed the name after that, in a form which is not read.
+	later []byte
+	// aside is the last value on standard error, when that is not the stream to read. inBar is set if a progress bar showed it.
+	aside []byte
+	inBar bool
+}
+
+func newReports(c Command, attempt Attempt) *reports {
+	r := &reports{command: c, secrets: c.secrets(), params: map[string]bool{}, byName: map[string]*report{}}
 	for _, name := range slices.Concat(c.Objectives, c.Required) {
-		r.wanted[name], r.wanted[name+"_se"] = true, true
+		if e := r.want(name); !e.needed {
+			e.needed, r.needed = true, append(r.needed, e)
+			r.want(name + noiseSuffix)
+		}
 	}
-	for _, name := range c.Context {
-		r.wanted[name] = true
+	for _, name := range append(slices.Clone(c.Context), c.Step) {
+		if name != "" {
+			r.want(name).isCount = true
+		}
 	}
-	if c.Step != "" {
-		r.wanted[c.Step] = true
+	for _, name := range slices.Sorted(maps.Keys(c.Patterns)) {
+		e := r.want(name)
+		if e.pattern = c.Patterns[name]; e.pattern.Regexp != nil {
+			r.patterned = append(r.patterned, e)
+		}
 	}
-	parameters := slices.AppendSeq(slices.Clone(c.Parameters), maps.Keys(params))
+	for _, e := range r.all {
+		e.unit = attempt.Units.of(e.name)
+	}
+	parameters := slices.AppendSeq(slices.Clone(c.Parameters), maps.Keys(attempt.Params))
 	for _, name := range parameters {
 		r.params[strings.ToLower(name)] = true
 	}
-	for _, name := range slices.AppendSeq(parameters, maps.Keys(r.wanted)) {
-		if strings.ContainsAny(name, separators+"=") || len(name) > longestName {
-			r.phrases = append(r.phrases, name)
+	var phrases []string
+	for _, name := range slices.AppendSeq(parameters, maps.Keys(r.byName)) {
+		if r.nameStart([]byte(name)) != 0 {
+			phrases = append(phrases, name)
 		}
 	}
-	slices.SortFunc(r.phrases, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	r.phrases = slices.SortedFunc(slices.Values(phrases), func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	return r
 }
 
-func (r *reports) readLine(line []byte) {
-	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
-	if len(line) == 0 {
-		return
+func (r *reports) want(name string) *report {
+	if r.byName[name] == nil {
+		r.add(name).wanted = true
 	}
-	r.noteLastLine(line)
-	if line[0] != '{' || !r.readObject(line) {
-		r.readTokens(line, 0, len(line))
-	}
+	return r.byName[name]
 }
 
-func (r *reports) noteLastLine(line []byte) {
-	r.lastLine = append(r.lastLine[:0], line[:min(len(line), longestValue+1)]...)
+func (r *reports) add(name string) *report {
+	e := &report{name: name}
+	r.byName[name], r.all = e, append(r.all, e)
+	return e
 }
 
-// readObject reads a line that is a JSON object, and reports whether it was one.
-func (r *reports) readObject(line []byte) bool {
-	var object map[string]json.RawMessage
-	if json.Unmarshal(line, &object) != nil {
-		quoted := pythonNumber().ReplaceAllFunc(line, func(match []byte) []byte {
-			if match[0] == '"' {
-				return match
+func (r *reports) isWanted(name string) bool { return r.byName[name] != nil && r.byName[name].wanted }
+
+// beginLine comes before the reading of a line, or of a piece of a long one.
+func (r *reports) beginLine(line []byte, stderr bool) {
+	r.line, r.stderr = line, stderr
+	r.lines++
+}
+
+// endLine seeks the patterns and the mentions in a line whose reports have been read. What comes before from is only context.
+func (r *reports) endLine(untrimmed []byte, from int) {
+	if !r.stderr && len(r.line) > 0 {
+		r.lastLine = append(r.lastLine[:0], r.line[:min(len(r.line), longestValue+1)]...)
+	}
+	for _, e := range r.needed {
+		if e.line > 0 && e.line < r.lines && e.pattern.Regexp == nil && e.pattern.Take == "" && e.pattern.Stderr == r.stderr {
+			if value := mention(r.line, []byte(e.name), min(from, len(r.line))); looksNumeric(value) {
+				e.later = append(e.later[:0], value...)
 			}
-			return strconv.AppendQuote(nil, string(match))
-		})
-		if json.Unmarshal(quoted, &object) != nil {
-			return false
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(object)) {
-		r.record(name, object[name])
-	}
-	return true
+	r.readPatterns(untrimmed)
+	r.follow()
 }
 
-// readTokens reads the name=value tokens whose "=" is in line[from:to].
-func (r *reports) readTokens(line []byte, from, to int) {
-	for from < to {
-		offset := bytes.IndexByte(line[from:to], '=')
-		if offset < 0 {
+func looksNumeric(value []byte) bool {
+	if len(value) == 0 {
+		return false
+	}
+	if c := value[0]; !isLetter(c) {
+		return isDigit(c) || c == '-' || c == '+' || c == '.' || c == '['
+	}
+	_, length := wrapped(value)
+	word := value[:wordEnd(value)]
+	return length > 0 || bytes.EqualFold(word, []byte("nan")) || bytes.EqualFold(word, []byte("inf"))
+}
+
+// record takes in a report whose value is at the start of text.
+func (r *reports) record(name, text []byte, how form) {
+	e := r.byName[string(name)]
+	if e == nil {
+		if r.stderr || len(r.all) >= mostNames || len(name) > longestName {
 			return
 		}
-		from += offset + 1
-		if name := r.nameAtEnd(line[:from-1]); name != "" {
-			r.record(name, valueAtStart(line[from:]))
+		e = r.add(string(name))
+		e.ignored = !r.isSideResult(e.name)
+	}
+	switch {
+	case e.ignored, e.pattern.Regexp != nil:
+	case !e.wanted && how.isLoose() && !looksNumeric(text):
+	case e.needed && how == looseToken && len(text) > 0 && (text[0] == '\'' || text[0] == '"'): // an echo, as in SGD(loss='hinge')
+	case r.stderr && !e.pattern.Stderr:
+		if e.needed {
+			e.aside = append(e.aside[:0], text[:min(len(text), longestValue+1)]...)
+			e.inBar = slices.ContainsFunc(barMarks, func(mark []byte) bool { return bytes.Contains(r.line, mark) })
+		}
+	case r.stderr == e.pattern.Stderr:
+		e.text, e.form, e.line = append(e.text[:0], text[:min(len(text), longestValue+1)]...), how, r.lines
+		if e.wanted {
+			q, ok := e.parse()
+			r.take(e, q, ok)
 		}
 	}
 }
 
-// nameAtEnd returns the name that text ends with, or "" if a token cannot have its "=" there.
-func (r *reports) nameAtEnd(text []byte) string {
-	startsToken := func(i int) bool { return i == 0 || strings.IndexByte(separators, text[i-1]) >= 0 }
-	for _, phrase := range r.phrases {
-		if start := len(text) - len(phrase); start >= 0 && string(text[start:]) == phrase && startsToken(start) {
-			return phrase
-		}
-	}
-	for start := len(text); len(text)-start <= longestName; start-- {
-		if startsToken(start) {
-			return string(text[start:])
-		}
-		if text[start-1] == '=' {
-			break
-		}
-	}
-	return ""
+// parse reads the last value.
+func (e *report) parse() (q quantity, ok bool) {
+	q, length := readQuantity(e.text)
+	return q, length > 0 && (!e.form.isMember() || length == len(e.text))
 }
 
-func valueAtStart(text []byte) []byte {
-	text = text[:min(len(text), longestValue+1)]
-	end := bytes.IndexAny(text, separators)
-	if end < 0 {
+// written returns the last value as it was written.
+func (e *report) written() []byte {
+	if e.form.isMember() {
+		return e.text
+	}
+	return token(e.text)
+}
+
+// unquoted returns the text of a JSON or Python string, and anything else as it is.
+func unquoted(value []byte) (text string) {
+	if json.Unmarshal(value, &text) == nil && value[0] == '"' {
 		return text
 	}
-	if text[end] == ',' {
-		if match := commaNumber().FindSubmatch(text); match != nil {
-			return match[1]
-		}
+	if last := len(value) - 1; last > 0 && value[0] == '\'' && value[last] == '\'' {
+		return string(value[1:last])
 	}
-	return text[:end]
+	return string(value)
 }
 
-func (r *reports) record(name string, value []byte) {
-	if _, patterned := r.patterns[name]; patterned {
-		return
-	}
-	text := string(value[:min(len(value), longestValue+1)])
-	if _, seen := r.texts[name]; !seen && !r.wanted[name] {
-		if r.sideResults == mostSideResults || !r.isSideResult(name) {
-			return
-		}
-		if _, ok := finite(text); !ok {
-			r.storeWord(name, text)
-			return
-		}
-		r.sideResults++
-	}
-	r.store(name, text)
-}
-
-func (r *reports) store(name, text string) {
-	r.texts[name] = text
-	if r.follower != nil && (slices.Contains(r.objectives, name) || slices.Contains(r.required, name)) && !slices.Contains(r.follower.fresh, name) {
-		r.follower.fresh = append(r.follower.fresh, name)
-	}
-}
-
-// storeWord keeps a report that is text. One named as a variable of the environment may be a secret, and is left out.
-func (r *reports) storeWord(name, text string) {
-	if _, known := r.words[name]; !known {
-		_, inherited := os.LookupEnv(name)
-		_, given := r.env[name]
-		if inherited || given || len(r.words) == mostWords || strings.HasSuffix(name, "_se") || r.isRespelled(name) {
-			return
-		}
-	}
-	if strings.HasPrefix(text, `"`) && json.Unmarshal([]byte(text), &text) != nil {
-		return // It is cut off.
-	}
-	if _, err := strconv.ParseFloat(text, 64); err == nil || text == "" || len(text) > longestValue ||
-		!utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) || commaNumber().MatchString(text) {
-		return
-	}
-	if r.words == nil {
-		r.words = map[string]string{}
-	}
-	r.words[name] = text
-}
-
-// storeContext keeps as text the last report of each context parameter, unless that is a number.
-func (r *reports) storeContext(names []string) {
-	for _, name := range names {
-		if text, reported := r.texts[name]; reported {
-			r.storeWord(name, text)
-		}
-	}
-}
-
-// isRespelled reports a name that differs in case alone from that of another report.
-func (r *reports) isRespelled(name string) bool {
-	same := func(other string) bool { return strings.EqualFold(other, name) }
-	return slices.ContainsFunc(slices.Concat(r.objectives, r.required, slices.Collect(maps.Keys(r.words))), same)
-}
-
-// isSideResult tells a result's name from an echoed setting, a flag, a reserved name and binary noise.
+// isSideResult tells a result's name from an echoed setting, a flag, a reserved name, a secret's and binary noise.
 func (r *reports) isSideResult(name string) bool {
 	first, _ := utf8.DecodeRuneInString(name)
-	return (unicode.IsLetter(first) || first == '_') && len(name) <= longestName &&
-		utf8.ValidString(name) && !strings.ContainsFunc(name, unicode.IsControl) &&
-		!r.params[strings.ToLower(name)] && !spec.IsReserved(name)
+	return (unicode.IsLetter(first) || first == '_') && utf8.ValidString(name) && !strings.ContainsFunc(name, unicode.IsControl) &&
+		!r.params[strings.ToLower(name)] && !spec.IsReserved(name) && !isSecretName(name) && r.secrets.hide(name) == name
+}
+
+// numbers returns each result that is a finite number so far, and the units of those that have one.
+func (r *reports) numbers(settled Units) (lode.Results, map[string]unit) {
+	numbers, units, sideResults := lode.Results{}, map[string]unit{}, 0
+	for _, e := range r.all {
+		if !e.wanted && e.line > 0 && sideResults < mostSideResults && !slices.Contains(r.secrets, string(e.written())) {
+			e.tally = tally{unit: settled.of(e.name)}
+			q, ok := e.parse()
+			if r.take(e, q, ok); e.isSound() {
+				sideResults++
+			}
+		}
+		if e.isSound() {
+			if numbers[e.name] = e.value(); e.unit.name != "" {
+				units[e.name] = e.unit
+			}
+		}
+	}
+	for _, e := range r.needed { // A noise is in the unit of its result: the one that was printed, if it has none.
+		name := e.name + noiseSuffix
+		if noise, reported := numbers[name]; reported {
+			if converted, ok := (quantity{noise, cmp.Or(units[name], e.printedIn)}).in(e.unit); ok {
+				numbers[name] = converted
+			} else {
+				delete(numbers, name)
+			}
+			delete(units, name)
+		}
+	}
+	return numbers, units
 }

@@ -20,12 +20,17 @@ var echoed = lode.Params{"rate": lode.Number(0.1), "max loss": lode.Number(3)}
 
 // readOutput feeds output to the parser in writes of the given size.
 func readOutput(output string, size int, measured lode.Results, objectives ...string) (lode.Results, string) {
-	reader := &lineReader{reports: newReports(Command{Objectives: objectives}, echoed)}
+	outcome := readFor(Command{Objectives: objectives}, output, size, measured)
+	return outcome.Results, outcome.Failure
+}
+
+func readFor(c Command, output string, size int, measured lode.Results) Outcome {
+	reader := &lineReader{reports: newReports(c, Attempt{Params: echoed})}
 	for piece := range slices.Chunk([]byte(output), size) {
 		_, _ = reader.Write(piece)
 	}
 	reader.endLine()
-	return reader.reports.results(measured)
+	return reader.reports.conclude(measured, nil)
 }
 
 var readable = []struct {
@@ -108,10 +113,8 @@ func TestBareNumberIsTheOneResultThatLodeCannotMeasure(t *testing.T) {
 		{Objectives: []string{"wall_seconds"}, Required: []string{"bytes"}},
 		{Objectives: []string{"bytes"}, Required: []string{"wall_seconds"}},
 	} {
-		reports := newReports(command, nil)
-		reports.noteLastLine([]byte("7"))
-		if got, failure := reports.results(lode.Results{"wall_seconds": 1}); !maps.Equal(got, lode.Results{"wall_seconds": 1, "bytes": 7}) {
-			t.Errorf("%+v gave %v %q", command, got, failure)
+		if got := readFor(command, "7", 1, lode.Results{"wall_seconds": 1}); !maps.Equal(got.Results, lode.Results{"wall_seconds": 1, "bytes": 7}) {
+			t.Errorf("%+v gave %+v", command, got)
 		}
 	}
 }
@@ -145,7 +148,7 @@ func TestLongLines(t *testing.T) {
 }
 
 func TestMemoryIsBounded(t *testing.T) {
-	reader, errorOutput := &lineReader{reports: newReports(Command{Objectives: []string{"loss"}}, nil)}, &tail{}
+	reader, errorOutput := &lineReader{reports: newReports(Command{Objectives: []string{"loss"}}, Attempt{})}, &tail{}
 	for i := range 10_000 {
 		text := fmt.Appendf(nil, "name%d=%d %s", i, i, strings.Repeat("é", 300))
 		_, _ = reader.Write(text)
@@ -155,7 +158,7 @@ func TestMemoryIsBounded(t *testing.T) {
 	_, _ = reader.Write([]byte("loss=1"))
 	_, _ = errorOutput.Write([]byte("\x1b[31mthe end\x00\n"))
 	reader.endLine()
-	if got, _ := reader.reports.results(nil); len(got) != mostSideResults+1 || got["loss"] != 1 || cap(reader.line) > 2*longestLine {
+	if got := reader.reports.conclude(nil, nil).Results; len(got) != mostSideResults+1 || got["loss"] != 1 || cap(reader.line) > 2*longestLine {
 		t.Errorf("kept %d results, loss %v and a line of %d bytes", len(got), got["loss"], cap(reader.line))
 	}
 	if text := errorOutput.String(); len(text) > longestKept+10 || !utf8.ValidString(text) || !strings.HasSuffix(text, "éthe end") {

@@ -1,53 +1,96 @@
 package runner
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"math"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/lode/lode"
 )
 
-// results joins the reports to what lode measured, or says why they fail the trial.
-func (r *reports) results(measured lode.Results) (results lode.Results, failure string) {
-	results = lode.Results{}
-	for _, name := range slices.Concat(r.objectives, r.required) {
-		value, failure := r.needed(name, measured)
+const (
+	// mostSideResults caps the numbers kept besides those that the study names.
+	mostSideResults = 200
+	// mostWords caps the reports that are kept as text. A log is full of them, and `lode best` shows them all.
+	mostWords = 10
+)
+
+// conclude joins the reports to what lode measured, or says why they fail the trial.
+func (r *reports) conclude(measured lode.Results, settled Units) Outcome {
+	for _, e := range r.needed {
+		r.fallBack(e, measured)
+	}
+	outcome := r.soFar(settled)
+	for _, e := range r.needed {
+		failure := r.failure(e, measured)
+		if noise := outcome.Results[e.name+noiseSuffix]; noise < 0 {
+			failure = fmt.Sprintf("%s_se is %v, but a standard deviation cannot be negative", e.name, noise)
+		}
 		if failure != "" {
-			return nil, failure
+			return Outcome{Failure: failure, Text: r.words()}
 		}
-		results[name] = value
-		if noise, ok := finite(r.texts[name+"_se"]); ok && noise < 0 {
-			return nil, fmt.Sprintf("%s_se is %v, but a standard deviation cannot be negative", name, noise)
-		} else if ok {
-			results[name+"_se"] = noise
-		}
+		outcome.Warnings = append(outcome.Warnings, r.warnings(e)...)
 	}
-	r.fill(results, r.numbers())
-	return r.withMeasured(results, measured), ""
+	return r.withMeasured(outcome, measured)
 }
 
-// numbers returns the last report of each name, where that is a finite number.
-func (r *reports) numbers() lode.Results {
-	numbers := lode.Results{}
-	for name, text := range r.texts {
-		if value, ok := finite(text); ok {
-			numbers[name] = value
-		}
-	}
-	return numbers
+// soFar returns what has been reported.
+func (r *reports) soFar(settled Units) Outcome {
+	outcome := Outcome{Text: r.words()}
+	outcome.Results, outcome.units = r.numbers(settled)
+	return outcome
 }
 
-// withMeasured returns some reports, and what lode measured under the names that they leave free.
-func (r *reports) withMeasured(reported, measured lode.Results) lode.Results {
-	results := maps.Clone(reported)
-	maps.DeleteFunc(results, func(name string, _ float64) bool { return !r.wanted[name] })
-	r.fill(results, reported)
-	r.fill(results, measured)
-	return results
+// fallBack reads a result that has no report from a bare number on the last line, or else from a progress bar on standard error.
+func (r *reports) fallBack(e *report, measured lode.Results) {
+	if _, isMeasured := measured[e.name]; e.line > 0 || e.pattern.Regexp != nil || e.pattern.Stderr || isMeasured {
+		return
+	}
+	_, err := strconv.ParseFloat(string(r.lastLine), 64)
+	_, length := wrapped(r.lastLine)
+	switch {
+	case (err == nil || length > 0 && length == len(r.lastLine)) && slices.Equal(r.claimants(measured), []string{e.name}):
+		e.text, e.form = r.lastLine, plainMember
+	case e.inBar && (e.pattern.Take == "" || e.pattern.Take == "last"):
+		e.text, e.form = e.aside, plainToken
+	default:
+		return
+	}
+	e.line = r.lines
+	q, ok := e.parse()
+	r.take(e, q, ok)
+}
+
+// withMeasured adds what lode measured, under the names that the reports leave free, and the units as text.
+func (r *reports) withMeasured(outcome Outcome, measured lode.Results) Outcome {
+	reported := outcome.Results
+	outcome.Results = maps.Clone(reported)
+	maps.DeleteFunc(outcome.Results, func(name string, _ float64) bool { return !r.isWanted(name) })
+	r.fill(outcome.Results, reported)
+	r.fill(outcome.Results, measured)
+	maps.DeleteFunc(outcome.units, func(name string, _ unit) bool {
+		_, kept := outcome.Results[name]
+		_, taken := outcome.Results[name+unitSuffix]
+		return !kept || taken || r.params[strings.ToLower(name+unitSuffix)]
+	})
+	for name, u := range outcome.units {
+		if outcome.Text == nil {
+			outcome.Text = map[string]string{}
+		}
+		outcome.Text[name+unitSuffix] = u.name
+	}
+	if len(outcome.units) == 0 {
+		outcome.units = nil
+	}
+	maps.DeleteFunc(outcome.Text, func(name, _ string) bool { _, isNumber := outcome.Results[name]; return isNumber })
+	return outcome
 }
 
 // fill adds to some results those that they lack. No two may differ in case alone.
@@ -58,37 +101,61 @@ func (r *reports) fill(results, from lode.Results) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(from)) {
 		_, present := results[name]
-		if lower := strings.ToLower(name); !present && (r.wanted[name] || !spellings[lower] && !r.params[lower]) {
+		if lower := strings.ToLower(name); !present && (r.isWanted(name) || !spellings[lower] && !r.params[lower]) {
 			results[name], spellings[lower] = from[name], true
 		}
 	}
 }
 
-func (r *reports) needed(name string, measured lode.Results) (value float64, failure string) {
-	text, reported := r.texts[name]
-	if pattern, patterned := r.patterns[name]; patterned && !reported {
-		return 0, fmt.Sprintf("%s was not reported: no line of %s matches its pattern", name, pattern.stream())
+// failure says why a result that the study needs has no value, or one in doubt.
+func (r *reports) failure(e *report, measured lode.Results) string {
+	_, isMeasured := measured[e.name]
+	switch {
+	case e.line == 0 && e.pattern.Regexp != nil:
+		return fmt.Sprintf("%s was not reported: no line of %s matches its pattern", e.name, e.pattern.stream())
+	case e.line == 0 && isMeasured:
+		return ""
+	case e.line == 0:
+		return r.missing(e)
+	case e.fault != "":
+		return e.fault
+	case e.spoiled:
+		return e.name + " was reported as " + whyNoNumber(e.bad, r.secrets.excerpt)
+	case e.contradicts(e.later):
+		return fmt.Sprintf("%[1]s was reported as %[2]v, but later printed as %[3]s in a form that lode does not read; print %[1]s=NUMBER, "+
+			"or choose with `results: {%[1]s: {take: last}}` or a pattern", e.name, e.value(), r.secrets.excerpt(string(token(e.later))))
+	default:
+		return ""
 	}
-	if !reported {
-		if value, ok := measured[name]; ok {
-			return value, ""
-		}
-		text = string(r.lastLine)
-		if _, err := strconv.ParseFloat(text, 64); err != nil || !slices.Equal(r.claimants(measured), []string{name}) {
-			return 0, r.missing(name)
-		}
+}
+
+// contradicts reports whether text starts with a number that is not the result, however rounded.
+func (e *report) contradicts(text []byte) bool {
+	q, length := readQuantity(text)
+	if length == 0 {
+		number, err := strconv.ParseFloat(string(text[:wordEnd(text)]), 64)
+		return err == nil && (math.IsNaN(number) || math.IsInf(number, 0))
 	}
-	if value, ok := finite(text); ok {
-		return value, ""
+	number, comparable := q.in(e.unit)
+	// Half a unit of the last digit of the shorter.
+	digits := func(x float64) int { return strings.IndexByte(strconv.FormatFloat(math.Abs(x), 'e', -1, 64), 'e') - 2 }
+	lastDigit := math.Floor(math.Log10(max(math.Abs(number), math.Abs(e.value())))) - float64(max(0, min(digits(number), digits(e.value()))))
+	return comparable && math.Abs(number-e.value()) > 0.5000001*math.Pow(10, lastDigit)
+}
+
+// warnings says what may surprise in a result that stands. The words do not depend on the trial, so that they can be shown once.
+func (r *reports) warnings(e *report) (warnings []string) {
+	if e.varied && !e.inProgress && r.command.Step == "" {
+		warnings = append(warnings, fmt.Sprintf("%[1]s was reported several times in one trial, and the last counts. To choose, write `results: {%[1]s: {take: sum}}`, "+
+			"or last, mean, median or geomean. If each report is of another input, make the input a parameter with `role: workload`", e.name))
 	}
-	if commaNumber().MatchString(text) {
-		return 0, fmt.Sprintf("%s was reported as %s; print it with a decimal point and no commas", name, excerpt(text))
+	if e.converted.name != "" {
+		warnings = append(warnings, fmt.Sprintf("%s was reported in %s, and is stored in %s, the unit in which it was first reported", e.name, e.converted.name, e.unit.name))
 	}
-	text = strings.Trim(text, `"`)
-	if _, ok := finite(text); ok {
-		return 0, fmt.Sprintf("%s was reported as the text %s; print the number without quotes", name, excerpt(text))
+	if e.isSound() && !e.inBar && e.pattern.Take == "" && e.contradicts(e.aside) {
+		warnings = append(warnings, fmt.Sprintf("%[1]s was also reported on standard error, with another value. To read that, write `results: {%[1]s: {from: stderr}}`", e.name))
 	}
-	return 0, fmt.Sprintf("%s was reported as %s, which is not a finite number", name, excerpt(text))
+	return warnings
 }
 
 // claimants returns the results that a bare number could be: the objectives that lode does
@@ -97,39 +164,75 @@ func (r *reports) claimants(measured lode.Results) []string {
 	unmeasured := func(names []string) []string {
 		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { _, found := measured[name]; return found })
 	}
-	if objectives := unmeasured(r.objectives); len(objectives) > 0 {
+	if objectives := unmeasured(r.command.Objectives); len(objectives) > 0 {
 		return objectives
 	}
-	return unmeasured(r.required)
+	return unmeasured(r.command.Required)
 }
 
-// missing says what the command printed instead of an objective.
-func (r *reports) missing(objective string) string {
+// missing says what the command printed instead of a result.
+func (r *reports) missing(e *report) string {
 	const mostListed = 8
-	names := slices.Sorted(maps.Keys(r.texts))
-	if len(names) > mostListed {
+	var names []string
+	for _, other := range r.all {
+		if other.isSound() || other.spoiled && other.wanted {
+			names = append(names, other.name)
+		}
+	}
+	if slices.Sort(names); len(names) > mostListed {
 		names = append(names[:mostListed], "…")
 	}
+	var text string
 	switch {
+	case e.pattern.Stderr:
+		return e.name + " was not reported on standard error"
 	case len(names) > 0:
-		return fmt.Sprintf("%s was not reported, only %s", objective, strings.Join(names, ", "))
+		text = fmt.Sprintf("%s was not reported, only %s", e.name, strings.Join(names, ", "))
 	case len(r.lastLine) > 0:
-		return fmt.Sprintf("%s was not reported as %s=NUMBER; the last line of output was %s", objective, objective, excerpt(string(r.lastLine)))
+		text = fmt.Sprintf("%s was not reported as %s=NUMBER; the last line of output was %s", e.name, e.name, r.secrets.excerpt(string(r.lastLine)))
 	default:
-		return objective + " was not reported: standard output was empty"
+		text = e.name + " was not reported: standard output was empty"
 	}
+	if len(e.aside) > 0 {
+		text += fmt.Sprintf("; to read it from standard error, write `results: {%s: {from: stderr}}`", e.name)
+	}
+	return text
 }
 
-func finite(text string) (float64, bool) {
-	value, err := strconv.ParseFloat(text, 64)
-	return value, err == nil && len(text) <= longestValue && !math.IsNaN(value) && !math.IsInf(value, 0)
+// words returns the reports that are text, and each context that is. One named as a variable of the environment may be a secret, and is left out.
+func (r *reports) words() (words map[string]string) {
+	for _, e := range r.all {
+		isContext := slices.Contains(r.command.Context, e.name)
+		if e.line == 0 || !isContext && (e.wanted || e.form.isLoose() || len(words) >= mostWords) {
+			continue
+		}
+		_, isNumber := e.parse()
+		_, inherited := os.LookupEnv(e.name)
+		_, given := r.command.Env[e.name]
+		respelled := func(other string) bool { return strings.EqualFold(other, e.name) }
+		if isNumber || inherited || given || strings.HasSuffix(e.name, noiseSuffix) ||
+			slices.ContainsFunc(slices.Concat(r.command.Objectives, r.command.Required, slices.Collect(maps.Keys(words))), respelled) {
+			continue
+		}
+		if word, ok := wordOf(e.written()); ok && r.secrets.hide(word) == word && !r.secrets.startsWithin(e.text, len(e.written())) {
+			if words == nil {
+				words = map[string]string{}
+			}
+			words[e.name] = word
+		}
+	}
+	return words
 }
 
-// excerpt quotes the start of a program's output, so that it cannot act on a terminal.
-func excerpt(text string) string {
-	const longest = 60
-	if runes := []rune(text); len(runes) > longest {
-		text = string(runes[:longest]) + "…"
+// wordOf returns the text of a value, unless it is cut off, unprintable, or meant as a number.
+func wordOf(value []byte) (word string, ok bool) {
+	word = string(value)
+	if bytes.HasPrefix(value, []byte(`"`)) {
+		if word = unquoted(value); word == string(value) {
+			return "", false
+		}
 	}
-	return strconv.Quote(text)
+	_, err := strconv.ParseFloat(word, 64)
+	return word, err != nil && word != "" && len(value) <= longestValue && utf8.ValidString(word) &&
+		!strings.ContainsFunc(word, unicode.IsControl) && !commaNumber().MatchString(word) && !splitNumber().MatchString(word)
 }

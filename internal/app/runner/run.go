@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"maps"
 	"os/exec"
 	"slices"
 	"syscall"
@@ -26,6 +25,8 @@ const (
 type Attempt struct {
 	Trial, Slot int
 	Params      lode.Params
+	// Units holds those in which the study has its results so far.
+	Units Units
 	// ShouldPrune, unless nil, is shown the curves at each new step, and ends the attempt by returning true. It must not keep them.
 	ShouldPrune func(curves map[string][]ledger.Interim) bool
 }
@@ -39,6 +40,8 @@ type Outcome struct {
 	Text map[string]string
 	// Failure says why there are no results.
 	Failure string
+	// Line is the command line that failed, with no secret in it.
+	Line string
 	// Lost marks a failure that says nothing about the point, which is worth another attempt.
 	Lost bool
 	// Pruned means that ShouldPrune ended the attempt.
@@ -49,6 +52,11 @@ type Outcome struct {
 	Output, ErrorOutput string
 	// CleanupFailure says what went wrong afterwards, which leaves the outcome as it is.
 	CleanupFailure string
+	// Warnings are about how the results were read. Their words are the same for every trial.
+	Warnings []string
+
+	// units holds that of each result which has one. Text has their names.
+	units map[string]unit
 }
 
 // Run runs the setup, the command and the cleanup, and waits until none of their processes is left.
@@ -64,40 +72,56 @@ func (c Command) Run(ctx context.Context, attempt Attempt) (outcome Outcome, err
 		if outcome, _, err = c.beside().stage(ctx, c.Setup, 0, attempt, io.Discard, io.Discard); err != nil {
 			return Outcome{}, err
 		} else if outcome.Failure != "" {
-			outcome.Failure, outcome.Lost = "setup: "+outcome.Failure, true
+			outcome.Failure, outcome.Lost, outcome.Line = "setup: "+outcome.Failure, true, c.secrets().hide(c.ReproduceSetup(attempt))
 			return outcome, nil
 		}
 	}
-	return c.measure(ctx, attempt)
+	if outcome, err = c.measure(ctx, attempt); outcome.Failure != "" {
+		outcome.Line = c.secrets().hide(c.Reproduce(attempt))
+	}
+	return outcome, err
 }
 
 func (c Command) measure(ctx context.Context, attempt Attempt) (Outcome, error) {
 	running, prune := context.WithCancel(ctx)
 	defer prune()
-	reports := newReports(c, attempt.Params)
+	reports := newReports(c, attempt)
 	if c.Step != "" {
-		reports.follower = &follower{step: c.Step, shouldPrune: attempt.ShouldPrune, prune: prune, curves: map[string][]ledger.Interim{}}
+		reports.follower = &follower{step: c.Step, shouldPrune: attempt.ShouldPrune, prune: prune, settled: attempt.Units, curves: map[string][]ledger.Interim{}}
 	}
 	stdout, stderr := &lineReader{reports: reports}, &lineReader{reports: reports, stderr: true}
-	outcome, measured, err := c.stage(running, c.Args, c.Timeout, attempt, stdout, stderr)
+	backlogs := []*backlog{newBacklog(stdout), newBacklog(stderr)}
+	ended, measured, err := c.stage(running, c.Args, c.Timeout, attempt, backlogs[0], backlogs[1])
+	var abandon <-chan struct{}
+	if err != nil {
+		abandon = running.Done()
+	}
+	for _, b := range backlogs {
+		b.close(abandon)
+	}
 	if ctx.Err() != nil && err != nil {
 		return Outcome{}, ctx.Err()
 	}
+	var outcome Outcome
 	if err != nil { // Had it ended by itself, its last word would stand.
-		pruned := reports.follower.pruned
-		outcome.Pruned, outcome.Results, outcome.Text, outcome.Curves = true, reports.withMeasured(pruned.Results, measured), pruned.Text, pruned.Curves
+		outcome = reports.withMeasured(*reports.follower.pruned, measured)
+		outcome.Pruned, outcome.Output, outcome.ErrorOutput = true, ended.Output, ended.ErrorOutput
 		return outcome, nil
 	}
 	stdout.endLine()
 	stderr.endLine()
-	reports.storeContext(c.Context)
-	if outcome.Text = reports.words; reports.follower != nil && len(reports.follower.curves) > 0 {
+	if ended.Failure != "" {
+		outcome, outcome.Text = ended, reports.words()
+	} else {
+		outcome = reports.conclude(measured, attempt.Units)
+		outcome.Output, outcome.ErrorOutput = ended.Output, ended.ErrorOutput
+	}
+	if reports.follower != nil && len(reports.follower.curves) > 0 {
 		outcome.Curves = reports.follower.curves
 	}
-	if outcome.Failure == "" {
-		outcome.Results, outcome.Failure = reports.results(measured)
+	if e := reports.byName[wallSeconds]; e != nil && e.line == 0 && (backlogs[0].stalled+backlogs[1].stalled).Seconds() > measured[wallSeconds]/100 {
+		outcome.Warnings = append(outcome.Warnings, "the program printed faster than lode reads, so wall_seconds includes some waiting; send its bulk output to a file")
 	}
-	maps.DeleteFunc(outcome.Text, func(name, _ string) bool { _, isNumber := outcome.Results[name]; return isNumber })
 	return outcome, nil
 }
 
@@ -110,7 +134,7 @@ func (c Command) cleanUp(ctx context.Context, attempt Attempt) (failure string) 
 	case err != nil:
 		return "it was still running " + cleanupPatience.String() + " after the interruption"
 	case outcome.Failure != "" && outcome.ErrorOutput != "":
-		return outcome.Failure + ": " + excerpt(outcome.ErrorOutput)
+		return outcome.Failure + ": " + c.secrets().excerpt(outcome.ErrorOutput)
 	default:
 		return outcome.Failure
 	}
@@ -129,7 +153,8 @@ func (c Command) stage(ctx context.Context, args []string, timeout time.Duration
 	if err != nil {
 		return Outcome{Failure: err.Error()}, nil, nil //nolint:nilerr // it fails the trial, not the study
 	}
-	var output, errorOutput tail
+	secrets := c.secrets()
+	output, errorOutput := tail{secrets: secrets}, tail{secrets: secrets}
 	end, err := c.execute(ctx, cmd, io.MultiWriter(stdout, &output), io.MultiWriter(stderr, &errorOutput))
 	if err != nil {
 		return Outcome{Failure: "cannot start: " + err.Error(), Lost: isTransient(err)}, nil, nil

@@ -4,6 +4,7 @@ package runner
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -37,7 +38,10 @@ func TestSetupAndCleanupSurroundEveryAttempt(t *testing.T) {
 		if (got.Failure == "") != (got.Results["loss"] == 1) {
 			t.Errorf("%+v has the results %v", test, got.Results)
 		}
-		got.Results = nil
+		if failed := map[bool]string{true: test.setup, false: test.command}[got.Lost]; (got.Failure != "") != strings.Contains(got.Line, failed[:4]) {
+			t.Errorf("%+v ran as %q", test, got.Line)
+		}
+		got.Results, got.Line = nil, ""
 		if log, _ := os.ReadFile(filepath.Join(c.Dir, "log")); string(log) != test.log || !reflect.DeepEqual(got, test.want) {
 			t.Errorf("%+v logged %q and gave %+v", test, log, got)
 		}
@@ -117,5 +121,30 @@ func TestTextIsKeptButNotTheEnvironment(t *testing.T) {
 	delete(got.Text, "_")
 	if !maps.Equal(got.Text, map[string]string{"path": "ckpt/0.pt"}) || got.Results["count"] != 3 {
 		t.Errorf("got %v and %v", got.Text, got.Results)
+	}
+}
+
+func TestAProgressBarOnStandardErrorIsRead(t *testing.T) {
+	got := run(t, shell(`printf ' 50%%|#| 5/10 [00:01, 4.9it/s, loss=0.7]\r100%%|##| 10/10 [00:02, 4.9it/s, loss=0.53]\n' >&2`), Attempt{})
+	if got.Results["loss"] != 0.53 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestSecretsOfLodesOwnAreNotKept(t *testing.T) {
+	t.Setenv("LODE_DB", "postgres://me:s3cr%40t-one@db/lode")
+	t.Setenv("PGPASSWORD", "90817263")
+	t.Setenv("LODE_TOKEN", "s3cr-token")
+	for _, script := range []string{
+		"env; env >&2; echo loss=1", `echo "db=$LODE_DB pin=$PGPASSWORD key=$LODE_TOKEN s3cr@t-one s3cr-flag loss=1"`, `echo "loss=$LODE_TOKEN"`, `echo "$LODE_DB"`,
+		`echo "$LODE_TOKEN"; head -c 8184 /dev/zero | tr '\0' x`, `echo "{\"loss\": 1, \"$LODE_TOKEN\": 2, \"url\": \"$LODE_DB\"}"`,
+	} {
+		c := shell(script)
+		c.Database, c.Cleanup = "host=db password='s3cr-flag'", []string{"sh", "-c", "echo $LODE_DB >&2; false"}
+		got := run(t, c, Attempt{})
+		kept := fmt.Sprintf("%+v %.0f", got, got.Results["pin"])
+		if strings.Contains(kept, "s3cr") || strings.Contains(kept, "90817263") || strings.Contains(kept, "-token") || got.Output == "" {
+			t.Errorf("%s left %s", script, kept)
+		}
 	}
 }

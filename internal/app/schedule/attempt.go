@@ -38,6 +38,11 @@ type ending struct {
 func runAttempt(ctx context.Context, s *study.Study, lease store.Lease, attempt runner.Attempt, evaluate Evaluate) ending {
 	held, stop := s.Store.KeepAlive(ctx, lease.Renew)
 	outcome, err := evaluate(held, attempt)
+	if outcome.HasUnitBeyond(attempt.Units) {
+		var unlock func()
+		outcome, unlock = inStudyUnits(context.WithoutCancel(ctx), s, outcome)
+		defer unlock()
+	}
 	stop()
 
 	end := ending{slot: attempt.Slot, trial: lease.Trial, errorOutput: outcome.ErrorOutput}
@@ -102,8 +107,8 @@ func (r *run) pruner(ctx context.Context) *prune.Pruner {
 	return pruner
 }
 
-func (r *run) attemptAt(trial lode.Trial, slot int, pruner *prune.Pruner) runner.Attempt {
-	attempt := runner.Attempt{Trial: trial.Number, Slot: slot, Params: trial.Params}
+func (r *run) attemptAt(ctx context.Context, trial lode.Trial, slot int, pruner *prune.Pruner) runner.Attempt {
+	attempt := runner.Attempt{Trial: trial.Number, Slot: slot, Params: trial.Params, Units: unitsOf(ctx, r.study)}
 	if trial.Step = r.study.Rules().Step; pruner != nil {
 		attempt.ShouldPrune = func(curves map[string][]lode.Interim) bool {
 			trial.Curves = curves

@@ -99,7 +99,7 @@ func Attempt(ctx context.Context, s *study.Study, number, slot int, evaluate Eva
 			return runner.Outcome{Lost: true, Failure: "its worker vanished"}, nil
 		}
 	}
-	end := runAttempt(ctx, s, *lease, r.attemptAt(lease.Trial, slot, r.pruner(ctx)), evaluate)
+	end := runAttempt(ctx, s, *lease, r.attemptAt(ctx, lease.Trial, slot, r.pruner(ctx)), evaluate)
 	for _, text := range []string{end.warning, end.notice} {
 		if text != "" {
 			observer.Notice(text)

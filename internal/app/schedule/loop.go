@@ -130,7 +130,7 @@ func (r *run) start(ctx context.Context, leases []store.Lease) {
 			r.Observer.Notice(fmt.Sprintf("trial %d: %s", lease.Trial.Number, note))
 		}
 		r.lastNote = lease.Trial.Note
-		attempt := r.attemptAt(lease.Trial, slices.Index(r.busy, false), pruner)
+		attempt := r.attemptAt(ctx, lease.Trial, slices.Index(r.busy, false), pruner)
 		r.busy[attempt.Slot] = true
 		go func() { r.endings <- runAttempt(ctx, r.study, lease, attempt, r.Evaluate) }()
 	}

@@ -21,10 +21,17 @@ func methodOf(command runner.Command) *store.Method {
 		method.Env = command.Env
 	}
 	for name, pattern := range command.Patterns {
+		stored := store.Pattern{Stderr: pattern.Stderr, Take: cmp.Or(pattern.Take, "last")}
+		if pattern.Regexp != nil {
+			stored.Regexp = pattern.Regexp.String()
+		}
+		if stored == (store.Pattern{Take: "last"}) { // That is how a result with no entry is read.
+			continue
+		}
 		if method.Patterns == nil {
 			method.Patterns = map[string]store.Pattern{}
 		}
-		method.Patterns[name] = store.Pattern{Regexp: pattern.Regexp.String(), Stderr: pattern.Stderr, Take: cmp.Or(pattern.Take, "last")}
+		method.Patterns[name] = stored
 	}
 	return method
 }

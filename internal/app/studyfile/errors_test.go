@@ -38,7 +38,6 @@ var mistakes = [][2]string{
 	{minimal + "cleanup: rm -r out", "4: cleanup: expected a list"},
 	{minimal + "results: {loss: {pattern: 'a(b'}}", "4: results.loss.pattern: error parsing regexp"},
 	{minimal + "results: {loss: 'loss \\S+'}", "4: results.loss: needs one group"},
-	{minimal + "results: {loss: {from: stderr}}", `4: results.loss: "pattern" is missing`},
 	{minimal + "results: {loss: {pattern: (.), take: best}}", "4: results.loss.take: expected one of last, first"},
 	{minimal + "results: {Rate: (.)}", "4: results.Rate: a result cannot have a parameter's name"},
 	{minimal + "prune: {}", `4: prune: "step" is missing`},

@@ -84,6 +84,7 @@ func readParameter(f field) (lode.Parameter, error) {
 		"descriptors": readLater,
 		"was":         readLater,
 		"past":        readLater,
+		"default":     readLater,
 		"role":        into(&p.Role, field.name),
 		"when":        into(&p.When, readExpression),
 	})

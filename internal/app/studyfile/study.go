@@ -155,6 +155,13 @@ func (s *Study) read(root field) error {
 	if s.Budget != nil {
 		s.Options.Budget = *s.Budget
 	}
+	defaults, err := s.readDefaults(root)
+	if err != nil {
+		return err
+	}
+	for i, start := range s.Options.Start {
+		s.Options.Start[i] = withDefaults(start, defaults)
+	}
 	if err := s.check(); err != nil {
 		return err
 	}
@@ -163,6 +170,7 @@ func (s *Study) read(root field) error {
 			return err
 		}
 	}
+	s.completeBaseline(defaults)
 	return s.checkTuning()
 }
 

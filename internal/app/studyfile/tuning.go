@@ -25,9 +25,7 @@ func readPattern(f field) (pattern runner.Pattern, err error) {
 		"from":    into(&stream, oneOf("stdout", "stderr")),
 		"take":    into(&pattern.Take, oneOf(runner.Takes...)),
 	})
-	if pattern.Stderr = stream == "stderr"; err == nil && pattern.Regexp == nil {
-		err = f.errorf(`"pattern" is missing; give a regular expression with the number in brackets, such as 'loss: (\S+)'`)
-	}
+	pattern.Stderr = stream == "stderr"
 	return pattern, err
 }
 
