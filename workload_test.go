@@ -188,3 +188,23 @@ func TestWorkloadsLearnFromAnEarlierStudy(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEarlierStudyWithWorkloadsIsRankedByItsSettings(t *testing.T) {
+	// The poor settings ran only on the small workload, so the runs themselves would rank them first.
+	var runs []lode.Trial
+	for i := range 21 {
+		for _, task := range []string{"tiny", "huge", "vast"} {
+			x, size := float64(i)/20, map[string]float64{"tiny": 1, "huge": 1e3, "vast": 1e6}[task]
+			if good := x > 0.6; good && (task != "tiny" || i%3 == 0) || !good && task == "tiny" {
+				runs = append(runs, lode.Trial{
+					State: lode.Complete, Params: lode.Params{"x": lode.Number(x), "task": lode.Text(task)},
+					Results: lode.Results{"value": size * math.Exp(4*square(x-0.8))},
+				})
+			}
+		}
+	}
+	for _, average := range []string{"arithmetic", "geometric", "worst"} {
+		optimizer := optimizerWith(t, append(line(), threeTasks()), lode.Options{Average: average, LearnFrom: []lode.Earlier{lode.EarlierStudy("before", runs)}})
+		assertWithin(t, average, must(optimizer.Ask(t.Context()))(t).Params["x"].Float(), 0.8, 0.06)
+	}
+}

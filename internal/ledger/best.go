@@ -9,7 +9,7 @@ import (
 
 // Progress is how far a study has come, by its readings as they stand. Only trials that could be recommended
 // count as best: complete ones of the search, within today's bounds and constraints, whose readings meet the limits.
-// With workloads, the readings are the averages of the settings that have run on all.
+// With workloads, the readings are the averages of the settings that have run on enough.
 type Progress struct {
 	Counts
 	// Used is [Ledger.Spent], rounded up, and Done the part of it that has finished.
@@ -28,8 +28,7 @@ type bestSoFar struct {
 	front      []spec.Results
 	best       *float64
 	unimproved int
-	// settings is nil without workloads.
-	settings map[string]*settingRuns
+	runs       workloadRuns
 }
 
 // RulesOf returns the rules of a checked study.
@@ -67,7 +66,7 @@ func (l *Ledger) Progress(s *spec.Spec) Progress {
 			continue
 		}
 		if s.Workload() != "" {
-			t.Results = b.averaged(s, t)
+			t.Results = b.runs.averaged(s, t)
 		}
 		if b.unimproved++; rules.IsMeasured(t) && len(s.Broken(t.Results)) == 0 {
 			b.rank(s.Outcomes[:len(rules.Objectives)], t.Results)

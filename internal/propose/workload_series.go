@@ -1,7 +1,6 @@
 package propose
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -38,13 +37,6 @@ func (p *Problem) seriesOf(o int) series {
 	return s
 }
 
-// AverageOf returns what a setting is judged by in the o-th outcome, from its value on each workload.
-func (p *Problem) AverageOf(o int, values []float64) float64 {
-	s := p.seriesOf(o)
-	s.setLeast(values)
-	return s.averageOf(values)
-}
-
 func (s *series) setLeast(values []float64) {
 	s.least = math.Inf(1)
 	for _, y := range values {
@@ -72,11 +64,7 @@ func (s *series) transformed(y float64) float64 {
 
 // result returns what a value in the model's standardised units stands for on a workload.
 func (s *series) result(w int, z float64) float64 {
-	g := s.offsets[w] + s.scales[w]*s.model.Warp.Invert(z)
-	if s.logs {
-		return s.sign * min(math.Exp(s.sign*g), math.MaxFloat64)
-	}
-	return g
+	return s.unaligned(w, s.model.Warp.Invert(z))
 }
 
 func (s *series) estimate(w int, at gp.Marginal) gp.Estimate {
@@ -197,7 +185,13 @@ func (r *race) fitOne(ctx context.Context, s *series) (notes []string, err error
 	if len(s.held) > mostExact {
 		s.held = s.held[len(s.held)-localSize:] // it only fills gaps, and those that matter are in the latest settings
 	}
-	s.align(r.settings)
+	rows := make([][]float64, len(r.settings))
+	for i, one := range r.settings {
+		for w := range one.results {
+			rows[i] = append(rows[i], s.reading(one, w))
+		}
+	}
+	s.align(rows)
 	data := s.data.Pick(s.held)
 	for g, y := range data.Y {
 		w, _ := r.workloadOf(data.X[g])
@@ -209,79 +203,6 @@ func (r *race) fitOne(ctx context.Context, s *series) (notes []string, err error
 	m, unusual, err := r.fit(ctx, &Outcome{Model: s.Model}, data, max(r.Cores/len(r.series), 1))
 	s.model = m.model
 	return append(notes, unusual...), err
-}
-
-// align sets the offsets and scales. Only good settings get a second run, so workloads are
-// compared on the settings that they share. Medians keep one wild reading from spoiling that.
-func (s *series) align(settings []*setting) {
-	count := len(settings[0].results)
-	all, shared := make([][]float64, count), make([][]float64, count)
-	var rows [][]float64
-	for _, one := range settings {
-		row := make([]float64, count)
-		for w := range row {
-			if row[w] = s.transformed(s.reading(one, w)); !math.IsNaN(row[w]) {
-				all[w] = append(all[w], row[w])
-			}
-		}
-		if len(present(row)) > 1 {
-			rows = append(rows, row)
-		}
-	}
-	for w := range shared {
-		shared[w] = present(column(rows, w))
-	}
-	s.scales, s.offsets = s.spreads(all, shared), make([]float64, count)
-	for w := range all {
-		s.offsets[w] = median(all[w])
-	}
-	// Median polish (Tukey 1977): each setting's effect given the offsets, then each offset given those.
-	const rounds = 8
-	effects, aligned := make([]float64, len(rows)), make([]float64, count)
-	for range rounds {
-		for i, row := range rows {
-			for w, g := range row {
-				aligned[w] = (g - s.offsets[w]) / s.scales[w]
-			}
-			effects[i] = median(aligned)
-		}
-		for w := range shared {
-			residuals := column(rows, w)
-			for i := range residuals {
-				residuals[i] -= s.scales[w] * effects[i]
-			}
-			if len(shared[w]) > 0 {
-				s.offsets[w] = median(residuals)
-			}
-		}
-	}
-}
-
-// spreads returns each workload's scale, relative to the others. Before any is seen, results are taken to vary in proportion to
-// their size. The median absolute deviation of n shared settings then counts for (n-1)/(n-1+trust) of the logarithm.
-func (s *series) spreads(all, shared [][]float64) []float64 {
-	const trust = 6 // that logarithm has a variance of about 1.4/n, and workloads differ by one of about 0.25
-	scales, excess, freedom := make([]float64, len(all)), make([]float64, len(all)), make([]float64, len(all))
-	var total, weight, largest float64
-	for w := range all {
-		if scales[w] = 1; !s.logs && len(all[w]) > 0 {
-			scales[w] = deviationFrom(0, all[w])
-		}
-		largest = max(largest, scales[w])
-	}
-	for w := range all {
-		scales[w] = cmp.Or(scales[w], largest, 1)
-		if deviation := deviationFrom(median(shared[w]), shared[w]); deviation > 0 {
-			excess[w], freedom[w] = math.Log(deviation/scales[w]), float64(len(shared[w])-1)
-			total, weight = total+freedom[w]*excess[w], weight+freedom[w]
-		}
-	}
-	for w := range scales {
-		if freedom[w] > 0 {
-			scales[w] *= math.Exp((excess[w] - total/weight) * freedom[w] / (freedom[w] + trust))
-		}
-	}
-	return scales
 }
 
 // filler returns a function that gives a setting's value on each workload: its reading, or else the median of the belief.

@@ -106,13 +106,14 @@ func (s *Spec) CheckEarlier(at Place, earlier Earlier) error {
 
 // ranks reports whether an earlier study puts one point above another.
 func (s *Spec) ranks(study transfer.Study) bool {
-	return len(s.unvaried(study.X)) < s.Axes.Free() && slices.Min(study.Y) < slices.Max(study.Y)
+	differ := slices.ContainsFunc(study.X, func(x []float64) bool { return !slices.Equal(x, study.X[0]) })
+	return differ && slices.Min(study.Y) < slices.Max(study.Y)
 }
 
 // unvaried returns the names of the parameters that could differ among the points, and do not.
 func (s *Spec) unvaried(points [][]float64) (names []string) {
 	for k, name := range s.Names {
-		if s.Axes[k].Count() != 1 && !slices.ContainsFunc(points, func(x []float64) bool { return x[k] != points[0][k] }) {
+		if s.Axes[k].Count() != 1 && s.roles[k] != Workload && !slices.ContainsFunc(points, func(x []float64) bool { return x[k] != points[0][k] }) {
 			names = append(names, name)
 		}
 	}
@@ -149,6 +150,9 @@ func (s *Spec) readEarlier(at Place, c *Codec, earlier Earlier, most int) ([]tra
 				studies[o].X, studies[o].Y = append(studies[o].X, x), append(studies[o].Y, y)
 			}
 		}
+	}
+	for o := range studies {
+		studies[o] = s.averageEarlier(o, studies[o])
 	}
 	return studies, nil
 }

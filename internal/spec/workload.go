@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/lode/lode/internal/propose"
+	"github.com/lode/lode/internal/space"
+	"github.com/lode/lode/internal/transfer"
 )
 
 // mostWorkloads bounds the work of a suggestion, which draws results on all of them jointly.
@@ -84,19 +86,76 @@ func (s *Spec) checkWorkloads(k int, r rules) error {
 	return nil
 }
 
-// Averages returns what a setting is judged by, from its results on each workload.
-func (s *Spec) Averages(each []Results) Results {
-	averages, values := Results{}, make([]float64, len(each))
+// Averages returns what the first of some settings is judged by, from each one's results on each workload.
+// The others say how the workloads compare, which matters only if it has not run on all.
+func (s *Spec) Averages(settings ...[]Results) Results {
+	averages := Results{}
 	for o, outcome := range s.Outcomes {
-		for w, results := range each {
-			value, measured := results[outcome.Name]
-			if values[w] = outcome.Sign() * value; !measured {
-				values[w] = math.NaN()
+		readings := make([][]float64, len(settings))
+		for i, each := range settings {
+			for _, results := range each {
+				value, measured := results[outcome.Name]
+				if !measured {
+					value = math.NaN()
+				}
+				readings[i] = append(readings[i], outcome.Sign()*value)
 			}
 		}
-		if average := s.Problem.AverageOf(o, values); !math.IsNaN(average) {
+		if average := s.Problem.AveragesOf(o, readings)[0]; !math.IsNaN(average) {
 			averages[outcome.Name] = 0 + outcome.Sign()*average // 0 + x is never -0
 		}
 	}
 	return averages
+}
+
+// EnoughWorkloads returns on how many a setting must have run to be recommended.
+func (s *Spec) EnoughWorkloads() int {
+	return min(s.Axes[s.Problem.Workloads.Axis].Count(), propose.EnoughWorkloads)
+}
+
+// averageEarlier turns an earlier study's runs of the o-th outcome into one result for each setting, if it has workloads,
+// which need not be today's. Its ranks would otherwise tell the small workloads from the large, and little else.
+func (s *Spec) averageEarlier(o int, runs transfer.Study) (settings transfer.Study) {
+	if s.Problem.Workloads == nil {
+		return runs
+	}
+	k, columns, rows := s.Problem.Workloads.Axis, map[float64]int{}, map[string]int{}
+	for _, x := range runs.X {
+		if _, seen := columns[x[k]]; !seen && len(columns) < mostWorkloads {
+			columns[x[k]] = len(columns)
+		}
+	}
+	var readings, counts [][]float64
+	for i, x := range runs.X {
+		w, kept := columns[x[k]]
+		if !kept {
+			continue
+		}
+		x = slices.Clone(x)
+		x[k] = s.Axes[k].At(0)
+		row, seen := rows[space.Key(x)]
+		if !seen {
+			row, rows[space.Key(x)] = len(rows), len(rows)
+			settings.X, settings.Y = append(settings.X, x), append(settings.Y, 0)
+			readings, counts = append(readings, make([]float64, len(columns))), append(counts, make([]float64, len(columns)))
+		}
+		if math.IsInf(runs.Y[i], -1) { // A setting that fails on one workload is no use.
+			settings.Y[row] = runs.Y[i]
+		} else {
+			readings[row][w], counts[row][w] = readings[row][w]+runs.Y[i], counts[row][w]+1
+		}
+	}
+	for row := range readings {
+		for w, count := range counts[row] {
+			readings[row][w] /= count // NaN where there is none
+		}
+	}
+	if len(readings) > 0 {
+		for row, average := range s.Problem.AveragesOf(o, readings) {
+			if settings.Y[row] == 0 {
+				settings.Y[row] = average
+			}
+		}
+	}
+	return settings
 }
