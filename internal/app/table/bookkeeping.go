@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,6 +27,18 @@ type bookkeeping struct {
 type curveColumns struct {
 	result        string
 	steps, values int
+}
+
+// retitled matches the part of a bookkeeping column's name that is lode's own, with other separators, as in "Lode Role".
+var retitled = regexp.MustCompile(`(?i)^lode[ .-]((number|state|reason|role|lost|step)$|(steps|curve)[ .-])`)
+
+// ownSpelling returns a column's name as lode writes it, if it is one of those. The study's own names come first.
+func (q query) ownSpelling(name string) string {
+	own := retitled.FindString(name)
+	if own == "" || slices.ContainsFunc(q.names(), func(sought string) bool { return fold(sought) == fold(name) }) {
+		return name
+	}
+	return strings.NewReplacer(" ", "_", ".", "_", "-", "_").Replace(strings.ToLower(own)) + name[len(own):]
 }
 
 func (t *table) bookkeeping() (b bookkeeping, err error) {

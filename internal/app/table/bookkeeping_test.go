@@ -11,7 +11,7 @@ import (
 func TestBookkeepingIsReadInAnyLetterCase(t *testing.T) {
 	const header = "lode_number,x,y,lode_state,lode_role,lode_lost,lode_step,lode_steps_y,lode_curve_y\n"
 	const rows = `4,1,0.5,pruned,search,,epoch,"[1,2]","[0.9,0.5]"` + "\n9,2,,failed,baseline,TRUE,,,\n"
-	for _, header := range []string{header, strings.ToUpper(header)} {
+	for _, header := range []string{header, strings.ToUpper(header), strings.NewReplacer("lode_r", "Lode R", "_", " ").Replace(header)} {
 		wantTrials(t, write(t, "r.csv", header+rows), oneReal, "y", []lode.Trial{
 			{
 				Number: 4, State: lode.Pruned, Role: ledger.Search, Params: atX(1), Results: lode.Results{"y": 0.5},

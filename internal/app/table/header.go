@@ -136,7 +136,7 @@ func (f fit) compare(other fit) int {
 func columnNames(cells []string, q query) []string {
 	names := make([]string, len(cells))
 	for i, cell := range cells {
-		names[i] = unescape(trim(cell))
+		names[i] = q.ownSpelling(unescape(trim(cell)))
 	}
 	if isOptunaHeader(names, q) {
 		names = fromOptunaHeader(names, q)
