@@ -3,13 +3,14 @@ package store
 import (
 	"context"
 	"database/sql"
+	"slices"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/ledger"
 )
 
 // format3 only adds a table, and columns that have defaults, so that an older lode which has the database open
-// can finish its trials. For the same reason traces keeps its curve columns, which are no longer read.
+// can finish its trials. For the same reason traces keeps its curve columns, where that one still writes.
 const format3 = `
 ALTER TABLE studies ADD COLUMN method TEXT NOT NULL DEFAULT 'null'; -- JSON: setup, env and results, as last run
 
@@ -43,7 +44,18 @@ func toFormat3(_ context.Context, tx *sql.Tx) error {
 		studies []int64
 		trials  []lode.Trial
 	)
-	err := eachRow(tx, func(rows *sql.Rows) error {
+	err := eachTraced(tx, func(study int64, t lode.Trial) { studies, trials = append(studies, study), append(trials, t) }, "")
+	for i := 0; i < len(trials) && err == nil; i++ {
+		t := &trials[i]
+		_, err = tx.Exec("UPDATE trials SET results = $3, step = $4, curves = $5 WHERE study_id = $1 AND number = $2",
+			studies[i], t.Number, asJSON(&t.Results), asText(&t.Step), asJSON(&t.Curves))
+	}
+	return err
+}
+
+// eachTraced visits the finished trials whose curve is in traces alone, with their number, state, results and curve as format 3 has them.
+func eachTraced(from querier, visit func(study int64, t lode.Trial), condition string, args ...any) error {
+	return eachRow(from, func(rows *sql.Rows) error {
 		var (
 			study  int64
 			t      lode.Trial
@@ -56,14 +68,20 @@ func toFormat3(_ context.Context, tx *sql.Tx) error {
 		if t.Curves = map[string][]lode.Interim{result: curve}; t.State == lode.Pruned {
 			t.Results = ledger.Join(lode.Results{result: curve[len(curve)-1].Value}, t.Results)
 		}
-		studies, trials = append(studies, study), append(trials, t)
+		visit(study, t)
 		return nil
 	}, `SELECT study_id, number, state, results, curve_of, curve_by, curve FROM trials JOIN traces USING (study_id, number)
-		WHERE state NOT IN ('pending', 'running')`)
-	for i := 0; i < len(trials) && err == nil; i++ {
-		t := &trials[i]
-		_, err = tx.Exec("UPDATE trials SET results = $3, step = $4, curves = $5 WHERE study_id = $1 AND number = $2",
-			studies[i], t.Number, asJSON(&t.Results), asText(&t.Step), asJSON(&t.Curves))
+		WHERE state NOT IN ('pending', 'running') AND step = '' AND curve_by <> '' `+condition, args...)
+}
+
+// addTraced gives their curves to those of a study's changed trials, in order of number, that an older lode finished after the upgrade.
+func (s *Store) addTraced(trials []lode.Trial, study, after, upTo int64) error {
+	if !slices.ContainsFunc(trials, func(t lode.Trial) bool { return !ledger.IsOpen(t) && t.Step == "" }) {
+		return nil
 	}
-	return err
+	return eachTraced(s.db, func(_ int64, traced lode.Trial) {
+		if i, found := slices.BinarySearchFunc(trials, traced.Number, func(t lode.Trial, number int) int { return t.Number - number }); found {
+			trials[i].Results, trials[i].Step, trials[i].Curves = traced.Results, traced.Step, traced.Curves
+		}
+	}, "AND study_id = $1 AND revision > $2 AND revision <= $3", study, after, upTo)
 }

@@ -35,6 +35,9 @@ func testFormat2IsMigrated(t *testing.T, place string) {
 
 	s := mustOpen(t, place)
 	addAsFormat2(t, old.db, 4, "failed", "null", lost, "confirm-winner") // by a process that has had it open all along
+	addAsFormat2(t, old.db, 5, "pruned", `{"epoch":1}`, "", "ei")
+	_, err = old.db.Exec(`INSERT INTO traces (study_id, number, curve_of, curve_by, curve, stdout, stderr) VALUES (1, 5, 'loss', 'epoch', '[{"step":1,"value":2}]', '', '')`)
+	check(t, err)
 	x := lode.Params{"x": lode.Number(1)}
 	want := []lode.Trial{
 		{Number: 0, State: lode.Complete, Role: ledger.Baseline, Params: x, Policy: "baseline"},
@@ -45,6 +48,10 @@ func testFormat2IsMigrated(t *testing.T, place string) {
 			Step: "epoch", Curves: map[string][]lode.Interim{loss: {{Step: 1, Value: 0.9}, {Step: 2, Value: 0.8}}},
 		},
 		{Number: 4, State: lode.Failed, Role: ledger.ConfirmWinner, Params: x, Policy: "confirm-winner", Reason: lost, Lost: true},
+		{
+			Number: 5, State: lode.Pruned, Role: ledger.Search, Params: x, Policy: "ei", Results: lode.Results{"epoch": 1, "loss": 2},
+			Step: "epoch", Curves: map[string][]lode.Interim{"loss": {{Step: 1, Value: 2}}},
+		},
 	}
 	if got := allTrials(t, s, 1); !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)

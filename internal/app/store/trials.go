@@ -60,6 +60,9 @@ func (s *Store) Changes(ctx context.Context, study, after int64) (trials []lode.
 		}, "SELECT "+trialColumns+", revision FROM trials WHERE study_id = $1 AND revision > $2", study, after)
 	})
 	slices.SortFunc(trials, func(a, b lode.Trial) int { return cmp.Compare(a.Number, b.Number) })
+	if err == nil {
+		err = s.whenFree(ctx, func() error { return s.addTraced(trials, study, after, revision) })
+	}
 	return trials, revision, err
 }
 
