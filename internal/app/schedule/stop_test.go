@@ -122,3 +122,18 @@ func TestStopRulesCountOnlyWhatCanBeRecommended(t *testing.T) {
 		}
 	}
 }
+
+func TestATargetIsReachedOnEnoughOfManyWorkloads(t *testing.T) {
+	const workloads = 16
+	many := study.Definition{Name: "many", Space: lode.Space{lode.Levels("x", 1, 2), {Name: "task", Min: 1, Max: workloads, Step: 1, Role: "workload"}}}
+	many.Options.Start, many.Options.Policy.Name = []lode.Params{{"x": lode.Number(2)}}, "random"
+	many.Options.Objectives = []lode.Objective{{Name: "y"}}
+	s := begin(t, newPath(t), many)
+	why, err := Run(t.Context(), s, Options{Budget: 2 * workloads, Workers: 1, Stop: Stop{Target: new(12.0)}, Observer: &recorder{},
+		Evaluate: func(_ context.Context, attempt runner.Attempt) (runner.Outcome, error) {
+			return runner.Outcome{Results: lode.Results{"y": attempt.Params["x"].Float() * attempt.Params["task"].Float()}}, nil // The averages are 8.5 and 17.
+		}})
+	if check(t, err); why != "y reached its target of 12" || len(trialsOf(t, s)) != workloads+12 {
+		t.Errorf("got %q after %d trials", why, len(trialsOf(t, s)))
+	}
+}
