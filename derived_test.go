@@ -62,7 +62,7 @@ func TestAKnownObjectiveNeedsNoLearning(t *testing.T) {
 	play(t, optimizer, 6, func(p lode.Params) float64 { return p["x"].Float() })
 	best := must(optimizer.Best(t.Context()))(t)
 	assertWithin(t, "the best x", best.Params["x"].Float(), 0.644, 0.004)
-	if price := best.Results["price"]; best.Predicted["price"] != (lode.Estimate{Mean: price, Lower: price, Upper: price}) {
+	if price := best.Results["price"]; best.Predicted["price"] != (lode.Estimate{Mean: price, Lower: price, Upper: price, MeasurementLower: price, MeasurementUpper: price}) {
 		t.Errorf("got %+v", best)
 	}
 }

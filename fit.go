@@ -1,11 +1,13 @@
 package lode
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 
 	"github.com/lode/lode/internal/gp"
+	"github.com/lode/lode/internal/propose"
 	"github.com/lode/lode/internal/spec"
 )
 
@@ -20,9 +22,10 @@ type Fit struct {
 	// Warp is "none", "log-gap" for the logarithm of the gap to the best result, "log" for that of the
 	// lead on the worst, "logit" for both, or "tamed" if only wild results were drawn in.
 	Warp string `json:"warp"`
-	// Skill is 1 less the ratio of two squared errors in predicting each result from the others: the
-	// model's, to that of their average. At 0 or less the model is no help. It is nil if no two results differ.
-	Skill *float64 `json:"skill,omitempty"`
+	// Skill is that of the first of the Checks, which judge the model of each result.
+	Skill  *float64   `json:"skill,omitempty"`
+	Checks []FitCheck `json:"checks"`
+	Diagnosis
 	// Members are the Gaussian processes that the model averages, the weightiest first.
 	Members []FitMember `json:"members"`
 	// Earlier judges each study of [Options.LearnFrom], on each modelled result that it ranks.
@@ -32,6 +35,27 @@ type Fit struct {
 	// Notes say what was unusual, such as a numerical fallback.
 	Notes []string `json:"notes,omitempty"`
 }
+
+// FitCheck says how well a result is predicted at trials that its model has not seen, by cross-validation.
+type FitCheck struct {
+	Result string `json:"result"`
+	// Count is how many readings were predicted so. It leaves out the suspect ones.
+	Count int `json:"count"`
+	// Skill is 1 less the ratio of two squared errors: the model's, to that of the other
+	// readings' average. At 0 or less the model is no help. It is nil if no two readings differ.
+	Skill   *float64 `json:"skill,omitempty"`
+	Verdict Verdict  `json:"verdict"`
+}
+
+// Verdict says whether a model has found something real.
+type Verdict string
+
+// The verdicts of a [FitCheck].
+const (
+	Trend Verdict = "trend" // the skill is more than luck gives
+	Luck  Verdict = "luck"  // it is not, so predictions are guesses
+	Early Verdict = "early" // there are too few readings to tell
+)
 
 // FitMember is one Gaussian process of a [Fit]. Its hyperparameters are in the units of [Model].
 // With workloads they are of results with each workload's own level and scale taken out.
@@ -63,7 +87,7 @@ func (o *Optimizer) Fit(ctx context.Context) (Fit, error) {
 	}
 	fit := Fit{
 		Method: "exact", Results: len(o.modeled), Modeled: len(model.Members[0].Y),
-		Warp: model.Warp.Name(), Skill: finiteOrNil(model.Skill()), Notes: notes,
+		Warp: model.Warp.Name(), Notes: notes,
 	}
 	if fit.Modeled < fit.Results {
 		fit.Method = "local"
@@ -72,8 +96,36 @@ func (o *Optimizer) Fit(ctx context.Context) (Fit, error) {
 		fit.Members = append(fit.Members, o.describe(member, &model.Warp))
 	}
 	fit.Described = slices.Clone(o.known.Described)
+	if fit.Diagnosis, err = o.diagnose(ctx, proposer); err != nil {
+		return Fit{}, err
+	}
+	if fit.Checks, err = o.checks(ctx, proposer); err != nil {
+		return Fit{}, err
+	}
+	if len(fit.Checks) > 0 && fit.Checks[0].Result == o.objective.Name {
+		fit.Skill = fit.Checks[0].Skill
+	}
 	fit.Earlier, err = o.describeEarlier(ctx, proposer)
 	return fit, err
+}
+
+func (o *Optimizer) checks(ctx context.Context, proposer *propose.Proposer) ([]FitCheck, error) {
+	models, err := proposer.Models(ctx)
+	checks := []FitCheck{}
+	for i, m := range models {
+		if m.Model == nil || ctx.Err() != nil {
+			continue
+		}
+		v := m.Validate(o.problem.Cores)
+		check := FitCheck{Result: o.spec.Outcomes[i].Name, Count: v.Count, Skill: finiteOrNil(v.Skill), Verdict: Luck}
+		if v.Early() {
+			check.Verdict = Early
+		} else if v.Trend() {
+			check.Verdict = Trend
+		}
+		checks = append(checks, check)
+	}
+	return checks, cmp.Or(err, ctx.Err())
 }
 
 func (o *Optimizer) describe(member gp.Member, warp *gp.Warp) FitMember {

@@ -10,6 +10,7 @@ import "github.com/lode/lode/internal/spec"
 //	Given          today's values of the parameters whose Role is "context"
 //	Average        how results on the workloads make one
 //	Derived        results that formulas give
+//	Bounds         what results can physically be
 //	Cost           a result to economise on
 //	Prune          the step of learning curves, such as "epoch", for [Optimizer.Report]
 //	Budget         the number of trials in all
@@ -27,6 +28,9 @@ type Options = spec.Options
 // Objective is a result, by its Name, to minimise or with Maximize to maximise. Match is instead a value to come
 // close to. Reference, with several objectives, is the worst value still of interest. See [spec.Objective] for each field.
 type Objective = spec.Objective
+
+// Bounds hold the Min and the Max that a result can physically be, or nil for either. See [spec.Bounds].
+type Bounds = spec.Bounds
 
 // Policy decides where to look next. The zero value is expected improvement.
 //

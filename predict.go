@@ -19,13 +19,20 @@ import (
 // Under a context it is the best for today's, which may be settings that have not been tried there: their Number is -1.
 // With workloads it is the best settings that have run on all: see the Workloads of a [Trial].
 func (o *Optimizer) Best(ctx context.Context) (Trial, error) {
+	var suspects []Suspect
 	best, err := o.chosen(func(p *propose.Proposer) ([]propose.Choice, error) {
 		choice, err := p.Best(ctx)
+		if err != nil {
+			return nil, err
+		}
+		models, err := p.Models(ctx)
+		suspects = o.suspects(models)
 		return []propose.Choice{choice}, err
 	})
 	if err != nil {
 		return Trial{}, err
 	}
+	best[0].Suspect = suspects
 	return best[0], nil
 }
 
@@ -36,7 +43,7 @@ func (o *Optimizer) Front(ctx context.Context) ([]Trial, error) {
 }
 
 // LeaveOneOut returns the trials that the model holds. In each, Predicted is what the
-// other trials alone say of its objectives: at their end, and at the highest fidelity. With no result yet it returns [ErrNoResults].
+// other trials alone say of its modelled results: at their end, and at the highest fidelity. With no result yet it returns [ErrNoResults].
 func (o *Optimizer) LeaveOneOut(ctx context.Context) ([]Trial, error) {
 	return o.chosen(func(p *propose.Proposer) ([]propose.Choice, error) { return p.LeaveOneOut(ctx) })
 }
@@ -149,9 +156,14 @@ func (o *Optimizer) predicted(p propose.Prediction, params Params) map[string]Es
 			estimates[outcome.Name] = outcome.Estimate(*p.Estimates[i])
 		}
 	}
+	for name, bounds := range o.spec.Options.Bounds {
+		if estimate, modeled := estimates[name]; modeled {
+			estimates[name] = bounds.Confine(estimate)
+		}
+	}
 	for name, value := range o.spec.Evaluate(params, nil) {
 		if isFinite(value) {
-			estimates[name] = Estimate{Mean: value, Lower: value, Upper: value}
+			estimates[name] = Estimate{Mean: value, Lower: value, Upper: value, MeasurementLower: value, MeasurementUpper: value}
 		}
 	}
 	return estimates

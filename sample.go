@@ -94,5 +94,6 @@ func checkDraws(count int) error {
 
 // draw turns the engine's value, which is of a result to maximise, into the user's.
 func (o *Optimizer) draw(number int, params Params, value float64) Draw {
-	return Draw{number, params, map[string]float64{o.objective.Name: 0 + o.objective.Sign()*value}} // 0 + x is never -0
+	value = o.spec.Options.Bounds[o.objective.Name].Clamp(o.objective.Sign() * value)
+	return Draw{number, params, map[string]float64{o.objective.Name: 0 + value}} // 0 + x is never -0
 }

@@ -189,7 +189,7 @@ func TestPrunedTrialInformsButIsNotBest(t *testing.T) {
 	trials[2].State = lode.Pruned
 	optimizer := optimizerWith(t, line(), lode.Options{}, trials...)
 	assertWithin(t, "the best point", must(optimizer.Best(t.Context()))(t).Params["x"].Float(), 0.1, 0)
-	assertWithin(t, "the mean there", must(optimizer.Predict(t.Context(), atX(0.9)))(t)[0].Predicted["value"].Mean, 1, 0.1)
+	assertWithin(t, "the mean there", must(optimizer.Predict(t.Context(), atX(0.9)))(t)[0].Predicted["value"].Mean, 1, 0.4) // the others say 2.5
 }
 
 func TestLeaveOneOutDoesNotSeeTheTrial(t *testing.T) {

@@ -31,7 +31,7 @@ func Classify(ctx context.Context, x [][]float64, succeeded, categorical []bool)
 	e.priors[0], e.priors[e.noiseAt] = pinned(0), pinned(math.Log(edgeWidth))
 	theta := make([]float64, len(e.priors))
 	for j := range theta {
-		if e.priors[j].pooled {
+		if e.priors[j].pooled != nil {
 			e.priors[j].centre += math.Log(regionLength)
 		}
 		theta[j] = e.priors[j].centre

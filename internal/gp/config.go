@@ -19,7 +19,7 @@ func (d Data) Pick(indexes []int) Data {
 	return Data{pick(d.X, indexes), pick(d.Y, indexes), pick(d.Noise, indexes), pick(d.Doubt, indexes), d.Categorical}
 }
 
-func pick[T float64 | []float64](items []T, indexes []int) (picked []T) {
+func pick[T int | float64 | []float64](items []T, indexes []int) (picked []T) {
 	if items == nil {
 		return nil
 	}
@@ -27,6 +27,15 @@ func pick[T float64 | []float64](items []T, indexes []int) (picked []T) {
 		picked = append(picked, items[i])
 	}
 	return picked
+}
+
+// upTo returns the indexes below count.
+func upTo(count int) []int {
+	indexes := make([]int, count)
+	for i := range indexes {
+		indexes[i] = i
+	}
+	return indexes
 }
 
 // Hyperprior is what the user knows of a hyperparameter: that it lies from Low to High, which may be equal.
@@ -52,20 +61,26 @@ type Config struct {
 	MeanAt, NoiseAt func(x []float64) float64
 	// Warp lets the evidence choose a warp, unless something is known in the result's units.
 	Warp bool
-	// BoundedWarp keeps that warp from warpFamily sharply, so that results past the best so far stay within reach.
+	// BoundedWarp keeps that warp from bending sharply, so that results past the best so far stay within reach.
 	BoundedWarp bool
 	// OptimisticMean takes an optimistic view of categories that have seldom been tried.
 	OptimisticMean bool
+	// Rough expects results that are mostly too fine-grained for a kernel, as on switches and levels.
+	Rough bool
+	// Robust looks for [Troubles], unless the results are exact or the model is the user's own. The Data are in the order of time.
+	Robust bool
 	// VaryingNoise learns noise that depends on the point.
 	VaryingNoise bool
 	// Sample marginalises the hyperparameters. Modulated does too, with a [Latent] kernel.
 	Sample, Modulated bool
-	// Seed decides the samples.
-	Seed uint64
 }
 
 // Exact reports whether the results are declared to have no noise.
 func (c Config) Exact() bool { return c.Noise != nil && c.Noise.High == 0 }
+
+func (c Config) robust() bool {
+	return c.Robust && !c.Exact() && !c.Modulated && c.Signal == nil && c.MeanAt == nil && c.NoiseAt == nil
+}
 
 // InOwnUnits reports whether anything is stated in the result's units, which a warp would distort.
 func (c Config) InOwnUnits() bool {

@@ -1,8 +1,6 @@
 package gp
 
 import (
-	"math"
-
 	"github.com/lode/lode/internal/linalg"
 )
 
@@ -25,23 +23,6 @@ func (m *Model) LeftOut() []Marginal {
 		mixed[i].Mean, mixed[i].Variance = z[i]-at.Mean, max(at.Variance-at.Mean*at.Mean, leastVariance)
 	}
 	return mixed
-}
-
-// Skill returns 1 less the ratio of two squared errors in predicting each result from all the others: the model's,
-// to that of their average. It is 1 for a perfect model, 0 or less for a useless one, and NaN if the results are all equal.
-func (m *Model) Skill() float64 {
-	z := m.Members[0].Y
-	misses := make([]float64, len(z))
-	for i, at := range m.LeftOut() {
-		misses[i] = z[i] - at.Mean
-	}
-	_, deviation := moments(z)
-	if deviation == 0 {
-		return math.NaN()
-	}
-	n := float64(len(z))
-	averageMiss := deviation * n / (n - 1)
-	return 1 - linalg.Dot(misses, misses)/n/(averageMiss*averageMiss)
 }
 
 // Name says which of its two logarithms bend the warp much: by a slope that doubles over the results.

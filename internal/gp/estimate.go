@@ -1,11 +1,17 @@
 package gp
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/mathext"
+)
 
 // Estimate is a Model's belief at a point, carried back through the warp to the result's units.
 type Estimate struct {
 	Mean, SD, NoiseSD float64
 	Lower, Upper      float64 // the true value's 95% interval
+	// MeasurementLower and MeasurementUpper are that of one new measurement.
+	MeasurementLower, MeasurementUpper float64
 }
 
 // Fitted returns the mean at observation i, in standardised units.
@@ -36,20 +42,44 @@ func (m *Model) At(x []float64) (mixed Marginal) {
 // Under a warp, Mean is the result that the warped mean stands for, which is the belief's
 // median, and a deviation is half the width of the interval of one deviation either side.
 func (m *Model) Estimate(x []float64, noise float64) Estimate {
-	estimate := m.Warp.Estimate(m.At(x))
-	if !math.IsNaN(noise) {
-		estimate.NoiseSD = noise
+	at := m.At(x)
+	if math.IsNaN(noise) {
+		return m.EstimateOf(at)
 	}
+	at.Noise = m.NoiseVariance(x, noise)
+	estimate := m.EstimateOf(at)
+	estimate.NoiseSD = noise
 	return estimate
 }
 
-// Estimate carries a belief back to the result's units.
-func (w *Warp) Estimate(at Marginal) Estimate {
-	const z95 = 1.959963984540054
-	sd := math.Sqrt(at.Variance)
+// Tail is the probability beyond each end of an interval.
+const Tail = 0.025
+
+// z95 is the normal quantile of that.
+const z95 = 1.959963984540054
+
+// Reach returns how many deviations from the mean leave that probability beyond. A Student-t with ν degrees of
+// freedom leaves I(ν/(ν + t²); ν/2, ½)/2, with I the regularised incomplete beta function.
+func (m *Model) Reach(tail float64) float64 {
+	if m.freedom == 0 {
+		return math.Sqrt2 * math.Erfcinv(2*tail)
+	}
+	share := mathext.InvRegIncBeta(m.freedom/2, 0.5, 2*tail)
+	return math.Sqrt(m.freedom * (1 - share) / share)
+}
+
+// EstimateOf carries a belief of this model back to the result's units.
+func (m *Model) EstimateOf(at Marginal) Estimate { return m.Warp.estimate(at, m.Reach(Tail)) }
+
+// Estimate carries a normal belief back to the result's units.
+func (w *Warp) Estimate(at Marginal) Estimate { return w.estimate(at, z95) }
+
+func (w *Warp) estimate(at Marginal, reach float64) Estimate {
+	sd, measured := math.Sqrt(at.Variance), math.Sqrt(at.Variance+at.Noise)
 	return Estimate{
 		Mean: w.Invert(at.Mean), SD: w.HalfWidth(at.Mean, sd), NoiseSD: w.HalfWidth(at.Mean, math.Sqrt(at.Noise)),
-		Lower: w.Invert(at.Mean - z95*sd), Upper: w.Invert(at.Mean + z95*sd),
+		Lower: w.Invert(at.Mean - reach*sd), Upper: w.Invert(at.Mean + reach*sd),
+		MeasurementLower: w.Invert(at.Mean - reach*measured), MeasurementUpper: w.Invert(at.Mean + reach*measured),
 	}
 }
 
@@ -69,3 +99,17 @@ func (w *Warp) HalfWidth(z, deviation float64) float64 {
 	}
 	return w.Invert(z+deviation)/2 - w.Invert(z-deviation)/2
 }
+
+// Difference returns the mean and the deviation of f(a) - f(b), in standardised units.
+func (m *Model) Difference(a, b []float64) (mean, deviation float64) {
+	square := 0.0
+	for _, member := range m.Members {
+		means, c := member.Covariance([][]float64{a, b})
+		gap := means[0] - means[1]
+		mean, square = mean+member.Weight*gap, square+member.Weight*(gap*gap+c.At(0, 0)+c.At(1, 1)-2*c.At(1, 0))
+	}
+	return mean, math.Sqrt(max(square-mean*mean, 0))
+}
+
+// Sampled reports whether the model is a predictive one, which allows for what is unknown of the hyperparameters.
+func (m *Model) Sampled() bool { return m.task.cautious }

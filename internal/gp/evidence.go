@@ -27,6 +27,8 @@ type evidence struct {
 	// trend is the user's own prior mean, or nil, and trendAt its value at each observation.
 	trend   Field
 	trendAt []float64
+	// drifts holds a vector u for each, which adds uuᵀ to A.
+	drifts [][]float64
 
 	priors          []thetaPrior
 	noiseAt, warpAt int // where those parts of θ start
@@ -52,6 +54,11 @@ func (e *evidence) logDensity(theta, gradient []float64) float64 {
 	e.noiseVariances(e.variances, theta)
 	for i, noise := range e.variances {
 		e.a.Set(i, i, e.a.At(i, i)+noise+jitterOf(e.a.At(i, i), leastJitter))
+	}
+	for _, u := range e.drifts {
+		for i, ui := range u {
+			linalg.Axpy(e.a.Row(i)[:i+1], ui, u[:i+1])
+		}
 	}
 	if !linalg.Cholesky(e.a) {
 		return math.Inf(-1)

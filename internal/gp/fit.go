@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/lode/lode/internal/lbfgs"
 	"github.com/lode/lode/internal/parallel"
@@ -14,12 +15,24 @@ import (
 type Model struct {
 	Warp    Warp
 	Members []Member // the weightiest first
+	Troubles
+
+	// task is what was fitted, before its warp was chosen.
+	task *task
+	// freedom is the degrees of freedom of a Student-t belief, or 0 for a normal one.
+	freedom float64
+
+	// These are worked out when first asked for.
+	predictive         *Model
+	validation         Validation
+	sampled, validated sync.Once
 }
 
 // Member is one posterior of a Model. The weights sum to 1.
 type Member struct {
 	*Posterior
-	Weight float64
+	Weight     float64
+	driftSizes []float64
 }
 
 // fit is one candidate for the hyperparameters, in the three parts of an evidence's θ.
@@ -36,8 +49,8 @@ func likelierFirst(a, b fit) int { return cmp.Compare(b.logDensity, a.logDensity
 // Fit finds the hyperparameters, and conditions on the data.
 // The result depends on the arguments alone, and not on the number of cores.
 func Fit(ctx context.Context, data Data, config Config, cores int) (*Model, error) {
-	t := newTask(data, config)
-	fits := t.explore(ctx, cores)
+	plain, fits := newTask(data, config).explore(ctx, cores)
+	t := plain
 	if best := fits[0]; best.warped {
 		t = t.underWarp(best.warp)
 	}
@@ -48,7 +61,11 @@ func Fit(ctx context.Context, data Data, config Config, cores int) (*Model, erro
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return t.model(fits, cores)
+	model, err := t.model(fits, cores)
+	if err == nil {
+		model.task = plain
+	}
+	return model, err
 }
 
 // Unfitted conditions on the data with default hyperparameters, for when Fit fails.
@@ -63,36 +80,58 @@ const smallSubset, largeSubset = 100, 400
 // Climbs start from high noise and from low, since each has its own maximum.
 const highNoise, lowNoise = 0.3, 0.01
 
-// explore returns the best fit of each kernel that is still in the running, each under its own warp, the best first.
-func (t *task) explore(ctx context.Context, cores int) []fit {
-	n, first, small := len(t.data.Y), t.config.Families[0], t
-	if n > smallSubset*5/4 {
-		small = t.subset(smallSubset)
+// explore returns the best fit of each kernel that is still in the running, each under its own warp,
+// the best first, and their task: this one, with the recipe and the troubles that the evidence chose.
+func (t *task) explore(ctx context.Context, cores int) (*task, []fit) {
+	small := t.small()
+	first := small.firstFit(ctx, cores)
+	if t.config.robust() {
+		first = first.pursue(ctx)
 	}
-	fits := []fit{small.start(form{Family: first}, highNoise), small.start(form{Family: first, warped: t.mayWarp}, lowNoise)}
-	small.climbAll(ctx, fits, false, cores)
-	fits = fits[:1]
-	for _, kernel := range t.rivals() {
-		rival := small.start(form{Family: kernel, warped: fits[0].warped}, 1)
-		for j := range 1 + len(t.categorical) {
-			rival.kernel[j] += fits[0].kernel[j] - small.start(fits[0].form, 1).kernel[j]
+	fits := []fit{first.fit}
+	if small != t {
+		if t.recipe = first.recipe; first.troubles.any() {
+			t = t.without(t.rows, first.troubles)
 		}
-		rival.noise, rival.warp = fits[0].noise, fits[0].warp
+		t.subset(largeSubset).climbAll(ctx, fits, true, cores)
+		return t, fits
+	}
+	t = first.task
+	start := t.start(first.form, 1)
+	for _, kernel := range t.rivals() {
+		rival := t.start(form{Family: kernel, warped: first.warped}, 1)
+		for j := range 1 + len(t.categorical) {
+			rival.kernel[j] += first.kernel[j] - start.kernel[j]
+		}
+		rival.noise, rival.warp = first.noise, first.fit.warp
 		fits = append(fits, rival)
 	}
-	small.climbAll(ctx, fits[1:], false, cores)
+	t.climbAll(ctx, fits[1:], false, cores)
 	slices.SortStableFunc(fits, likelierFirst)
-	if small != t {
-		fits = fits[:1]
-		t.subset(largeSubset).climbAll(ctx, fits, true, cores)
+	return t, weighty(fits)
+}
+
+// firstFit returns the better of two climbs with the first kernel: from high noise, and from low noise with a warp.
+// Where results are expected to be rough, the first is by that recipe, and has a head start.
+func (t *task) firstFit(ctx context.Context, cores int) explanation {
+	plain, warped := form{Family: t.config.Families[0]}, form{Family: t.config.Families[0], warped: t.mayWarp}
+	climbs, lead := []explanation{{t, t.start(plain, highNoise)}, {t, t.start(warped, lowNoise)}}, 0.0
+	if t.config.Rough && !t.config.Exact() {
+		rough := *t
+		rough.recipe = roughRecipe
+		climbs[0], lead = explanation{&rough, rough.start(warped, highNoise)}, smoothCost
 	}
-	return weighty(fits)
+	parallel.For(cores, len(climbs), func(_, i int) { climbs[i].fit = climbs[i].climb(ctx, climbs[i].fit, false) })
+	if climbs[1].logDensity > climbs[0].logDensity+lead {
+		return climbs[1]
+	}
+	return climbs[0]
 }
 
 // rivals returns the kernels after the first that are worth their time.
 func (t *task) rivals() []Family {
 	return slices.DeleteFunc(slices.Clone(t.config.Families[1:]), func(f Family) bool {
-		return len(t.data.Y) > smallSubset*5/4 || f.wasted != nil && f.wasted(t)
+		return t.recipe == roughRecipe || f.wasted != nil && f.wasted(t)
 	})
 }
 
@@ -172,7 +211,15 @@ func (f form) handicap() float64 {
 func (t *task) model(fits []fit, cores int) (*Model, error) {
 	members := make([]Member, len(fits))
 	parallel.For(cores, len(fits), func(_, i int) {
-		members[i] = Member{t.evidence(fits[i].form).posterior(fits[i].theta()), math.Exp(fits[i].logDensity - fits[0].logDensity)}
+		e, theta := t.evidence(fits[i].form), fits[i].theta()
+		sizes, ok := e.catchUp(theta)
+		if !ok {
+			return
+		}
+		members[i] = Member{e.posterior(theta), math.Exp(fits[i].logDensity - fits[0].logDensity), sizes}
+		if !t.cautious {
+			members[i].Posterior = t.withOutliers(members[i].Posterior)
+		}
 	})
 	members = slices.DeleteFunc(members, func(m Member) bool { return m.Posterior == nil || math.IsNaN(m.Weight) })
 	if len(members) == 0 {
@@ -185,5 +232,5 @@ func (t *task) model(fits []fit, cores int) (*Model, error) {
 	for i := range members {
 		members[i].Weight /= total
 	}
-	return &Model{Warp: t.warp, Members: members}, nil
+	return &Model{Warp: t.warp, Members: members, Troubles: t.troubles, task: t}, nil
 }

@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/lode/lode/internal/hmc"
 )
 
 func TestFitFindsNoiseAndIdleCoordinates(t *testing.T) {
@@ -100,10 +103,9 @@ func TestSampledLengthscaleAgreesWithQuadrature(t *testing.T) {
 		theta[1] = -5 + 0.011*float64(len(grid))
 		grid, weights = append(grid, theta[1]), append(weights, math.Exp(e.logDensity(theta, nil)))
 	}
-	for config.Seed = range 60 {
-		for _, member := range mustFit(t, data, config).Members {
-			drawn = append(drawn, math.Log(member.Summary().Lengthscales[0]))
-		}
+	start = task.climb(t.Context(), start, false)
+	for _, theta := range hmc.Sample(t.Context(), e.logDensity, start.theta(), e.chainSettings(start, 720), rand.New(rand.NewPCG(1, 1))) {
+		drawn = append(drawn, theta[1])
 	}
 	mean, deviation := stat.PopMeanStdDev(grid, weights)
 	assertNear(t, "the mean, in deviations", (stat.Mean(drawn, nil)-mean)/deviation, 0, 0.15)
@@ -130,7 +132,7 @@ func TestSkillIsThatOfLeavingEachOut(t *testing.T) {
 		ours += math.Pow(mustFit(t, others, config).Estimate(data.X[i], math.NaN()).Mean-y, 2)
 		average += math.Pow(stat.Mean(others.Y, nil)-y, 2)
 	}
-	assertNear(t, "the skill", mustFit(t, data, config).Skill(), 1-ours/average, 1e-7)
+	assertNear(t, "the skill", mustFit(t, data, config).Validate(1).Skill, 1-ours/average, 1e-7)
 }
 
 func TestFitDoesNotDependOnCores(t *testing.T) {

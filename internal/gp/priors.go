@@ -10,8 +10,8 @@ import (
 // thetaPrior is a prior on one hyperparameter, cut off at low and high. It is normal unless it has a density.
 type thetaPrior struct {
 	centre, spread, low, high float64
-	// pooled marks a length scale whose prior is shared with the others: see [pooledLogPrior].
-	pooled  bool
+	// pooled is nil but for a length scale whose prior is shared with the others: see [pooledLogPrior].
+	pooled  *recipe
 	density func(theta float64) float64
 }
 
@@ -60,7 +60,7 @@ func (h thetaPrior) mode(estimate, precision float64) float64 {
 func logPrior(priors []thetaPrior, theta, gradient []float64) float64 {
 	total := pooledLogPrior(priors, theta, gradient)
 	for j, prior := range priors {
-		if prior.free() && !prior.pooled {
+		if prior.free() && prior.pooled == nil {
 			logDensity, slope := prior.at(theta[j])
 			if total += logDensity; gradient != nil {
 				gradient[j] += slope
@@ -74,24 +74,29 @@ func logPrior(priors []thetaPrior, theta, gradient []float64) float64 {
 // share, plus one of its own, so that a few observations teach the common scale first.
 // Offsets on the long side count for less, since a parameter may well do nothing at all.
 func pooledLogPrior(priors []thetaPrior, theta, gradient []float64) float64 {
+	first := slices.IndexFunc(priors, func(prior thetaPrior) bool { return prior.pooled != nil })
+	if first < 0 {
+		return 0
+	}
+	r := priors[first].pooled
 	offset := func(j int) (off, slope float64) {
 		off = theta[j] - priors[j].centre
 		if off > 0 {
-			return off / longSpread, 1 / longSpread
+			return off / r.longSpread, 1 / r.longSpread
 		}
 		return off, 1
 	}
 	var count, sum, squares float64
-	own := 1.0 // the variance of an own offset, which is the same for all
 	for j, prior := range priors {
-		if prior.pooled {
+		if prior.pooled != nil {
 			off, _ := offset(j)
-			count, sum, squares, own = count+1, sum+off, squares+off*off, prior.spread*prior.spread
+			count, sum, squares = count+1, sum+off, squares+off*off
 		}
 	}
-	shared := sum / (count + lengthOwn*lengthOwn/(lengthShared*lengthShared)) // its most probable value
+	own := r.lengthOwn * r.lengthOwn
+	shared := sum / (count + own/(r.lengthShared*r.lengthShared)) // its most probable value
 	for j, prior := range priors {
-		if prior.pooled && gradient != nil {
+		if prior.pooled != nil && gradient != nil {
 			off, slope := offset(j)
 			gradient[j] -= slope * (off - shared) / own
 		}
@@ -156,10 +161,7 @@ func (t *task) signalPrior(variance float64) thetaPrior {
 		return t.config.Signal.logPrior(t.warp.Unit())
 	}
 	unit := -math.Log(variance) / 2
-	if t.narrowed() {
-		return normalPrior(unit, sampledSignalSpread, unit-4, unit+5)
-	}
-	return normalPrior(unit+logSignalCentre, signalSpread, unit-4, unit+5)
+	return normalPrior(unit+math.Log(t.recipe.signal.median), t.recipe.signal.spread, unit-4, unit+5)
 }
 
 // scalePriors returns those of the log signal and of each log length scale.
@@ -176,23 +178,17 @@ func (t *task) lengthscalePrior(k int, s Smoothness) thetaPrior {
 	if k < len(t.config.Lengthscales) && t.config.Lengthscales[k] != nil {
 		return t.config.Lengthscales[k].logPrior(1)
 	}
-	length := lengthCentre * math.Sqrt(float64(max(t.varied, 1)))
+	length := t.recipe.length * math.Sqrt(float64(max(t.varied, 1)))
 	if t.categorical[k] {
-		length *= categoryLength
+		length *= t.recipe.categoryLength
 	}
 	if s == RBF {
 		length *= rbfLength
 	}
-	prior := normalPrior(math.Log(length), lengthOwn, -5, 6)
-	if prior.pooled = true; t.narrowed() {
-		prior.spread = sampledLengthOwn
-	}
+	prior := logNormal{length, t.recipe.lengthOwn}.prior(-5, 6)
+	prior.pooled = &t.recipe
 	return prior
 }
-
-// narrowed reports whether the default priors are the narrow ones. Wide tails do not move a
-// mode, but they rule an average of expected improvements, which then only explores.
-func (t *task) narrowed() bool { return t.config.Sample && !t.config.Modulated }
 
 func (t *task) noisePrior() thetaPrior {
 	switch {
@@ -205,13 +201,17 @@ func (t *task) noisePrior() thetaPrior {
 		mean, _ := moments(t.known)
 		return pinned(math.Log(max(mean, 1e-300)) / 2)
 	default:
-		return normalPrior(math.Log(noiseCentre), noiseSpread, math.Log(1e-4), 1)
+		return t.recipe.noise.prior(math.Log(1e-4), 1)
 	}
 }
 
 // warpPriors are those of log Low and log High.
 func (t *task) warpPriors() []thetaPrior {
-	low, high := normalPrior(logLowCentre, lowSpread, -5, 6), normalPrior(logHighCentre, highSpread, -25, 6)
+	low, high := t.recipe.low.prior(-5, 6), t.recipe.high.prior(-25, 6)
+	if t.cautious { // Results can span many orders of magnitude, which a normal prior this narrow would never let them show.
+		centre, spread := high.centre, high.spread
+		high.density = func(theta float64) float64 { return 2 - 2*math.Hypot(1, (theta-centre)/spread/math.Sqrt2) } // hyperbolic: normal, with exponential tails
+	}
 	if t.config.BoundedWarp {
 		low.low, high.low = logBoundedWarp, logBoundedWarp
 	}

@@ -19,7 +19,8 @@ func (t *task) marginalize(ctx context.Context, fits []fit, cores int) []fit {
 	const chains, samplesEach = 4, 3 // each sample is a posterior that every score must visit
 	part, drawn := t.subset(MostModulated), make([][]fit, chains)
 	parallel.For(cores, chains, func(_, c int) {
-		rng := rand.New(rand.NewPCG(t.config.Seed, uint64(len(t.data.Y)*chains+c)))
+		// The seed is fixed, so that a table of the same trials gives the same beliefs as their study.
+		rng := rand.New(rand.NewPCG(0, uint64(len(t.data.Y)*chains+c)))
 		f := atShare(fits, (float64(c)+0.5)/chains)
 		if t.config.Modulated {
 			f = part.withLatents(f, rng)
@@ -58,7 +59,7 @@ func (t *task) withLatents(f fit, rng *rand.Rand) fit {
 // chainSettings guesses each hyperparameter's posterior deviation, from the density's curvature at f.
 func (e *evidence) chainSettings(f fit, samples int) hmc.Settings {
 	const step = 0.1 // wide enough to see the curvature over a typical deviation
-	settings, theta := hmc.Settings{Samples: samples}, f.theta()
+	settings, theta := hmc.Settings{Samples: samples, WarmUp: 25, Thinning: 4, Leaps: 8}, f.theta()
 	gradient, moved := make([]float64, len(theta)), make([]float64, len(theta))
 	e.logDensity(theta, gradient)
 	for j, prior := range e.priors {

@@ -21,11 +21,22 @@ type task struct {
 	known       []float64 // own noise variances
 	varied      int       // how many coordinates differ among the observations
 	// knots are where varying noise is free to vary.
-	knots *noiseKnots
+	knots  *noiseKnots
+	recipe recipe
+	// cautious marks the task of a predictive model.
+	cautious bool
+
+	// data is these rows of all the observations, in order. None of them is an outlier.
+	all      Data
+	rows     []int
+	troubles Troubles
 }
 
 func newTask(data Data, config Config) *task {
-	t := &task{data: data, config: config, x: NewPoints(encode.All(config.Encoder, data.X))}
+	t := &task{data: data, config: config, x: NewPoints(encode.All(config.Encoder, data.X)), all: data, rows: upTo(len(data.Y)), recipe: smoothRecipe}
+	if config.Sample && !config.Modulated {
+		t.recipe = t.recipe.narrowed()
+	}
 	t.categorical = append(slices.Clip(data.Categorical), make([]bool, t.x.Columns.Rows-len(data.Categorical))...)
 	if config.Warp && !config.InOwnUnits() && data.Noise == nil {
 		mostWild := 0.5
@@ -75,18 +86,25 @@ func (t *task) subset(size int) *task {
 	if size >= n {
 		return t
 	}
-	order := make([]int, n)
-	for i := range order {
-		order[i] = i
-	}
+	order := upTo(n)
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(t.data.Y[j], t.data.Y[i]) })
 	rest := order[size/4 : n-1] // the worst is kept too, so that the warp's range is covered
 	rand.New(rand.NewPCG(uint64(n), 0)).Shuffle(len(rest), func(i, j int) { rest[i], rest[j] = rest[j], rest[i] })
 	order[size-1] = order[n-1]
+	order = order[:size]
+	slices.Sort(order)
 	part := *t
-	part.data, part.known = t.data.Pick(order[:size]), pick(t.known, order[:size])
-	part.x = NewPoints(pick(t.x.List, order[:size]))
+	part.data, part.known, part.rows = t.data.Pick(order), pick(t.known, order), pick(t.rows, order)
+	part.x = NewPoints(pick(t.x.List, order))
 	return &part
+}
+
+// small returns the task on as many observations as a whole climb can afford.
+func (t *task) small() *task {
+	if len(t.data.Y) > smallSubset*5/4 {
+		return t.subset(smallSubset)
+	}
+	return t
 }
 
 // underWarp returns the task under the warp with θ = (log Low, log High), which is then fixed.
@@ -106,7 +124,7 @@ type form struct {
 // evidence sets up the density of the hyperparameters, with their priors.
 func (t *task) evidence(f form) *evidence {
 	e := &evidence{x: t.x, encoder: t.config.Encoder, z: t.warp.applyAll(t.data.Y), known: t.known, doubt: t.data.Doubt, meanPrior: t.meanPrior()}
-	e.trend = t.config.Trend
+	e.trend, e.drifts = t.config.Trend, t.driftTerms()
 	if meanAt := t.config.MeanAt; meanAt != nil {
 		e.trend = &function{func(x []float64) float64 { return t.warp.Apply(meanAt(x)) }, t.data.Categorical}
 	}
@@ -126,6 +144,8 @@ func (t *task) evidence(f form) *evidence {
 		e.noise = &function{func(x []float64) float64 { return math.Pow(noiseAt(x)/t.warp.Unit(), 2) }, t.data.Categorical}
 	case t.knots != nil:
 		e.noise, e.priors = &varyingNoise{knots: t.knots}, append(e.priors, standardNormals(len(t.knots.points.List))...)
+	case t.troubles.Noisy != nil:
+		e.noise, e.priors = &spanNoise{spans: t.troubles.Noisy}, append(e.priors, spanNoisePrior)
 	default:
 		e.noise = new(constantNoise)
 	}

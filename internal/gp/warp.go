@@ -39,6 +39,13 @@ func (w *Warp) Invert(z float64) float64 {
 	return min(max(y, -math.MaxFloat64), math.MaxFloat64)
 }
 
+// slope returns the derivative of Apply, before the logarithms bend it.
+func (w *Warp) slope(y float64) float64 {
+	i, _ := slices.BinarySearch(w.results, y)
+	i = min(max(i, 1), len(w.results)-1)
+	return (w.winsorized[i]/2 - w.winsorized[i-1]/2) / (w.results[i]/2 - w.results[i-1]/2) / w.spread
+}
+
 func (w *Warp) logit(t float64) float64 {
 	if w.High == 0 {
 		return t

@@ -14,14 +14,12 @@ type Settings struct {
 	// Scales guesses each coordinate's standard deviation. It is 0 for one that is held.
 	Scales  []float64
 	Samples int
+	// WarmUp trajectories tune the step, and are thrown away. Each sample then takes Thinning more, and each has Leaps steps.
+	WarmUp, Thinning, Leaps int
 }
 
-const (
-	warmUp     = 25  // trajectories that tune the step, and are thrown away
-	thinning   = 4   // trajectories for each sample
-	leaps      = 8   // steps in a trajectory
-	acceptance = 0.7 // the share of trajectories that the step is tuned to keep
-)
+// acceptance is the share of trajectories that the step is tuned to keep.
+const acceptance = 0.7
 
 // state is a point with the log density and its gradient there.
 type state struct {
@@ -45,11 +43,11 @@ func Sample(ctx context.Context, f func(x, gradient []float64) float64, start []
 	c.now, c.next = state{x: slices.Clone(start), gradient: vector()}, state{x: vector(), gradient: vector()}
 	c.now.logDensity = f(c.now.x, c.now.gradient)
 	step := 0.3
-	for t := 0; t < warmUp && ctx.Err() == nil; t++ {
+	for t := 0; t < c.WarmUp && ctx.Err() == nil; t++ {
 		step *= math.Exp(2 * (c.move(step) - acceptance) / math.Sqrt(float64(t+1)))
 	}
 	for range settings.Samples {
-		for t := 0; t < thinning && ctx.Err() == nil; t++ {
+		for t := 0; t < c.Thinning && ctx.Err() == nil; t++ {
 			c.move(step)
 		}
 		samples = append(samples, slices.Clone(c.now.x))
@@ -67,7 +65,7 @@ func (c *chain) move(step float64) (chance float64) {
 		c.momentum[k] = c.rng.NormFloat64()
 		logRatio += c.momentum[k] * c.momentum[k] / 2
 	}
-	for range leaps {
+	for range c.Leaps {
 		c.kick(step / 2)
 		c.drift(step)
 		if c.next.logDensity = c.f(c.next.x, c.next.gradient); !(c.next.logDensity > math.Inf(-1)) {

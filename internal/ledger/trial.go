@@ -67,8 +67,20 @@ type Trial struct {
 	// Workloads, in a recommendation, holds what is predicted on each workload. Params then lack
 	// the workload, Results and Predicted are averages over them, and Number is that of the latest run.
 	Workloads map[string]map[string]spec.Estimate `json:"workloads,omitempty"`
+	// Suspect lists readings that the others contradict: in a recommendation, those of the whole study. It is never stored.
+	Suspect []Suspect `json:"suspect,omitempty"`
 	// Note says what was unusual about the trial, such as a numerical fallback.
 	Note string `json:"note,omitempty"`
+}
+
+// Suspect is a reading that the others contradict: a slip, a disturbed run, or a peak that no other trial has yet found.
+type Suspect struct {
+	// Number is the trial's.
+	Number  int     `json:"number"`
+	Result  string  `json:"result"`
+	Reading float64 `json:"reading"`
+	// Expected is what the other trials say of that point.
+	Expected float64 `json:"expected"`
 }
 
 // Outcome is the part of a [Trial] that running it decides. Temporal's histories hold its JSON.
@@ -116,7 +128,7 @@ func Unplanned(role Role, params spec.Params) Trial {
 // Clone returns a copy that shares no memory with t.
 func Clone(t Trial) Trial {
 	t.Params, t.Results, t.Text, t.Predicted = maps.Clone(t.Params), maps.Clone(t.Results), maps.Clone(t.Text), maps.Clone(t.Predicted)
-	t.Curves = maps.Clone(t.Curves)
+	t.Curves, t.Suspect = maps.Clone(t.Curves), nil // The model decides that anew.
 	for name, curve := range t.Curves {
 		t.Curves[name] = slices.Clone(curve)
 	}

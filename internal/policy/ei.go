@@ -15,7 +15,7 @@ import (
 //
 // over u among the visited points and x, with S from the [envelope] of those lines.
 func EI() Policy {
-	return Policy{Name: "ei", Kind: LogGain, Serves: everything, Build: func(_ context.Context, b Belief) (search.Score, error) {
+	return Policy{Name: "ei", Kind: LogGain, Serves: everything, Restarts: true, Build: func(_ context.Context, b Belief) (search.Score, error) {
 		return b.exactEI(), nil
 	}}
 }

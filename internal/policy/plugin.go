@@ -69,3 +69,8 @@ func Augmented() Policy {
 		}).score(b.Posterior), nil
 	}}
 }
+
+// ImprovementOn scores the logarithm of the expected improvement on a threshold.
+func ImprovementOn(post *gp.Posterior, threshold float64) search.Score {
+	return improvementOn(threshold).score(post)
+}

@@ -71,6 +71,8 @@ type Policy struct {
 	Kind   Kind
 	Rule   Rule
 	Serves Service
+	// Restarts says that the policy is content with a polished basin, and so needs sending elsewhere. Its score is a LogGain.
+	Restarts bool
 	// Takes names the options that it reads, as the study file does.
 	Takes []string
 	Build func(ctx context.Context, belief Belief) (search.Score, error)

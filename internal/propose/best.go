@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lode/lode/internal/gp"
 	"github.com/lode/lode/internal/policy"
 )
 
@@ -112,5 +113,26 @@ func (p *Proposer) choice(b *surrogate, i int) Choice {
 	if !math.IsNaN(prediction.Feasible) {
 		prediction.Feasible = b.chances[i]
 	}
+	if len(b.merits[0]) == 1 && p.Target == nil {
+		b.allowForSelection(i, prediction.Estimates[0])
+	}
 	return Choice{Index: b.held[i], X: b.points[i], Prediction: prediction}
+}
+
+// allowForSelection lowers the interval of the i-th observation, which was picked for looking the best. Of k points
+// that might as well have been, one would fall outside its interval k times as often, so the lower tail is split among them (Bonferroni).
+func (b *surrogate) allowForSelection(i int, estimate *gp.Estimate) {
+	const mostRivals = 20 // each costs a prediction; more would move the end little
+	model := b.model.Predictive()
+	if !model.Sampled() {
+		return
+	}
+	at, rivals := model.At(b.points[i]), 1.0
+	for _, other := range b.contenders[:min(mostRivals, len(b.contenders))] {
+		if lead, deviation := model.Difference(b.points[i], b.points[other]); lead < deviation && !slices.Equal(b.points[i], b.points[other]) {
+			rivals++
+		}
+	}
+	estimate.Lower = model.Warp.Invert(at.Mean - model.Reach(gp.Tail/rivals)*math.Sqrt(at.Variance))
+	estimate.MeasurementLower = min(estimate.MeasurementLower, estimate.Lower)
 }

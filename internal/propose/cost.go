@@ -55,8 +55,11 @@ func (p *Proposer) spent() float64 {
 
 // costAt returns the belief about the cost at x.
 func (b *surrogate) costAt(x []float64) gp.Estimate {
-	log := b.logCost.Estimate(x, math.NaN())
+	log := b.logCost.Predictive().Estimate(x, math.NaN())
 	exp := func(v float64) float64 { return min(math.Exp(v), math.MaxFloat64) }
 	halfWidth := func(deviation float64) float64 { return exp(log.Mean+deviation)/2 - exp(log.Mean-deviation)/2 }
-	return gp.Estimate{Mean: exp(log.Mean), SD: halfWidth(log.SD), NoiseSD: halfWidth(log.NoiseSD), Lower: exp(log.Lower), Upper: exp(log.Upper)}
+	return gp.Estimate{
+		Mean: exp(log.Mean), SD: halfWidth(log.SD), NoiseSD: halfWidth(log.NoiseSD), Lower: exp(log.Lower), Upper: exp(log.Upper),
+		MeasurementLower: exp(log.MeasurementLower), MeasurementUpper: exp(log.MeasurementUpper),
+	}
 }

@@ -9,9 +9,12 @@ import (
 
 // DefaultInitial returns the size of the first design. It is small, because the model's
 // own uncertainty explores better than blind filling does. A budget of 0 is unknown.
-func DefaultInitial(s space.Space, budget int) int {
+func DefaultInitial(axes space.Space, pooled bool, budget int) int {
 	const fewest, most = 8, 12 // enough to fit a signal, a noise and a warp; past a dozen the model fills the space better
-	size := min(max(s.Free()+2, fewest), most)
+	size := min(max(axes.Free()+2, fewest), most)
+	if rough(axes, pooled) {
+		size = 5 // its priors are firm enough to lead that early
+	}
 	if budget > 0 {
 		size = min(size, max(budget/3, 3))
 	}

@@ -38,7 +38,7 @@ func (p *Proposer) byDraw(ctx context.Context) (Suggestion, error) {
 		if p.draws.success, err = p.fitSuccess(ctx, b); err != nil {
 			return Suggestion{}, err
 		}
-		p.draws.drawers = newDrawers(p.Policy, b)
+		p.draws.drawers = newDrawers(p.Policy, b, b.model)
 	}
 	if _, ready := p.draws.ahead[p.Count]; !ready {
 		if p.drawAhead(ctx); ctx.Err() != nil {

@@ -82,7 +82,7 @@ func (b *surrogate) logChance() search.Score {
 	}
 	for _, m := range b.outcomes {
 		if m.Limits != nil && m.model != nil {
-			low, high := m.bounds()
+			low, high := m.bounds(m.model)
 			chances = append(chances, policy.LogChanceWithin(m.fantasized, low, high))
 		}
 	}

@@ -28,12 +28,20 @@ func (p *Proposer) recommendable(i int) bool {
 	return !p.Pruned[i] && p.Space.Inside(p.Complete.X[i]) && p.Region.Holds(p.Complete.X[i])
 }
 
+// recommendables returns those of the model's observations that are recommendable, and have no suspect reading of an objective.
+func (p *Proposer) recommendables(b *surrogate) []int {
+	objectives := b.objectives()
+	return slices.DeleteFunc(upTo(len(b.held)), func(i int) bool {
+		return !p.recommendable(b.held[i]) || slices.ContainsFunc(objectives, func(m *modelled) bool { return slices.Contains(m.model.Outliers, i) })
+	})
+}
+
 func (p *Proposer) rank(b *surrogate) {
 	b.merits, b.chances = make([][]float64, len(b.points)), slices.Repeat([]float64{1}, len(b.points))
 	for o := range b.outcomes {
 		b.judge(&b.outcomes[o])
 	}
-	order := slices.DeleteFunc(upTo(len(b.points)), func(i int) bool { return !p.recommendable(b.held[i]) })
+	order := p.recommendables(b)
 	if len(order) == 0 {
 		order = upTo(len(b.points))
 	}

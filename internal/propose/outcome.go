@@ -46,6 +46,8 @@ type modelled struct {
 	*Outcome
 	// Model is nil if no trial has this result. For an objective it holds every trial that the surrogate do.
 	model *gp.Model
+	// observed gives, for each of its observations, the index among those trials.
+	observed []int
 	// stated says whether the user has said how noisy the readings are.
 	stated bool
 	// doubt is that of the model's observations: see [gp.Data].
@@ -81,11 +83,30 @@ func averageReadings(data gp.Data) []float64 {
 	return averages
 }
 
+// allowForTroubles brings an objective's readings up to date, and leaves out those that are suspect.
+// A reading that breaks a limit stays, suspect or not: that is the safe side.
+func (m *modelled) allowForTroubles(data gp.Data) {
+	if m.model.Outliers == nil && m.model.Drifts == nil {
+		return
+	}
+	data.Y = slices.Clone(data.Y)
+	for g, i := range m.observed {
+		switch {
+		case !m.allows(data.Y[i]):
+		case slices.Contains(m.model.Outliers, g):
+			data.Y[i] = math.NaN()
+		case m.model.Drifts != nil:
+			data.Y[i] = m.model.Warp.Invert(m.model.Members[0].Y[g])
+		}
+	}
+	m.readings = averageReadings(data)
+}
+
 // exact reports whether the readings have so little noise that they count for more than the model does.
 func (m *modelled) exact() bool {
 	const slight = 0.02 // of the results' deviation: under what a kernel's misfit alone gives on exact results
 	for i, noise := range m.model.Members[0].N {
-		if noise >= slight*slight && (m.doubt == nil || m.doubt[i] == 0) {
+		if noise >= slight*slight && (m.doubt == nil || m.doubt[i] == 0) && !slices.Contains(m.model.Outliers, i) {
 			return false
 		}
 	}
@@ -94,13 +115,16 @@ func (m *modelled) exact() bool {
 
 // believed returns an objective's true value at each trial, as best it is known.
 func (m *modelled) believed() []float64 {
-	if m.exact() || m.ByReadings {
-		return m.readings
+	warp, noise, values := &m.model.Warp, m.model.Members[0].N, slices.Clone(m.readings)
+	if !m.exact() && !m.ByReadings {
+		detail := m.realShare() * slices.Min(noise) // Whatever noise a point has beyond the least is not detail.
+		for i, reading := range m.readings {
+			mean := m.model.Fitted(i)
+			values[i] = warp.Invert(mean + detail/noise[i]*(warp.Apply(reading)-mean))
+		}
 	}
-	warp, share, values := &m.model.Warp, m.realShare(), make([]float64, len(m.readings))
-	for i, reading := range m.readings {
-		mean := m.model.Fitted(i)
-		values[i] = warp.Invert(mean + share*(warp.Apply(reading)-mean))
+	for _, i := range m.model.Outliers {
+		values[i] = warp.Invert(m.model.Fitted(i))
 	}
 	return values
 }
@@ -128,23 +152,27 @@ func (m *modelled) realShare() float64 {
 	return mostReal / (1 + disagreement)
 }
 
-// bounds returns the limits in the model's units.
-func (m *modelled) bounds() (low, high float64) {
+// bounds returns the limits in the units of a model of this outcome.
+func (m *modelled) bounds(model *gp.Model) (low, high float64) {
 	warped := *m.Limits
 	for i, limit := range warped {
 		if !math.IsInf(limit, 0) {
-			warped[i] = m.model.Warp.Apply(limit)
+			warped[i] = model.Warp.Apply(limit)
 		}
 	}
 	return warped[0], warped[1]
 }
 
-// chanceAt returns the probability that the true value at x keeps to the limits. It is 0 with no model.
+// chanceAt returns the probability that the true value at x keeps to the limits, as the search sees it. It is 0 with no model.
 func (m *modelled) chanceAt(x []float64) float64 {
 	if m.model == nil {
 		return 0
 	}
-	at := m.model.At(x)
-	low, high := m.bounds()
+	return m.chanceBy(m.model, x)
+}
+
+func (m *modelled) chanceBy(model *gp.Model, x []float64) float64 {
+	at := model.At(x)
+	low, high := m.bounds(model)
 	return math.Exp(policy.LogWithin(low, high, &at, nil))
 }

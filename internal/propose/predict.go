@@ -23,13 +23,15 @@ func (b *surrogate) predict(x []float64, noise float64) Prediction {
 	p := Prediction{Estimates: make([]*gp.Estimate, len(b.outcomes)+1), Feasible: math.NaN(), Score: math.NaN()}
 	for o, m := range b.outcomes {
 		if m.model != nil {
-			p.Estimates[o], noise = new(m.model.Estimate(x, noise)), math.NaN()
+			p.Estimates[o], noise = new(m.model.Predictive().Estimate(x, noise)), math.NaN()
 		}
 		if m.Limits != nil && math.IsNaN(p.Feasible) {
 			p.Feasible = 1
 		}
-		if m.Limits != nil {
-			p.Feasible *= m.chanceAt(x)
+		if m.Limits != nil && m.model != nil {
+			p.Feasible *= m.chanceBy(m.model.Predictive(), x)
+		} else if m.Limits != nil {
+			p.Feasible = 0
 		}
 	}
 	if b.logCost != nil {
@@ -92,26 +94,4 @@ func (p *Proposer) Fitted(ctx context.Context) (*gp.Model, []string, error) {
 		return nil, nil, err
 	}
 	return b.model, slices.Clone(b.notes), nil
-}
-
-// LeaveOneOut returns each trial that the model holds, with the objectives
-// as all the other trials predict them. There is at least one result.
-func (p *Proposer) LeaveOneOut(ctx context.Context) ([]Choice, error) {
-	if p.Workloads != nil {
-		return p.leaveOneRunOut(ctx)
-	}
-	b, err := p.fitted(ctx)
-	if err != nil {
-		return nil, err
-	}
-	choices := make([]Choice, len(b.held))
-	for i, index := range b.held {
-		choices[i] = Choice{Index: index, X: b.points[i], Prediction: Prediction{make([]*gp.Estimate, len(b.outcomes)+1), math.NaN(), math.NaN()}}
-	}
-	for o, m := range b.objectives() {
-		for i, at := range m.model.LeftOut() {
-			choices[i].Estimates[o] = new(m.model.Warp.Estimate(at))
-		}
-	}
-	return choices, nil
 }

@@ -39,6 +39,8 @@ type Problem struct {
 	Untried bool
 	// Workloads is nil unless an axis holds them.
 	Workloads *Workloads
+	// averages says that the results are averages over workloads, which are neither readings nor in the order of time.
+	averages bool
 	// CostFormula, unless nil, gives the cost of a point exactly.
 	CostFormula func(x []float64) float64
 	// Replicates lets a point that has not failed be suggested again.
@@ -54,6 +56,15 @@ type Problem struct {
 	Budget int
 	Seed   int64
 	Cores  int
+}
+
+// rough reports whether the results are a table: a pool, or a space of switches, categories and a few levels. Between
+// such points lies detail that nobody can resolve by measuring closer, so a model has to expect much of it.
+func rough(axes space.Space, pooled bool) bool {
+	const mostLevels = 32 // steps of 3% of a range, and finer ones, follow a curve as real numbers do
+	return pooled || !slices.ContainsFunc(axes, func(a space.Axis) bool {
+		return !a.Categorical() && (a.Count() == 0 || a.Count() > mostLevels)
+	})
 }
 
 // History is the trials so far.

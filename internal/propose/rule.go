@@ -49,8 +49,8 @@ var errPass = errors.New("the rule does not apply")
 
 // rules lists, for each way that a policy may work, the rules to try in turn.
 var rules = map[policy.Rule][]rule{
-	policy.ScoreRule:     {(*Proposer).byEarlier, (*Proposer).byDesign, (*Proposer).whileFlat, (*Proposer).byScore},
-	policy.DrawRule:      {(*Proposer).byEarlier, (*Proposer).byDesign, (*Proposer).whileFlat, (*Proposer).byDraw},
+	policy.ScoreRule:     {(*Proposer).byEarlier, (*Proposer).byDesign, (*Proposer).whileFlat, (*Proposer).byRecheck, (*Proposer).byScore},
+	policy.DrawRule:      {(*Proposer).byEarlier, (*Proposer).byDesign, (*Proposer).whileFlat, (*Proposer).byRecheck, (*Proposer).byDraw},
 	policy.LipschitzRule: {(*Proposer).byCones},
 	policy.RandomRule:    {(*Proposer).atRandom},
 	policy.SobolRule:     {(*Proposer).bySobol},

@@ -66,7 +66,7 @@ func (p *Proposer) project(ctx context.Context, b *surrogate) error {
 			chances[g] = 1
 		}
 	}
-	order := slices.DeleteFunc(upTo(len(b.points)), func(i int) bool { return !p.recommendable(b.held[i]) })
+	order := p.recommendables(b)
 	for _, g := range leading(merits, chances) {
 		order = append(order, len(b.points))
 		b.points, b.merits, b.chances = append(b.points, points[g]), append(b.merits, merits[g]), append(b.chances, chances[g])
@@ -146,13 +146,18 @@ func (b *surrogate) cautiousMerits(x []float64) (merits []float64) {
 // likelyToSucceed returns a test of whether a trial at a point is more likely to succeed than to fail.
 func (p *Proposer) likelyToSucceed(ctx context.Context, b *surrogate) (func(x []float64) bool, error) {
 	success, err := p.fitSuccess(ctx, b)
+	return p.succeedsBy(success), err
+}
+
+// succeedsBy is likelyToSucceed by the score of [Proposer.fitSuccess]. The test serves one goroutine.
+func (p *Proposer) succeedsBy(success search.Score) func(x []float64) bool {
 	if success == nil {
-		return func([]float64) bool { return true }, err
+		return func([]float64) bool { return true }
 	}
 	scorer := success()
 	return func(x []float64) bool {
 		return !p.failed[space.Key(x)] && scorer.At(x, nil) >= successExponent*math.Log(probable)
-	}, nil
+	}
 }
 
 // observeProjections lets the policies count the projections as visited, by observations that say nothing.

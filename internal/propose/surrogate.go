@@ -72,8 +72,10 @@ func (p *Proposer) outcome(o int) (*Outcome, gp.Data) {
 func (p *Proposer) fit(ctx context.Context, outcome *Outcome, data gp.Data, cores int) (m modelled, notes []string, err error) {
 	config := outcome.Model
 	config.OptimisticMean = outcome.Objective && outcome.Target == nil
-	m = modelled{Outcome: outcome, readings: averageReadings(data)}
-	if data = measured(data); len(data.Y) == 0 {
+	config.Rough, config.Robust = rough(p.Space, p.Pool != nil), !p.averages
+	all := data
+	m = modelled{Outcome: outcome, readings: averageReadings(data), observed: measuredAmong(data)}
+	if data = data.Pick(m.observed); len(data.Y) == 0 {
 		return m, nil, nil
 	}
 	if outcome.Formula != nil {
@@ -88,10 +90,12 @@ func (p *Proposer) fit(ctx context.Context, outcome *Outcome, data gp.Data, core
 	if config, err = p.informed(ctx, outcome, config, data, cores); err != nil {
 		return m, nil, err
 	}
-	config.Seed = p.stream(forModel, 0).Uint64()
 	if m.model, err = gp.Fit(ctx, data, config, cores); err != nil && ctx.Err() == nil {
 		notes = append(notes, "default hyperparameters, because the fit failed")
 		m.model, err = gp.Unfitted(data, config)
+	}
+	if err == nil {
+		m.allowForTroubles(all)
 	}
 	if err == nil && m.model.Members[0].Jitter > 0 {
 		notes = append(notes, fmt.Sprintf("jitter of %.0e was added to the noise", m.model.Members[0].Jitter))
@@ -100,8 +104,10 @@ func (p *Proposer) fit(ctx context.Context, outcome *Outcome, data gp.Data, core
 }
 
 // measured returns the observations that are not NaN.
-func measured(data gp.Data) gp.Data {
-	return data.Pick(slices.DeleteFunc(upTo(len(data.Y)), func(i int) bool { return math.IsNaN(data.Y[i]) }))
+func measured(data gp.Data) gp.Data { return data.Pick(measuredAmong(data)) }
+
+func measuredAmong(data gp.Data) []int {
+	return slices.DeleteFunc(upTo(len(data.Y)), func(i int) bool { return math.IsNaN(data.Y[i]) })
 }
 
 // repeatsDisagree reports whether two exact results at what is all but one point differ.

@@ -173,7 +173,7 @@ func (r *race) averagedProblem() Problem {
 	const usualRuns = 2 // of a setting, which turns the budget into one of settings
 	problem := r.Slice(r.on(make([]float64, len(r.Space)), 0), []int{r.Workloads.Axis})
 	problem.Workloads, problem.Untried, problem.Budget = nil, false, (r.Budget+usualRuns-1)/usualRuns
-	problem.Others = slices.Clone(problem.Others)
+	problem.averages, problem.Others = true, slices.Clone(problem.Others)
 	problem.Formula, problem.CostFormula = r.averagedFormula(0), r.averagedFormula(1+len(r.Others))
 	// Among the averages are estimates, whose errors look like noise. That is no reason to doubt those that were measured.
 	problem.ByReadings = !r.series[0].showsNoise(r.settings)

@@ -93,7 +93,7 @@ func (r *race) predictRun(x []float64) Prediction {
 	w, listed := r.workloadOf(x)
 	for o := range r.series {
 		if one := &r.series[o]; listed && one.knows(w) {
-			prediction.Estimates[o] = new(one.estimate(w, one.model.At(x)))
+			prediction.Estimates[o] = new(one.estimate(w, one.model.Predictive().Estimate(x, math.NaN())))
 		}
 	}
 	return prediction
@@ -112,30 +112,10 @@ func (r *race) predictAverage(x []float64) []*gp.Estimate {
 			}
 		}
 		if points != nil {
-			estimates[o] = new(one.estimateAverage(workloads, points))
+			estimates[o] = new(one.predictive().estimateAverage(workloads, points))
 		}
 	}
 	return estimates
-}
-
-// leaveOneRunOut is [Proposer.LeaveOneOut] under workloads.
-func (p *Proposer) leaveOneRunOut(ctx context.Context) (choices []Choice, err error) {
-	r, err := p.scoredRace(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for _, i := range r.series[0].held {
-		choices = append(choices, Choice{Index: i, X: p.Complete.X[i], Prediction: Prediction{Estimates: make([]*gp.Estimate, len(p.Others)+2), Feasible: math.NaN(), Score: math.NaN()}})
-	}
-	for o := range r.series {
-		if one := &r.series[o]; one.Objective {
-			for g, at := range one.model.LeftOut() {
-				w, _ := p.workloadOf(choices[g].X)
-				choices[g].Estimates[o] = new(one.estimate(w, at))
-			}
-		}
-	}
-	return choices, nil
 }
 
 // fittedRuns is [Proposer.Fitted] under workloads.

@@ -67,19 +67,26 @@ func (s *series) result(w int, z float64) float64 {
 	return s.unaligned(w, s.model.Warp.Invert(z))
 }
 
-func (s *series) estimate(w int, at gp.Marginal) gp.Estimate {
-	e := s.model.Warp.Estimate(at)
-	result := func(u float64) float64 { return s.result(w, s.model.Warp.Apply(u)) }
+// predictive returns the series with the model to state beliefs with.
+func (s series) predictive() *series {
+	s.model = s.model.Predictive()
+	return &s
+}
+
+// estimate turns a belief about u into one about the result on a workload.
+func (s *series) estimate(w int, e gp.Estimate) gp.Estimate {
+	result := func(u float64) float64 { return s.unaligned(w, u) }
 	halfWidth := func(deviation float64) float64 { return result(e.Mean+deviation)/2 - result(e.Mean-deviation)/2 }
 	e.SD, e.NoiseSD = halfWidth(e.SD), halfWidth(e.NoiseSD)
 	e.Mean, e.Lower, e.Upper = result(e.Mean), result(e.Lower), result(e.Upper)
+	e.MeasurementLower, e.MeasurementUpper = result(e.MeasurementLower), result(e.MeasurementUpper)
 	return e
 }
 
 // estimateAverage returns the belief about the average at some points, one on each of the workloads, by the delta method. With a
 // the average's gradient in the model's values and C their covariance, a deviation moves those by Ca/√(aᵀCa); likewise for the noise.
 func (s *series) estimateAverage(workloads []int, points [][]float64) gp.Estimate {
-	const z95, step = 1.959963984540054, 0.5 // a wide step, so that the worst feels its rivals
+	const step = 0.5 // a wide step, so that the worst feels its rivals
 	count := len(points)
 	beliefs, slope, values := make([]gp.Marginal, count), make([]float64, count), make([]float64, count)
 	for g, x := range points {
@@ -106,14 +113,18 @@ func (s *series) estimateAverage(workloads []int, points [][]float64) gp.Estimat
 		}
 		noise[g] = beliefs[g].Noise * slope[g]
 	}
-	for _, direction := range [][]float64{doubt, noise} {
+	both := slices.Clone(doubt)
+	linalg.Axpy(both, 1, noise)
+	for _, direction := range [][]float64{doubt, noise, both} {
 		if variance := linalg.Dot(slope, direction); variance > 0 {
 			linalg.Scale(direction, 1/math.Sqrt(variance), direction)
 		}
 	}
-	low, high := moved(-z95, doubt), moved(z95, doubt)
+	reach := s.model.Reach(gp.Tail)
+	low, high, lowest, highest := moved(-reach, doubt), moved(reach, doubt), moved(-reach, both), moved(reach, both)
 	return gp.Estimate{
 		Mean: moved(0, doubt), Lower: min(low, high), Upper: max(low, high),
+		MeasurementLower: min(low, high, lowest, highest), MeasurementUpper: max(low, high, lowest, highest),
 		SD: math.Abs(moved(1, doubt)-moved(-1, doubt)) / 2, NoiseSD: math.Abs(moved(1, noise)-moved(-1, noise)) / 2,
 	}
 }

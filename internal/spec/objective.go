@@ -142,6 +142,7 @@ func (o Outcome) engine(model gp.Config) propose.Outcome {
 func (o Outcome) Estimate(e gp.Estimate) Estimate {
 	if !o.Maximize {
 		e.Mean, e.Lower, e.Upper = 0-e.Mean, 0-e.Upper, 0-e.Lower // 0 - x is never -0
+		e.MeasurementLower, e.MeasurementUpper = 0-e.MeasurementUpper, 0-e.MeasurementLower
 	}
 	return Estimate(e)
 }

@@ -27,6 +27,8 @@ type Options struct {
 	// Derived holds, by name, the formulas of results that are not measured, such as "yield / price". They may name
 	// parameters, measured results and each other. One on parameters alone is known exactly, and is not modelled.
 	Derived map[string]string
+	// Bounds says, by name, what results can physically be. No prediction leaves them. A reading outside them still counts.
+	Bounds map[string]Bounds
 	// Cost names a positive result, such as the time taken. Early in the budget, cheap trials are preferred.
 	Cost string
 	// Prune names the result that counts the steps of learning curves, such as "epoch". Optimizer.Report needs it.
@@ -61,10 +63,10 @@ type Options struct {
 func (o Options) problem(c *Codec, outcomes []Outcome) (problem propose.Problem, err error) {
 	problem = propose.Problem{
 		Space: c.Axes, Region: c.Region, Replicates: o.Replicates,
-		Budget: o.Budget, Seed: o.Seed, Cores: o.Cores, Initial: propose.DefaultInitial(c.Axes, o.Budget),
+		Budget: o.Budget, Seed: o.Seed, Cores: o.Cores, Initial: propose.DefaultInitial(c.Axes, o.Candidates != nil, o.Budget),
 	}
 	if o.Prune != "" && o.Budget > 0 { // Such a budget pays for about a third as many whole trials.
-		problem.Initial = propose.DefaultInitial(c.Axes, max(o.Budget/3, 1))
+		problem.Initial = propose.DefaultInitial(c.Axes, o.Candidates != nil, max(o.Budget/3, 1))
 	}
 	if o.Initial != nil {
 		problem.Initial = *o.Initial

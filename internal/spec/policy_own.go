@@ -25,7 +25,7 @@ func (b Belief) At(x []float64) Estimate {
 	}
 	if !placed {
 		unknown := math.NaN()
-		return Estimate{Mean: unknown, SD: unknown, NoiseSD: unknown, Lower: unknown, Upper: unknown}
+		return Estimate{Mean: unknown, SD: unknown, NoiseSD: unknown, Lower: unknown, Upper: unknown, MeasurementLower: unknown, MeasurementUpper: unknown}
 	}
 	return b.objective.Estimate(b.view.At(coordinates))
 }

@@ -16,6 +16,9 @@ type Estimate struct {
 	// Lower and Upper are the true value's 95% interval.
 	Lower float64 `json:"lower"`
 	Upper float64 `json:"upper"`
+	// MeasurementLower and MeasurementUpper are the 95% interval of one new measurement.
+	MeasurementLower float64 `json:"measurement_lower"`
+	MeasurementUpper float64 `json:"measurement_upper"`
 }
 
 // IsReserved reports a name that no result may have: that of a placeholder, or of a column that lode adds.

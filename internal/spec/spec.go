@@ -55,7 +55,7 @@ func New(space Space, options Options) (*Spec, error) {
 	if s.Outcomes, err = options.outcomes(c, s.Limits); err != nil {
 		return nil, err
 	}
-	if err := s.checkPrune(); err != nil {
+	if err := cmp.Or(s.checkPrune(), options.checkBounds()); err != nil {
 		return nil, err
 	}
 	if s.Problem, err = options.problem(c, s.Outcomes); err != nil {

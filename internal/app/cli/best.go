@@ -40,7 +40,7 @@ func recommend(ctx context.Context, out *console, file studyfile.Study, opened *
 	if err != nil {
 		return best, explainInfeasible(ctx, opened, err)
 	}
-	if err := warnOfPoorFit(ctx, out, opened); err != nil {
+	if err := showDoubts(ctx, out, opened); err != nil {
 		return best, err
 	}
 	if best.Workloads != nil {

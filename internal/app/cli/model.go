@@ -37,7 +37,7 @@ parameter must move for the result to change much, so one far beyond its range h
 		if err != nil {
 			return err
 		}
-		if out.json {
+		if showDiagnosis(out, opened, fit.Diagnosis); out.json {
 			return writeJSON(out, fit)
 		}
 		for _, note := range fit.Notes {
@@ -66,11 +66,15 @@ func overviewRows(fit lode.Fit, objective string) [][]string {
 	if meaning, known := warpMeanings[warp]; known {
 		warp += " (" + meaning + ")"
 	}
-	skill := "unknown until two results differ"
-	if fit.Skill != nil {
-		skill = fmt.Sprintf("%.2f by leave-one-out (1 is perfect; 0 is no better than the average)", *fit.Skill)
+	rows := [][]string{{"Method:", method}, {"Warp:", warp}}
+	for _, check := range fit.Checks {
+		label := "Skill:"
+		if len(fit.Checks) > 1 {
+			label = "Skill on " + check.Result + ":"
+		}
+		rows = append(rows, []string{label, describeCheck(check)})
 	}
-	return [][]string{{"Method:", method}, {"Warp:", warp}, {"Skill:", skill}, {""}}
+	return append(rows, []string{""})
 }
 
 // memberRows has a column for each of the weightiest members.
@@ -103,13 +107,3 @@ func memberRows(members []lode.FitMember, space lode.Space) (rows [][]string) {
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
-
-// warnOfPoorFit says so if the model's predictions deserve no trust.
-func warnOfPoorFit(ctx context.Context, out *console, opened *study.Study) error {
-	fit, err := opened.Fit(ctx)
-	if err == nil && fit.Skill != nil && *fit.Skill <= 0 {
-		out.notice(fmt.Sprintf("warning: the model predicts each of the %d results from the others no better than "+
-			"their average does (leave-one-out); treat its predictions as guesses until there are more", fit.Modeled))
-	}
-	return err
-}

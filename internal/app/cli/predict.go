@@ -38,7 +38,7 @@ one measurement around it, and the policy's score, which is higher where it woul
 		if err != nil {
 			return err
 		}
-		if err := warnOfPoorFit(ctx, out, opened); err != nil {
+		if err := showDoubts(ctx, out, opened); err != nil {
 			return err
 		}
 		if out.json {

@@ -189,16 +189,16 @@ func (s *source) query(ctx context.Context, out *console, args []string, body qu
 		}
 		return body(ctx, file, opened)
 	}
-	var trials []lode.Trial
 	if len(args) > 1 {
-		if trials, err = readResults(out, args[1], file); err != nil {
+		trials, err := readResults(out, args[1], file)
+		if err != nil {
 			return err
 		}
-	} else {
-		if err := s.withStored(ctx, file, use); !errors.Is(err, store.ErrNotFound) {
-			return err
-		}
-		out.notice(s.describeAbsence(file))
+		return use(studyOfTable(file, args[1], trials))
 	}
-	return use(study.FromTrials(study.DefinitionOf(file), trials))
+	if err := s.withStored(ctx, file, use); !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	out.notice(s.describeAbsence(file))
+	return use(study.FromTrials(study.DefinitionOf(file), nil))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/app/studyfile"
 	"github.com/lode/lode/internal/app/table"
+	"github.com/lode/lode/internal/propose"
 )
 
 // suggestion is a trial that nobody has reserved, so it has no number or state.
@@ -56,6 +57,10 @@ func suggest(ctx context.Context, out *console, file studyfile.Study, opened *st
 	if err := checkSame(wanted, file.Space); err != nil {
 		return nil, err
 	}
+	if name := file.Options.Policy.Name; name != propose.Random && name != propose.Sobol {
+		diagnosis, _ := opened.Diagnose(ctx) // If there can be no model, the suggestion says why.
+		showDiagnosis(out, opened, diagnosis)
+	}
 	trials, err := opened.Suggest(ctx, wanted)
 	return trials, excuseExhaustion(out, trials, err)
 }
@@ -71,7 +76,11 @@ func appendSuggestions(ctx context.Context, out *console, from *source, args []s
 	var added []lode.Trial
 	_, err = table.AppendTo(args[1], file.Space, file.Measures, func(history []lode.Trial) ([]lode.Trial, error) {
 		warnOfUnlisted(out, args[1], file.Space, history)
-		added, err = suggest(ctx, out, file, study.FromTrials(study.DefinitionOf(file), history), wanted)
+		opened := studyOfTable(file, args[1], history)
+		if err := showWarnings(ctx, out, opened); err != nil {
+			return nil, err
+		}
+		added, err = suggest(ctx, out, file, opened, wanted)
 		return added, err
 	}, file.Edits()...)
 	if err != nil {

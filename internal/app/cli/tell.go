@@ -99,6 +99,9 @@ func (t *telling) tell(ctx context.Context, file studyfile.Study, opened *study.
 			t.out.notice(fmt.Sprintf("warning: no %s=NUMBER was given, although a constraint or `cost` names that result", name))
 		}
 	}
+	for _, fault := range file.Options.Impossible(trial.Results) {
+		t.out.notice("warning: " + fault + "; if that is a slip, tell it again with --correct")
+	}
 	if told.Warning != "" {
 		t.out.notice("warning: " + told.Warning + ". A report on the way needs --interim; --correct replaces this one")
 	}

@@ -29,11 +29,15 @@ With --curves, print the learning curves instead, with a row for each interim re
 	output := newOutputFlag(command, out)
 	curves := command.Flags().Bool("curves", false, "print the interim reports of every trial, one a row")
 	return asQuery(command, out, func(ctx context.Context, file studyfile.Study, opened *study.Study) error {
-		trials, err := opened.Trials(ctx)
+		trials, err := opened.MarkedTrials(ctx)
 		if err != nil {
 			return err
 		}
-		if *curves {
+		var suspects []lode.Suspect
+		for _, trial := range trials {
+			suspects = append(suspects, trial.Suspect...)
+		}
+		if showDiagnosis(out, opened, lode.Diagnosis{Suspect: suspects}); *curves {
 			return printCurves(out, *output, trials)
 		}
 		if out.json {

@@ -81,7 +81,7 @@ func Analyze(ctx context.Context, subject Subject) (Belief, error) {
 		return Belief{}, err
 	}
 	steps := []func(context.Context) error{a.check, a.weighParameters, a.slice, a.contour, a.foresee, a.drawOptima, a.followContext, a.compare, a.breakDown, a.advise}
-	if a.Untested = a.fit.Skill == nil; a.Untested {
+	if a.Untested = a.checkOf(a.modeled[0]).Skill == nil; a.Untested {
 		steps = []func(context.Context) error{a.check, a.compare, a.breakDown, a.advise}
 	}
 	for _, step := range steps {

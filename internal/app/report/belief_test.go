@@ -83,7 +83,7 @@ func TestVerdicts(t *testing.T) {
 			t.Errorf("%s: %+v and %+v", name, belief.Advice, belief.Trust)
 		}
 	}
-	if got := judgeModel("loss", new(0.9), 12, 20); !strings.Contains(got.Verdict, "too sure") {
+	if got := judgeModel(lode.FitCheck{Result: "loss", Skill: new(0.9), Verdict: lode.Trend}, 12, 20); !strings.Contains(got.Verdict, "too sure") {
 		t.Errorf("narrow intervals: %+v", got)
 	}
 }

@@ -8,14 +8,15 @@ import (
 	"slices"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/gp"
 	"github.com/lode/lode/internal/ledger"
 )
 
 const (
-	// Skill, as in [lode.Fit], from which a model is some help, and from which it is good.
-	fairSkill, goodSkill = 0.25, 0.7
-	// fewestChecks is how many results it takes to judge a model, and fairCover the share that its 95% intervals must hold.
-	fewestChecks, fairCover = 8, 0.8
+	// goodSkill, as in [lode.FitCheck], is that from which a model has the detail as well as the trend.
+	goodSkill = 0.7
+	// fairCover is the share of the results that a model's 95% intervals must hold.
+	fairCover = 0.8
 )
 
 // judgement is a plain answer with its grounds.
@@ -64,30 +65,33 @@ func (a *analysis) check(ctx context.Context) error {
 	covered := 0
 	for _, trial := range trials {
 		a.Checks = append(a.Checks, row{Number: trial.Number, Results: inOrder(trial.Results, a.modeled), Predicted: inOrder(trial.Predicted, a.modeled)})
-		if covers(trial.Predicted[a.modeled[0]], trial.Results[a.modeled[0]]) {
+		if e, result := trial.Predicted[a.modeled[0]], trial.Results[a.modeled[0]]; e.MeasurementLower <= result && result <= e.MeasurementUpper {
 			covered++
 		}
 	}
-	a.Trust = judgeModel(a.modeled[0], a.fit.Skill, covered, len(trials))
+	a.Trust = judgeModel(a.checkOf(a.modeled[0]), covered, len(trials))
 	return nil
 }
 
-// covers reports whether a result lies in the 95% interval of one measurement: the uncertainty and the noise together.
-func covers(e lode.Estimate, result float64) bool {
-	noise := 1.96 * e.NoiseSD
-	return result >= e.Mean-math.Hypot(e.Mean-e.Lower, noise) && result <= e.Mean+math.Hypot(e.Upper-e.Mean, noise)
+// checkOf returns the check of a result's model. One that a formula gives needs none: it is known exactly.
+func (a *analysis) checkOf(result string) lode.FitCheck {
+	if i := slices.IndexFunc(a.fit.Checks, func(c lode.FitCheck) bool { return c.Result == result }); i >= 0 {
+		return a.fit.Checks[i]
+	}
+	return lode.FitCheck{Result: result, Skill: new(1.0), Verdict: lode.Trend}
 }
 
-func judgeModel(result string, skill *float64, covered, checked int) *judgement {
-	if checked < fewestChecks {
-		return &judgement{"Too early to say.", fmt.Sprintf("It takes %d results to test the model, and it has %d.", fewestChecks, checked)}
-	} else if skill == nil {
+func judgeModel(check lode.FitCheck, covered, checked int) *judgement {
+	result, skill := check.Result, check.Skill
+	if skill == nil && checked > 1 {
 		return &judgement{"Too early to say.", "No two results differ."}
+	} else if check.Verdict == lode.Early {
+		return &judgement{"Too early to say.", fmt.Sprintf("It takes %d results to test the model, and it has %d.", gp.FewestChecked, check.Count)}
 	}
 	grounds := fmt.Sprintf("Predicting each result from the others, it explains %s of the variation in %s, and %d of %d fall within its 95%% intervals.",
 		percent(math.Floor(100*max(*skill, 0))/100), result, covered, checked)
 	switch {
-	case *skill < fairSkill:
+	case check.Verdict == lode.Luck:
 		return &judgement{"No: treat its predictions as guesses.", grounds}
 	case float64(covered) < fairCover*float64(checked):
 		return &judgement{"In part: it is too sure of itself.", grounds}

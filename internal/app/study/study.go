@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/lode/lode"
@@ -58,6 +59,8 @@ type Study struct {
 	// Store keeps the study under ID. It is nil for a study of given trials.
 	Store *store.Store
 	ID    int64
+	// RowOf, unless nil, names the row of a table that holds the trial of a number, or gives "".
+	RowOf func(number int) string
 	// lastSpace is the space with which trials were last added.
 	lastSpace lode.Space
 
@@ -116,9 +119,11 @@ func (s *Study) Rules() ledger.Rules { return s.history.Rules }
 // Locate returns where the study is stored.
 func (s *Study) Locate(ctx context.Context) (store.Location, error) { return s.Store.Locate(ctx, s.ID) }
 
-// Warnings says, for a person, what edits of the study keep from the model.
+// Warnings says, for a person, what edits of the study keep from the model, and which readings cannot be true.
 func (s *Study) Warnings(ctx context.Context) ([]string, error) {
-	return WithHistory(ctx, s, func(h *History) ([]string, error) { return h.warnings(s.lastSpace), nil })
+	return WithHistory(ctx, s, func(h *History) ([]string, error) {
+		return slices.Concat(h.warnings(s.lastSpace), s.describeImpossible(h)), nil
+	})
 }
 
 // Trials returns every trial, in the order of time.

@@ -8,7 +8,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/lode/lode"
-	"github.com/lode/lode/internal/app/runner"
 	"github.com/lode/lode/internal/spell"
 )
 
@@ -40,7 +39,7 @@ func (s *Study) keys() keys {
 		"confirm":     into(&s.Confirm, field.count),
 		"setup":       into(&s.Setup, readCommand),
 		"cleanup":     into(&s.Cleanup, readCommand),
-		"results":     into(&s.Patterns, mappingOf[map[string]runner.Pattern](readPattern)),
+		"results":     s.readResults,
 		"prune":       into(&s.Options.Prune, readPrune),
 		"stop":        into(&s.Stop, readStop),
 	}

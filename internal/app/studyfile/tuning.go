@@ -14,19 +14,49 @@ import (
 	"github.com/lode/lode/internal/spec"
 )
 
-func readPattern(f field) (pattern runner.Pattern, err error) {
+// readResults reads, for each result, how to find it in a command's output and what it can physically be.
+func (s *Study) readResults(f field) error {
+	described, err := mappingOf[map[string]describedResult](readResult)(f)
+	for name, result := range described {
+		bounded := result.bounds != lode.Bounds{}
+		if bounded {
+			s.Options.Bounds = with(s.Options.Bounds, name, result.bounds)
+		}
+		if !bounded || result.pattern != (runner.Pattern{}) {
+			s.Patterns = with(s.Patterns, name, result.pattern)
+		}
+	}
+	return err
+}
+
+func with[V runner.Pattern | lode.Bounds](all map[string]V, name string, one V) map[string]V {
+	if all == nil {
+		all = map[string]V{}
+	}
+	all[name] = one
+	return all
+}
+
+type describedResult struct {
+	pattern runner.Pattern
+	bounds  lode.Bounds
+}
+
+func readResult(f field) (r describedResult, err error) {
 	if f.node.Kind == yaml.ScalarNode {
-		pattern.Regexp, err = readRegexp(f)
-		return pattern, err
+		r.pattern.Regexp, err = readRegexp(f)
+		return r, err
 	}
 	var stream string
 	err = f.readKeys(keys{
-		"pattern": into(&pattern.Regexp, readRegexp),
+		"pattern": into(&r.pattern.Regexp, readRegexp),
 		"from":    into(&stream, oneOf("stdout", "stderr")),
-		"take":    into(&pattern.Take, oneOf(runner.Takes...)),
+		"take":    into(&r.pattern.Take, oneOf(runner.Takes...)),
+		"min":     into(&r.bounds.Min, optional(field.number)),
+		"max":     into(&r.bounds.Max, optional(field.number)),
 	})
-	pattern.Stderr = stream == "stderr"
-	return pattern, err
+	r.pattern.Stderr = stream == "stderr"
+	return r, err
 }
 
 func readRegexp(f field) (*regexp.Regexp, error) {

@@ -86,7 +86,7 @@ func (t *table) trials(space lode.Space, results Measures) ([]lode.Trial, error)
 		if found.add(err); found.full() {
 			break
 		}
-		trials = append(trials, trial)
+		trials, t.givenRows = append(trials, trial), append(t.givenRows, r.number)
 	}
 	if len(found) > 0 {
 		return nil, found.err()

@@ -31,6 +31,8 @@ type table struct {
 	names, keys []string
 	// rows leaves out empty rows, comments and repeats of the header.
 	rows []row
+	// givenRows holds the number of each row that gave a trial.
+	givenRows []int
 	// last is the file's last row that is not empty.
 	last row
 	// marks caches what each column, and under allColumns the table, shows of its notation.

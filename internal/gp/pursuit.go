@@ -1,0 +1,115 @@
+package gp
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/lode/lode/internal/linalg"
+)
+
+// Troubles are the ways in which readings depart from one function with even noise. Indexes are into the Data.
+type Troubles struct {
+	// Outliers are readings that the others contradict, the wildest first.
+	Outliers []int
+	Drifts   []Drift
+	// Noisy holds the parts of the space in which readings scatter far more than elsewhere.
+	Noisy []Span
+}
+
+func (t Troubles) any() bool { return len(t.Outliers)+len(t.Drifts)+len(t.Noisy) > 0 }
+
+// explanation is a fit that takes some troubles for granted.
+type explanation struct {
+	*task
+	fit
+}
+
+// without returns the task on some rows of all the data, less the outliers, and with the other troubles allowed for.
+func (t *task) without(rows []int, troubles Troubles) *task {
+	rows = slices.DeleteFunc(slices.Clone(rows), func(i int) bool { return slices.Contains(troubles.Outliers, i) })
+	next := newTask(t.all.Pick(rows), t.config)
+	next.all, next.rows, next.troubles, next.recipe = t.all, rows, troubles, t.recipe
+	return next
+}
+
+// scope returns the rows of all the data that the task explains, outliers included, in order.
+func (t *task) scope() []int {
+	return slices.Sorted(slices.Values(slices.Concat(t.rows, t.troubles.Outliers)))
+}
+
+// logEvidence returns the log density of the scope's readings in their own units, in which tasks
+// with other outliers, and so another standardisation, compare. It includes the troubles' priors.
+func (x explanation) logEvidence() float64 {
+	n := len(x.rows) + len(x.troubles.Outliers)
+	total := x.logDensity - float64(len(x.rows))*math.Log(2*math.Pi)/2
+	for _, y := range x.data.Y {
+		total += math.Log(x.task.warp.slope(y))
+	}
+	for j, i := range x.troubles.Outliers {
+		total += x.logOutlierDensity(x.all.Y[i], j, n)
+	}
+	for _, d := range x.troubles.Drifts {
+		total -= d.cost(n)
+	}
+	return total - float64(len(x.troubles.Noisy))*x.spanCost(n)
+}
+
+// pursue adds troubles one at a time, each time the one that raises the evidence most, as in relevance
+// pursuit (Ament 2024). It looks one step past a fall, since one wild reading can mask another.
+func (x explanation) pursue(ctx context.Context) explanation {
+	const fewest, mostSteps = 6, 12    // fewer readings cannot contradict one; each step is up to four climbs
+	const deepestFall, noise = 6, 0.05 // of the log evidence, which one more step could make up; where each climb starts
+	n, best, highest := len(x.rows), x, x.logEvidence()
+	for step, falls := 0, 0; n >= fewest && step < mostSteps && falls < 2 && len(x.troubles.Outliers) < n/4 && ctx.Err() == nil; step++ {
+		reached, scope, from := math.Inf(-1), x.scope(), x
+		for _, troubles := range from.nextTroubles() {
+			t := from.without(scope, troubles)
+			next := explanation{t, t.climb(ctx, t.start(form{Family: x.Family, warped: t.mayWarp}, noise), false)}
+			if logEvidence := next.logEvidence(); logEvidence > reached {
+				x, reached = next, logEvidence
+			}
+		}
+		if reached < highest-deepestFall {
+			break
+		}
+		if falls++; reached > highest {
+			best, highest, falls = x, reached, 0
+		}
+	}
+	return best
+}
+
+// residuals holds α = A⁻¹(z - m) and the lower triangle of P = A⁻¹ at a fit. The others miss reading i by αᵢ/Pᵢᵢ, with variance 1/Pᵢᵢ.
+type residuals struct {
+	z, alpha  []float64
+	precision linalg.Matrix
+}
+
+// nextTroubles returns the troubles with one more of each kind, where the residuals hint at one.
+func (x explanation) nextTroubles() (next []Troubles) {
+	e := x.evidence(x.form)
+	if math.IsInf(e.logDensity(x.theta(), nil), -1) {
+		return nil
+	}
+	linalg.SolveLowerTVec(e.a, e.alpha)
+	linalg.Inverse(e.a)
+	r := residuals{e.z, e.alpha, e.a}
+	for _, drift := range x.likelyDrifts(r) {
+		more := x.troubles
+		more.Drifts = append(slices.Clip(more.Drifts), drift)
+		next = append(next, more)
+	}
+	if span, found := x.likelySpan(); found {
+		more := x.troubles
+		more.Noisy = append(slices.Clip(more.Noisy), span)
+		more.Outliers = slices.DeleteFunc(slices.Clone(more.Outliers), func(i int) bool { return span.holds(x.all.X[i]) })
+		next = append(next, more)
+	}
+	if outliers := x.likelyOutliers(r); outliers != nil {
+		more := x.troubles
+		more.Outliers = slices.Concat(more.Outliers, outliers)
+		next = append(next, more)
+	}
+	return next
+}
