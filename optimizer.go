@@ -2,7 +2,6 @@ package lode
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -13,8 +12,6 @@ import (
 	"github.com/lode/lode/internal/prune"
 	"github.com/lode/lode/internal/spec"
 )
-
-const mostInBatch = 1000
 
 // Optimizer suggests trials and learns from their results. It is safe for concurrent use.
 //
@@ -89,59 +86,13 @@ func (o *Optimizer) Ask(ctx context.Context) (Trial, error) {
 //
 // The parameters named in same keep, throughout the batch, the values that suit its first trial.
 func (o *Optimizer) AskBatch(ctx context.Context, count int, same ...string) ([]Trial, error) {
-	if count < 0 || count > mostInBatch {
-		return nil, place{"batch"}.Errorf("must have from 0 to %d trials, not %d", mostInBatch, count)
-	}
-	held, err := o.codec.Positions(place{"same"}, same)
-	if err != nil {
-		return nil, err
-	}
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	if err := o.checkAsk(held); err != nil {
-		return nil, err
+	if count == 0 {
+		_, err := o.newBatch(Request{Same: same})
+		return []Trial{}, err
 	}
-	first := len(o.points)
-	if len(held) == 0 || count < 2 {
-		err = o.ask(ctx, count, nil)
-	} else if err = o.ask(ctx, 1, nil); err == nil {
-		if err = o.proposer.Hold(ctx, o.points[first], held); err == nil {
-			err = o.ask(ctx, count-1, held)
-		}
-		o.proposer = nil
-	}
-	switch {
-	case errors.Is(err, propose.ErrExhausted):
-		return cloneTrials(o.ledger.Trials()[first:]), ErrExhausted
-	case err != nil:
-		o.ledger.Withdraw(first)
-		o.points, o.proposer = o.points[:first], nil
-		return nil, err
-	default:
-		return cloneTrials(o.ledger.Trials()[first:]), nil
-	}
-}
-
-// ask appends that many pending trials, in which the held parameters are as in the trial before.
-func (o *Optimizer) ask(ctx context.Context, count int, held []int) error {
-	o.currentProposer().Expect(count)
-	for range count {
-		trial, x, err := o.suggest(ctx, held)
-		if err != nil {
-			return err
-		}
-		for _, k := range held { // a start point may have more digits than a suggestion gets
-			name, last := o.codec.Names[k], len(o.points)-1
-			_, active := trial.Params[name]
-			if value, given := o.ledger.Trials()[last].Params[name]; given && active {
-				trial.Params[name], x[k] = value, o.points[last][k]
-			}
-		}
-		trial.Number, trial.State = o.ledger.Next(), Pending
-		o.ledger.Put(trial)
-		o.points = append(o.points, x)
-	}
-	return nil
+	return o.askFor(ctx, Request{Count: count, Same: same})
 }
 
 func (o *Optimizer) suggest(ctx context.Context, held []int) (Trial, []float64, error) {
@@ -157,7 +108,7 @@ func (o *Optimizer) suggest(ctx context.Context, held []int) (Trial, []float64, 
 		// A start point that was canceled has been set aside, so it too is passed over.
 		tried := slices.ContainsFunc(o.points, func(tried []float64) bool { return slices.Equal(tried, x) })
 		if x != nil && !tried && !slices.ContainsFunc(held, func(k int) bool { return x[k] != o.points[len(o.points)-1][k] }) {
-			o.proposer.Reserve(o.spec.Fidelities().AtTop(x))
+			o.reserve(x)
 			return Trial{Params: start.Params, Policy: "start", Note: strings.Join(o.today.Notes, "; ")}, x, nil
 		}
 	}

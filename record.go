@@ -82,6 +82,12 @@ func (o *Optimizer) TellResults(number int, results Results) error {
 	return o.tell(ledger.Report{Number: number, State: Complete, Results: results})
 }
 
+// TellReadings is TellResults for a trial with readings that are not plain numbers. Each is a limit, such as "<0.05",
+// ">=90", "n.d." or "trace", which is modelled as censored, or "pass" or "fail", "yes" or "no", whose probability is modelled.
+func (o *Optimizer) TellReadings(number int, results Results, readings map[string]string) error {
+	return o.tell(ledger.Report{Number: number, State: Complete, Results: results, Text: readings})
+}
+
 // Report records what a pending trial has measured on the way, which must include the step that [Options] names in
 // Prune and the first objective. If it returns true the trial is pruned: stop it, and tell nothing more.
 func (o *Optimizer) Report(number int, results Results) (prune bool, err error) {
@@ -117,6 +123,9 @@ func (o *Optimizer) Decline(number int) error {
 
 func (o *Optimizer) tell(report ledger.Report) error {
 	_, err := o.change(report.Number, func(trial Trial) (Trial, bool, error) {
+		if err := ledger.CheckBinary(report, o.ledger.Trials); err != nil {
+			return trial, false, err
+		}
 		told, changed, err := o.rules.Tell(trial, report)
 		if warning := o.rules.EndedEarly(told, o.ledger.Trials()); warning != "" {
 			told.Note = strings.TrimPrefix(told.Note+"; "+warning, "; ")

@@ -12,10 +12,18 @@ import (
 
 // Request says which trials [Optimizer.AskWith] is to give. Later releases may add fields, so name those that you set.
 type Request struct {
-	// Count is how many, up to 1,000. Left at 0, it is 1.
+	// Count is how many, up to 1,000. Left at 0, it fills the Plate, or else gives just the points of Repeat, or else one point.
 	Count int
 	// Same names parameters that keep, throughout the batch, the values that suit its first trial.
+	// On a Plate they do so within each column.
 	Same []string
+	// Plate is rows by columns, such as "4x6", or a usual number of wells, such as "96". The trials
+	// fill it column by column, and each has its well, such as "B1", in its Text under "lode_well".
+	Plate string
+	// Copies is how many trials in a row are at each point, such as 3 for triplicates. Left at 0, it is 1.
+	Copies int
+	// Repeat lists points that lead the batch although they have been tried, such as the Params of [Optimizer.Best].
+	Repeat []Params
 	// Given and Where are as for [Optimizer.Within], and hold for this call alone.
 	Given Params
 	Where []string
@@ -23,17 +31,16 @@ type Request struct {
 
 // AskWith is [Optimizer.AskBatch] with a [Request].
 func (o *Optimizer) AskWith(ctx context.Context, request Request) ([]Trial, error) {
-	count := cmp.Or(request.Count, 1)
-	if len(request.Given)+len(request.Where) == 0 {
-		return o.AskBatch(ctx, count, request.Same...)
-	}
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
+	if len(request.Given)+len(request.Where) == 0 {
+		return o.askFor(ctx, request)
+	}
 	narrowed, err := o.within(request.Given, request.Where)
 	if err != nil {
 		return nil, err
 	}
-	trials, err := narrowed.AskBatch(ctx, count, request.Same...)
+	trials, err := narrowed.askFor(ctx, request)
 	if err != nil && !errors.Is(err, ErrExhausted) {
 		return nil, err
 	}

@@ -68,7 +68,7 @@ func (l *Ledger) Progress(s *spec.Spec) Progress {
 		if s.Workload() != "" {
 			t.Results = b.runs.averaged(s, t)
 		}
-		if b.unimproved++; rules.IsMeasured(t) && len(s.Broken(t.Results)) == 0 {
+		if b.unimproved++; rules.IsMeasured(t) && len(s.Broken(t.Results, t.Text)) == 0 {
 			b.rank(s.Outcomes[:len(rules.Objectives)], t.Results)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lode/lode/internal/reading"
 	"github.com/lode/lode/internal/spec"
 )
 
@@ -56,6 +57,9 @@ func (r Rules) checkText(at spec.Place, report Report) error {
 		switch _, twice := report.Results[name]; {
 		case strings.TrimSpace(name) == "":
 			return at.Errorf("a result's name cannot be empty")
+		case Spelling(report.Results, report.Text, name) != "":
+		case r.TakesReadings(name) && !twice:
+			return at.In(name).Errorf("must be a number, not %q; it may also be %s", report.Text[name], reading.Forms)
 		case r.IsNumeric(name):
 			return at.In(name).Errorf("must be a number, not %q", report.Text[name])
 		case twice:

@@ -98,6 +98,7 @@ func (r Rules) Admit(t Trial) (Trial, error) {
 // Tell returns a trial as it stands after a report, and whether that changed it. Telling again what is known
 // changes nothing. Telling otherwise is an [spec.ErrConflict], unless the report is a correction.
 func (r Rules) Tell(t Trial, report Report) (told Trial, changed bool, err error) {
+	report.Results, report.Text = r.read(report.Results, report.Text)
 	at, report := At(t.Number), r.news(t, report)
 	if err := cmp.Or(r.checkNoise(at, report.Results), r.checkText(at, report)); err != nil {
 		return t, false, err
@@ -107,14 +108,17 @@ func (r Rules) Tell(t Trial, report Report) (told Trial, changed bool, err error
 		outcome.State, outcome.Reason = Failed, reason
 	}
 	dropNonFinite(outcome.Results)
-	agrees := t.State == outcome.State && agree(t.Results, outcome.Results) && agree(t.Text, report.Text)
-	outcome.Text = Join(t.Text, report.Text)
+	agrees := t.State == outcome.State && agree(t.Results, outcome.Results) && agree(t.Text, report.Text) && sameSpellings(t, report)
 	if t.State == outcome.State && (agrees || t.State == Complete) {
 		outcome.Results = Join(t.Results, outcome.Results)
 	}
 	// A name has one value: the newer.
-	maps.DeleteFunc(outcome.Results, func(name string, _ float64) bool { _, isText := report.Text[name]; return isText })
-	maps.DeleteFunc(outcome.Text, func(name, _ string) bool { _, isNumber := outcome.Results[name]; return isNumber })
+	maps.DeleteFunc(outcome.Results, func(name string, _ float64) bool {
+		_, isText := report.Text[name]
+		return isText && Spelling(report.Results, report.Text, name) == ""
+	})
+	outcome.Text = Join(keptText(t, report, outcome.Results), report.Text)
+	DropShadowed(outcome.Results, outcome.Text)
 	agrees = agrees && len(outcome.Results) >= len(t.Results) && len(outcome.Text) >= len(t.Text)
 	addsResults, addsText := len(outcome.Results) > len(t.Results), len(outcome.Text) > len(t.Text)
 	switch lacking := r.Unreported(outcome.Results); {
@@ -153,7 +157,7 @@ func conflict(t Trial) error {
 	if len(t.Results) == 0 {
 		return At(t.Number).KindErrorf(spec.ErrConflict, "is already %s", t.State)
 	}
-	return At(t.Number).KindErrorf(spec.ErrConflict, "is already %s with %s", t.State, describe(t.Results))
+	return At(t.Number).KindErrorf(spec.ErrConflict, "is already %s with %s", t.State, describe(t.Results, t.Text))
 }
 
 func (r Rules) checkNoise(at spec.Place, results spec.Results) error {
@@ -211,13 +215,13 @@ func only(results spec.Results) string {
 	if len(results) == 0 {
 		return "no number"
 	}
-	return "only " + describe(results)
+	return "only " + describe(results, nil)
 }
 
-func describe(results spec.Results) string {
+func describe(results spec.Results, texts map[string]string) string {
 	var tokens []string
 	for _, name := range slices.Sorted(maps.Keys(results)) {
-		tokens = append(tokens, name+"="+spec.Number(results[name]).String())
+		tokens = append(tokens, name+"="+cmp.Or(Spelling(results, texts, name), spec.Number(results[name]).String()))
 	}
 	return strings.Join(tokens, " ")
 }

@@ -47,7 +47,8 @@ type Trial struct {
 	Role    Role         `json:"role,omitempty"`
 	Params  spec.Params  `json:"params"`
 	Results spec.Results `json:"results,omitempty"`
-	// Text holds the results that are not numbers, such as a checkpoint's path.
+	// Text holds the results that are not numbers, such as a checkpoint's path. A reading such as "<0.05" or "pass"
+	// stands here, and its number (0.05, or 1) under the same name in Results.
 	Text map[string]string `json:"text,omitempty"`
 	// Reason says, for a person, why a trial failed or was pruned.
 	Reason string `json:"reason,omitempty"`

@@ -11,6 +11,7 @@ import (
 // that for which it was suggested. Its derived results are worked out afresh, so a formula may be edited.
 // What is stored is never rewritten. Viewing a trial again changes nothing.
 func (r Rules) View(t Trial) Trial {
+	t.Results, t.Text = r.read(t.Results, t.Text)
 	for name, numeric := range r.Context {
 		number, isNumber := t.Results[name]
 		if text, isText := t.Text[name]; isNumber || isText && !numeric {

@@ -101,6 +101,7 @@ type Proposer struct {
 	Problem
 	History
 	domain    search.Domain
+	whole     *search.Domain  // the domain before any coordinates were held, or nil until then
 	taken     map[string]bool // the keys of every point tried or pending
 	failed    map[string]bool
 	surrogate *surrogate
@@ -175,7 +176,7 @@ func (p *Proposer) Reserve(x []float64) {
 	}
 }
 
-// Hold keeps the given coordinates of all later suggestions as they are in x.
+// Hold keeps the given coordinates of later suggestions as they are in x, and frees those that were held before.
 func (p *Proposer) Hold(ctx context.Context, x []float64, coordinates []int) error {
 	if p.Workloads != nil {
 		r, err := p.raced(ctx)
@@ -184,7 +185,10 @@ func (p *Proposer) Hold(ctx context.Context, x []float64, coordinates []int) err
 		}
 		return r.averaged.Hold(ctx, x, coordinates)
 	}
-	p.domain, p.draws = p.domain.Holding(x, coordinates), draws{}
+	if p.whole == nil {
+		p.whole = new(p.domain)
+	}
+	p.domain, p.draws = p.whole.Holding(x, coordinates), draws{}
 	if p.surrogate == nil {
 		return nil
 	}

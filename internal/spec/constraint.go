@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lode/lode/internal/expr"
+	"github.com/lode/lode/internal/reading"
 	"github.com/lode/lode/internal/region"
 	"github.com/lode/lode/internal/search"
 	"github.com/lode/lode/internal/spell"
@@ -27,9 +28,12 @@ type Limit struct {
 }
 
 // Holds reports whether the results have a reading that meets the limit. What is probably feasible is the model's business.
-func (l Limit) Holds(results Results) bool {
-	value, measured := results[l.Result]
-	return measured && l.clause.At(expr.Point{Values: []float64{value}, Inactive: []bool{false}}).Holds
+func (l Limit) Holds(results Results, texts map[string]string) bool {
+	r, measured := reading.Of(results, texts, l.Result)
+	if r.Kind != reading.Exact {
+		return r.Within(l.Low, l.High)
+	}
+	return measured && l.clause.At(expr.Point{Values: []float64{r.Value}, Inactive: []bool{false}}).Holds
 }
 
 // rules are what the constraints and the parameters' conditions say.

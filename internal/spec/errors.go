@@ -4,13 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/lode/lode/internal/propose"
 )
 
 var (
 	// ErrInvalid matches every error caused by bad input. Each is an [*InputError].
 	ErrInvalid = errors.New("invalid input")
 	// ErrExhausted means that a finite space has no untried point left.
-	ErrExhausted = errors.New("space exhausted")
+	ErrExhausted = propose.ErrExhausted
 	// ErrInfeasible means that no trial probably meets the measured constraints.
 	ErrInfeasible = errors.New("no trial is probably feasible")
 	// ErrNoResults means that no trial has a result to go by.

@@ -106,9 +106,9 @@ func (s *Spec) ResultNames() (names []string) {
 }
 
 // Broken returns the text of each limit that the results break, or have no reading for.
-func (s *Spec) Broken(results Results) (broken []string) {
+func (s *Spec) Broken(results Results, texts map[string]string) (broken []string) {
 	for _, limit := range s.Limits {
-		if !limit.Holds(results) {
+		if !limit.Holds(results, texts) {
 			broken = append(broken, limit.Text)
 		}
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,18 +10,39 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/study"
+	"github.com/lode/lode/internal/spec"
 	"github.com/lode/lode/internal/spell"
 )
 
-const maxBatch = 1000
+const maxBatch = spec.MostInBatch
 
 // newBatch adds the flags that describe a batch.
 func newBatch(command *cobra.Command) *study.Batch {
 	batch := &study.Batch{}
 	command.Flags().IntVarP(&batch.Count, "count", "n", 1, "how many points")
 	command.Flags().StringArrayVar(&batch.Same, "same", nil, "hold the parameter of this `name` equal across the points; may be repeated")
-	command.PreRunE = func(*cobra.Command, []string) error { return checkRange("-n", batch.Count, 1, maxBatch) }
+	command.Flags().StringVar(&batch.Plate, "plate", "", "fill a plate of this `size`, such as 4x6 or 96, column by column; --same then holds within each")
+	command.Flags().IntVar(&batch.Copies, "copies", 1, "give each point this many times, such as 3 for triplicates")
+	command.Flags().StringArrayVar(&batch.Repeat, "repeat", nil, "start with the point of this `trial` once more: its number, or best; may be repeated")
+	command.PreRunE = func(*cobra.Command, []string) (err error) {
+		if err := cmp.Or(checkRange("-n", batch.Count, 1, maxBatch), checkRange("--copies", batch.Copies, 1, maxBatch)); err != nil {
+			return err
+		}
+		if !command.Flags().Changed("count") {
+			batch.Count = 0
+		}
+		batch.Count, err = batch.Size()
+		return asFlag(err)
+	}
 	return batch
+}
+
+// asFlag names the flag in a refusal of a batch's shape.
+func asFlag(err error) error {
+	if input, refused := errors.AsType[*lode.InputError](err); refused && len(input.Path) > 0 && slices.Contains([]string{"plate", "copies", "repeat"}, input.Path[0]) {
+		return invalid("--"+input.Path[0], "%s", input.Reason)
+	}
+	return err
 }
 
 func checkSame(batch study.Batch, space lode.Space) error {
@@ -39,7 +61,7 @@ func excuseExhaustion(out *console, trials []lode.Trial, err error) error {
 		out.notice(fmt.Sprintf("space exhausted: %s left to try", counted(len(trials), "point")))
 		return nil
 	}
-	return err
+	return asFlag(err)
 }
 
 // showNotes says what was unusual about some suggestions, each thing once.

@@ -14,6 +14,7 @@ import (
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/app/studyfile"
+	"github.com/lode/lode/internal/spec"
 )
 
 func newBest(out *console) *cobra.Command {
@@ -89,7 +90,7 @@ func bestRows(file studyfile.Study, best lode.Trial) [][]string {
 			continue
 		}
 		if value, ok := best.Results[name]; ok {
-			measured := fmt.Sprintf("Measured %s:  %s", name, rounded(value, readableDigits))
+			measured := fmt.Sprintf("Measured %s:  %s", name, describeReading(best, name, value))
 			if objectives := file.Options.Objectives; i < len(objectives) && objectives[i].Match != nil {
 				measured += fmt.Sprintf(" (target %s)", lode.Number(*objectives[i].Match))
 			}
@@ -101,7 +102,11 @@ func bestRows(file studyfile.Study, best lode.Trial) [][]string {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(best.Text)) {
-		rows = append(rows, []string{fmt.Sprintf("Reported %s: %s", name, best.Text[name])})
+		if name == spec.WellName {
+			rows = append(rows, []string{"Well: " + best.Text[name]})
+		} else if !slices.Contains(resultNames(file), name) {
+			rows = append(rows, []string{fmt.Sprintf("Reported %s: %s", name, best.Text[name])})
+		}
 	}
 	if best.Feasible != nil {
 		rows = append(rows, []string{"Chance of meeting the constraints: " + percent(*best.Feasible)})

@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/ledger"
 )
 
 // How many significant digits a person is shown.
@@ -61,7 +63,7 @@ func describeOutcome(trial lode.Trial, names []string) string {
 		var readings []string
 		for _, name := range names {
 			if value, measured := trial.Results[name]; measured {
-				readings = append(readings, name+"="+rounded(value, readableDigits))
+				readings = append(readings, name+"="+describeReading(trial, name, value))
 			}
 		}
 		return strings.Join(readings, " ")
@@ -70,6 +72,11 @@ func describeOutcome(trial lode.Trial, names []string) string {
 	default:
 		return string(trial.State)
 	}
+}
+
+// describeReading returns a result as it was told, such as <0.05, or else its value, rounded.
+func describeReading(trial lode.Trial, name string, value float64) string {
+	return cmp.Or(ledger.Spelling(trial.Results, trial.Text, name), rounded(value, readableDigits))
 }
 
 func parameterNames(space lode.Space) []string {

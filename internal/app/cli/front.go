@@ -48,7 +48,7 @@ func frontRows(file studyfile.Study, front []lode.Trial) [][]string {
 		}
 		for _, name := range results {
 			if value, measured := trial.Results[name]; measured {
-				row = append(row, rounded(value, readableDigits))
+				row = append(row, describeReading(trial, name, value))
 			} else if estimate, predicted := trial.Predicted[name]; predicted && trial.Number < 0 {
 				row = append(row, rounded(estimate.Mean, estimateDigits(estimate)))
 			} else {

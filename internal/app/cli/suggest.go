@@ -11,12 +11,14 @@ import (
 	"github.com/lode/lode/internal/app/studyfile"
 	"github.com/lode/lode/internal/app/table"
 	"github.com/lode/lode/internal/propose"
+	"github.com/lode/lode/internal/spec"
 )
 
 // suggestion is a trial that nobody has reserved, so it has no number or state.
 type suggestion struct {
 	lode.Prediction
 	Note string `json:"note,omitempty"`
+	Well string `json:"lode_well,omitempty"`
 }
 
 func newSuggest(out *console) *cobra.Command {
@@ -31,6 +33,8 @@ The trials so far come from RESULTS, a table with a row for each, or else from t
 A row with no result yet is pending, so the next call gives other points.`,
 		Example: `  lode suggest study.yaml results.xlsx -n 8 --append
   lode suggest study.yaml results.csv -n 8 --same temperature
+  lode suggest study.yaml results.xlsx --plate 4x6 --same temperature --append
+  lode suggest study.yaml results.csv --repeat best --copies 3
   lode suggest study.yaml results.csv --where 'solvent != "DMF"'
   lode suggest study.yaml results.csv --given humidity=45
   lode suggest study.yaml --json          # with the model's predictions`,
@@ -99,8 +103,14 @@ func printSuggestions(out *console, space lode.Space, trials []lode.Trial) error
 	showNotes(out, trials)
 	for _, trial := range trials {
 		prediction := lode.Prediction{Params: trial.Params, Predicted: trial.Predicted, Feasible: trial.Feasible, Score: trial.Score, Policy: trial.Policy}
-		suggestions = append(suggestions, suggestion{prediction, trial.Note})
+		suggestions = append(suggestions, suggestion{prediction, trial.Note, trial.Text[spec.WellName]})
 		rows = append(rows, pointCells(names, trial.Params))
+	}
+	if len(trials) > 0 && suggestions[0].Well != "" {
+		names = append(names, spec.WellName)
+		for i := range rows {
+			rows[i] = append(rows[i], suggestions[i].Well)
+		}
 	}
 	if out.json {
 		return writeJSONList(out, suggestions)

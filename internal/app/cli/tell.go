@@ -18,6 +18,7 @@ import (
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/app/studyfile"
 	"github.com/lode/lode/internal/ledger"
+	"github.com/lode/lode/internal/reading"
 	"github.com/lode/lode/internal/spec"
 )
 
@@ -39,6 +40,7 @@ objective must be among them; if one is nan or inf, the trial fails.
 
 Telling the same again does nothing. Telling something else needs --correct.
 A result that is no number, such as a checkpoint's path, is kept as text.
+A reading may be at a limit, as in "impurity=<0.05" or impurity=n.d., or be pass or fail.
 
 With --interim the results are a report on the way, at a step of the study's "prune".
 It prints {"prune": false} to go on, or {"prune": true}: the trial is then pruned, so stop it.`,
@@ -110,7 +112,9 @@ func (t *telling) tell(ctx context.Context, file studyfile.Study, opened *study.
 	}
 	parts := []string{describeOutcome(trial, resultNames(file))}
 	for _, name := range slices.Sorted(maps.Keys(report.Text)) {
-		parts = append(parts, fmt.Sprintf("%s=%q", name, report.Text[name]))
+		if trial.State != lode.Complete || !slices.Contains(resultNames(file), name) {
+			parts = append(parts, fmt.Sprintf("%s=%q", name, report.Text[name]))
+		}
 	}
 	line := fmt.Sprintf("trial %d: %s", trial.Number, strings.Join(parts, " "))
 	if !told.Changed {
@@ -177,11 +181,14 @@ func parseResults(tokens []string, rules ledger.Rules) (lode.Results, map[string
 		name, text := strings.TrimSpace(token[:split]), strings.TrimSpace(token[split+1:])
 		_, isNumber := results[name]
 		_, isText := texts[name]
+		_, isReading := reading.Parse(text)
 		switch value, err := strconv.ParseFloat(text, 64); {
 		case isNumber || isText:
 			return nil, nil, invalid(name, "this result is given twice")
 		case err == nil:
 			results[name] = value
+		case isReading && rules.TakesReadings(name):
+			texts[name] = text
 		case joinedResults().MatchString(text):
 			return nil, nil, invalid(strconv.Quote(token), "give each name=value as an argument of its own")
 		case rules.IsNumeric(name) || text == "" || decimalComma().MatchString(text):

@@ -9,6 +9,7 @@ import (
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/ledger"
+	"github.com/lode/lode/internal/reading"
 	"github.com/lode/lode/internal/spec"
 )
 
@@ -57,6 +58,14 @@ func newMatching(h *study.History, rows []lode.Trial) *matching {
 
 // spelled keeps the 15 significant digits that survive a spreadsheet program.
 func spelled(number float64) string { return strconv.FormatFloat(number+0, 'g', 15, 64) }
+
+// limit spells a censored reading, which differs from its number: <5 is not 5. A pass is just 1.
+func limit(outcome ledger.Outcome, name string) string {
+	if r, _ := reading.Of(outcome.Results, outcome.Text, name); r.Censored() {
+		return r.Text
+	}
+	return ""
+}
 
 // keys gives the keys under which a trial may be paired; with none it is passed over.
 type keys func(lode.Trial) []string
@@ -142,7 +151,7 @@ func content(trial lode.Trial) string {
 	var key strings.Builder
 	key.WriteString(string(trial.State))
 	for _, name := range slices.Sorted(maps.Keys(trial.Results)) {
-		key.WriteString(strconv.Quote(name) + spelled(trial.Results[name]))
+		key.WriteString(strconv.Quote(name) + spelled(trial.Results[name]) + limit(ledger.OutcomeOf(trial), name))
 	}
 	return key.String()
 }
@@ -167,7 +176,7 @@ func (m *matching) reading(outcome ledger.Outcome) string {
 	for _, name := range m.rules.Objectives {
 		reading.WriteByte(',')
 		if value, measured := outcome.Results[name]; measured {
-			reading.WriteString(spelled(value))
+			reading.WriteString(spelled(value) + limit(outcome, name))
 		}
 	}
 	return reading.String()
@@ -176,12 +185,12 @@ func (m *matching) reading(outcome ledger.Outcome) string {
 // supplement accepts a row that contradicts no stored result, and adds those that it alone has.
 func (m *matching) supplement(row, trial lode.Trial) bool {
 	for name, value := range row.Results {
-		if stored, found := trial.Results[name]; found && spelled(stored) != spelled(value) {
+		if stored, found := trial.Results[name]; found && (spelled(stored) != spelled(value) || limit(ledger.OutcomeOf(trial), name) != limit(ledger.OutcomeOf(row), name)) {
 			return false
 		}
 	}
 	results, text := ledger.Join(row.Results, trial.Results), ledger.Join(row.Text, trial.Text)
-	maps.DeleteFunc(text, func(name, _ string) bool { _, isNumber := results[name]; return isNumber })
+	ledger.DropShadowed(results, text)
 	if (len(results) > len(trial.Results) || len(text) > len(trial.Text)) && !ledger.IsOpen(trial) {
 		trial.Results, trial.Text = results, text
 		m.revised = append(m.revised, trial)

@@ -33,8 +33,8 @@ type queuedAsk struct {
 	answer chan askAnswer
 }
 
-// standsAlone reports an ask that is a batch of its own: one that holds parameters equal, or has a scope.
-func (a *queuedAsk) standsAlone() bool { return len(a.batch.Same) > 0 || !a.batch.IsEmpty() }
+// standsAlone reports an ask that is a batch of its own: one that has a shape or a scope.
+func (a *queuedAsk) standsAlone() bool { return !a.batch.IsPlain() }
 
 type askAnswer struct {
 	trials []lode.Trial

@@ -21,7 +21,7 @@ import (
 type tellRequest struct {
 	Number  int               `json:"number" minimum:"0"`
 	State   lode.State        `json:"state,omitempty" enum:"complete,failed,canceled,declined" doc:"complete if left out"`
-	Results map[string]result `json:"results,omitempty" doc:"A complete trial needs every objective. A string, such as a checkpoint's path, is kept as text"`
+	Results map[string]result `json:"results,omitempty" doc:"A complete trial needs every objective. A string is a reading such as <0.05, n.d., pass or fail, or else is kept as text, such as a checkpoint's path"`
 	Reason  string            `json:"reason,omitempty" maxLength:"10000" doc:"Why the trial failed"`
 	Correct bool              `json:"correct,omitempty" doc:"Replace what was told before"`
 	Interim bool              `json:"interim,omitempty" doc:"The results are a report on the way, at a step of the study's prune"`

@@ -14,9 +14,12 @@ import (
 )
 
 type askRequest struct {
-	Count        *int        `json:"count,omitempty" minimum:"1" maximum:"1000" doc:"How many trials; 1 if left out"`
+	Count        *int        `json:"count,omitempty" minimum:"1" maximum:"1000" doc:"How many trials; if left out, a whole plate, or the repeats, or one point"`
 	Key          string      `json:"key,omitempty" maxLength:"200" doc:"A name for this request, under which it gives the same trials again"`
 	Same         []string    `json:"same,omitempty" doc:"Parameters to hold equal across the trials"`
+	Plate        string      `json:"plate,omitempty" maxLength:"20" doc:"Rows by columns, such as 4x6. Each trial's well is in its text, under lode_well, and same holds within each column"`
+	Copies       int         `json:"copies,omitempty" minimum:"1" maximum:"1000" doc:"How many trials in a row are at each point"`
+	Repeat       []string    `json:"repeat,omitempty" maxItems:"1000" doc:"Trials whose points lead the batch once more: each is a number in quotes, or best"`
 	Given        lode.Params `json:"given,omitempty" doc:"Today's values of the context parameters; the latest trial's if left out"`
 	Where        []string    `json:"where,omitempty" maxItems:"100" doc:"Further constraints, for this request alone"`
 	WithinBudget bool        `json:"within_budget,omitempty" doc:"Give fewer trials, or none, rather than pass the study's budget"`
@@ -44,12 +47,16 @@ func (s *Server) askOf(ctx context.Context, e *entry, wanted askRequest) ([]lode
 			return nil, refusal(http.StatusUnprocessableEntity, fmt.Sprintf("body.same[%d]", i), fmt.Sprintf("%q is not a parameter%s", name, spell.Hint(name, names)))
 		}
 	}
-	request := study.Request{Count: *cmp.Or(wanted.Count, new(1)), Key: wanted.Key, WithinBudget: wanted.WithinBudget}
-	scope := study.Scope{Given: wanted.Given, Where: wanted.Where}
-	if err := e.checkScope(scope); err != nil {
+	batch := study.Batch{Count: *cmp.Or(wanted.Count, new(0)), Same: wanted.Same, Plate: wanted.Plate, Copies: wanted.Copies, Repeat: wanted.Repeat}
+	request := study.Request{Key: wanted.Key, WithinBudget: wanted.WithinBudget}
+	if request.Count, err = batch.Size(); err != nil {
 		return nil, inBody(err, 0)
 	}
-	return s.reserve(ctx, e, request, study.Batch{Same: wanted.Same, Scope: scope})
+	batch.Scope = study.Scope{Given: wanted.Given, Where: wanted.Where}
+	if err := e.checkScope(batch.Scope); err != nil {
+		return nil, inBody(err, 0)
+	}
+	return s.reserve(ctx, e, request, batch)
 }
 
 func (s *Server) listTrials(ctx context.Context, in *struct {

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/store"
+	"github.com/lode/lode/internal/spec"
 )
 
 // Request is one caller's share of [Study.AskEach].
@@ -42,13 +44,14 @@ func (s *Study) Ask(ctx context.Context, batch Batch, key string) (Answer, error
 func (s *Study) AskEach(ctx context.Context, requests []Request, batch Batch) ([]Answer, error) {
 	return WithLock(ctx, s, func(ctx context.Context, lock store.ProposalLock, h *History) ([]Answer, error) {
 		first := h.Ledger.Next()
-		numbers, keys, err := s.apportion(ctx, h, requests)
+		numbers, keys, err := s.apportion(ctx, h, requests, max(batch.Copies, 1))
 		if err != nil {
 			return nil, err
 		}
 		if batch.Count = len(keys); batch.Count == 0 {
 			err = lock.Unlock(ctx)
 		} else {
+			batch.Repeat = batch.Repeat[:min(len(batch.Repeat), batch.Count/max(batch.Copies, 1))] // The budget may leave fewer.
 			_, err = h.Reserve(ctx, batch, func(trials []lode.Trial) error {
 				return lock.Commit(context.WithoutCancel(ctx), store.Change{Added: trials, Keys: keys})
 			})
@@ -74,7 +77,7 @@ func (s *Study) AskEach(ctx context.Context, requests []Request, batch Batch) ([
 }
 
 // apportion returns the numbers of the trials that each request is to get, and the key of each trial that is new.
-func (s *Study) apportion(ctx context.Context, h *History, requests []Request) (numbers [][]int, keys []string, err error) {
+func (s *Study) apportion(ctx context.Context, h *History, requests []Request, copies int) (numbers [][]int, keys []string, err error) {
 	numbers = make([][]int, len(requests))
 	for i, request := range requests {
 		if twin := slices.IndexFunc(requests[:i], func(r Request) bool { return r.Key == request.Key }); twin >= 0 && request.Key != "" {
@@ -96,7 +99,7 @@ func (s *Study) apportion(ctx context.Context, h *History, requests []Request) (
 			if err != nil {
 				return nil, nil, err
 			}
-			count = min(count, h.Ledger.Left(checked, h.Options.Budget)-len(keys))
+			count = min(count, (h.Ledger.Left(checked, h.Options.Budget)-len(keys))/copies*copies)
 		}
 		for range count {
 			numbers[i], keys = append(numbers[i], h.Ledger.Next()+len(keys)), append(keys, request.Key)
@@ -128,7 +131,39 @@ func (h *History) ask(ctx context.Context, batch Batch) ([]lode.Trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	return optimizer.AskWith(ctx, lode.Request{Count: batch.Count, Same: batch.Same, Given: batch.Given, Where: batch.Where})
+	request := lode.Request{Count: batch.Count, Same: batch.Same, Plate: batch.Plate, Copies: batch.Copies, Given: batch.Given, Where: batch.Where}
+	for _, which := range batch.Repeat {
+		trial, err := h.toRepeat(ctx, optimizer, which, batch.Scope)
+		if err != nil {
+			return nil, err
+		}
+		request.Repeat = append(request.Repeat, trial.Params)
+	}
+	return optimizer.AskWith(ctx, request)
+}
+
+// toRepeat returns the trial of a number, or the best.
+func (h *History) toRepeat(ctx context.Context, optimizer *lode.Optimizer, which string, scope Scope) (trial lode.Trial, err error) {
+	at := spec.Place{"repeat"}
+	if which != "best" {
+		number, err := strconv.Atoi(which)
+		if err != nil {
+			return trial, at.Errorf(`expected a trial's number or "best", not %q`, which)
+		}
+		if trial, err = h.Ledger.Find(number); err != nil {
+			return trial, at.Errorf("there is no trial %d", number)
+		}
+		return trial, nil
+	}
+	if !scope.IsEmpty() {
+		if optimizer, err = optimizer.Within(scope.Given, scope.Where...); err != nil {
+			return trial, err
+		}
+	}
+	if trial, err = optimizer.Best(ctx); errors.Is(err, lode.ErrNoResults) || errors.Is(err, lode.ErrInfeasible) {
+		err = at.Errorf("there is no best yet: %v", err)
+	}
+	return trial, err
 }
 
 // WithLock calls work with the proposal lock and with the history as it then stands, and

@@ -12,7 +12,7 @@ func (s *Study) Broken(trial lode.Trial) []string {
 	if err != nil {
 		return nil // No trial runs under such a definition.
 	}
-	return checked.Broken(trial.Results)
+	return checked.Broken(trial.Results, trial.Text)
 }
 
 // Tally is how a measured constraint has fared in the complete trials.
@@ -32,7 +32,7 @@ func (s *Study) Tally(ctx context.Context) ([]Tally, error) {
 			tally := Tally{Constraint: limit.Text}
 			for _, trial := range h.Ledger.Trials() {
 				if _, measured := trial.Results[limit.Result]; measured && trial.State == lode.Complete {
-					if tally.Readings++; limit.Holds(trial.Results) {
+					if tally.Readings++; limit.Holds(trial.Results, trial.Text) {
 						tally.Held++
 					}
 				}

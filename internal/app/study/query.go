@@ -5,6 +5,7 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/confirm"
+	"github.com/lode/lode/internal/spec"
 )
 
 // Batch describes the points wanted from one call.
@@ -12,7 +13,22 @@ type Batch struct {
 	Count int
 	// Same names the parameters that must be equal across the batch.
 	Same []string
+	// Plate and Copies are as in [lode.Request]. Repeat holds numbers of trials, or "best".
+	Plate  string
+	Copies int
+	Repeat []string
 	Scope
+}
+
+// Size returns how many trials a batch has, for which Count may be 0, or why there is no such batch.
+func (b Batch) Size() (int, error) {
+	layout, err := spec.NewLayout(b.Count, b.Copies, len(b.Repeat), b.Plate)
+	return layout.Count, err
+}
+
+// IsPlain reports a batch that could be part of a larger one.
+func (b Batch) IsPlain() bool {
+	return len(b.Same)+len(b.Repeat) == 0 && b.Plate == "" && b.Copies <= 1 && b.IsEmpty()
 }
 
 // Scope narrows one call: see [lode.Optimizer.Within].

@@ -29,6 +29,13 @@ func (s *Study) tell(ctx context.Context, report ledger.Report, rule func(lode.T
 	if report.State == lode.Failed {
 		report.Reason = cmp.Or(strings.TrimSpace(report.Reason), "no reason was given")
 	}
+	const compared = 20 // earlier results, among which a quantity is seldom always 0 or 1
+	if err := ledger.CheckBinary(report, func() []lode.Trial {
+		others, _ := s.Store.LatestComplete(ctx, s.ID, compared) // A store that fails here says so below.
+		return others
+	}); err != nil {
+		return Told{}, err
+	}
 	rules := s.history.Rules
 	told, err := s.apply(ctx, report, func(trial lode.Trial) (lode.Trial, bool, error) { return rule(trial, report) })
 	if _, hasStep := rules.LastStep(told.Trial); err == nil && hasStep {

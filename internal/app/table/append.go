@@ -11,6 +11,7 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/ledger"
+	"github.com/lode/lode/internal/spec"
 )
 
 // Appended is a table that has gained rows.
@@ -147,6 +148,10 @@ func (t *table) plan(space lode.Space, next int, trials []lode.Trial) (*addition
 		}
 	}
 	names := append(slices.Clip(t.query.parameters), numberColumn)
+	onPlate := trials[0].Text[spec.WellName] != ""
+	if onPlate {
+		names = append(names, spec.WellName)
+	}
 	predicted := slices.DeleteFunc(slices.Concat(t.query.results.names(), t.query.results.Derived), func(name string) bool {
 		return !slices.ContainsFunc(trials, func(trial lode.Trial) bool { _, ok := trial.Predicted[name]; return ok })
 	})
@@ -167,6 +172,9 @@ func (t *table) plan(space lode.Space, next int, trials []lode.Trial) (*addition
 	}
 	for i, trial := range trials {
 		values := append(parameterValues(space, trial), lode.Number(float64(next+i)))
+		if onPlate {
+			values = append(values, lode.Text(trial.Text[spec.WellName]))
+		}
 		for _, name := range predicted {
 			if e, ok := trial.Predicted[name]; ok {
 				values = append(values, rounded(e.Mean, e.SD), rounded(e.Lower, e.SD), rounded(e.Upper, e.SD))

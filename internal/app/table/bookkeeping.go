@@ -12,6 +12,7 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/ledger"
+	"github.com/lode/lode/internal/spec"
 )
 
 // largestNumber leaves room to number new trials after it.
@@ -19,8 +20,8 @@ const largestNumber = 1_000_000_000
 
 // bookkeeping is where a table holds what lode knows of a trial besides its point and its outcome.
 type bookkeeping struct {
-	number, role, lost, step int
-	curves                   []curveColumns
+	number, role, lost, step, well int
+	curves                         []curveColumns
 }
 
 // curveColumns hold a result's interim reports as two JSON arrays, each of which fits a spreadsheet's cell.
@@ -42,11 +43,12 @@ func (q query) ownSpelling(name string) string {
 }
 
 func (t *table) bookkeeping() (b bookkeeping, err error) {
-	var errs [4]error
+	var errs [5]error
 	b.number, errs[0] = t.optional(numberColumn)
 	b.role, errs[1] = t.optional(roleColumn)
 	b.lost, errs[2] = t.optional(lostColumn)
 	b.step, errs[3] = t.optional(stepColumn)
+	b.well, errs[4] = t.optional(spec.WellName)
 	for column, key := range t.keys {
 		result, found := strings.CutPrefix(key, stepsPrefix)
 		if !found {
@@ -79,6 +81,9 @@ func (t *table) readBookkeeping(r row, b bookkeeping, trial *lode.Trial) error {
 		*trial = ledger.Upgrade(*trial)
 	} else if trial.Role = lode.Role(strings.ToLower(t.text(r, b.role))); ledger.CheckRole(trial.Role) != nil {
 		return t.cellErrorf(r, b.role, "%v", ledger.CheckRole(trial.Role))
+	}
+	if !r.blank(b.well) {
+		trial.Text = ledger.Join(trial.Text, map[string]string{spec.WellName: t.text(r, b.well)})
 	}
 	if !r.blank(b.lost) {
 		lost, err := strconv.ParseBool(t.text(r, b.lost))
@@ -143,6 +148,9 @@ func bookkeepingColumns(trials []lode.Trial) []exportColumn {
 			}
 			return blank
 		}})
+	}
+	if slices.ContainsFunc(trials, func(t lode.Trial) bool { return t.Text[spec.WellName] != "" }) {
+		columns = append(columns, exportColumn{spec.WellName, func(t lode.Trial) lode.Value { return lode.Text(t.Text[spec.WellName]) }})
 	}
 	results := curveNames(trials)
 	if len(results) > 0 {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/ledger"
 )
 
 // blank is the value of a cell that holds nothing.
@@ -123,7 +124,7 @@ func tabulate(space lode.Space, measures Measures, trials []lode.Trial) (header 
 		record = append(record, parameterValues(space, trial)...)
 		for _, name := range results {
 			value := lode.Text(trial.Text[name])
-			if result, ok := trial.Results[name]; ok {
+			if result, ok := trial.Results[name]; ok && ledger.Spelling(trial.Results, trial.Text, name) == "" {
 				value = lode.Number(result)
 			}
 			record = append(record, value)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/ledger"
+	"github.com/lode/lode/internal/reading"
 	"github.com/lode/lode/internal/spec"
 )
 
@@ -89,6 +90,12 @@ func decodeTrial(decoder *json.Decoder, space lode.Space, q query) (lode.Trial, 
 	for name, value := range item.Results {
 		if value != nil {
 			setResult(&trial, name, *value)
+		}
+	}
+	for _, name := range q.results.names() {
+		_, isNumber := trial.Results[name]
+		if r, ok := reading.Parse(trial.Text[name]); ok && !isNumber {
+			setResult(&trial, name, r.Value)
 		}
 	}
 	if trial.State == "" {

@@ -3,6 +3,8 @@ package table
 import (
 	"math"
 	"strings"
+
+	"github.com/lode/lode/internal/reading"
 )
 
 // allColumns stands for the whole table where a column is asked for.
@@ -105,7 +107,11 @@ func (t *table) scanMarks(column int) marks {
 		if text == "" || r.kind(column) != kindText {
 			continue
 		}
-		if n, ok := scanNumeral(text); ok {
+		n, ok := scanNumeral(text)
+		if !ok {
+			_, ok = reading.ParseWith(text, func(limit string) (_ float64, ok bool) { n, ok = scanNumeral(limit); return 0, ok })
+		}
+		if ok {
 			shown |= n.shows
 			numbers++
 		} else if outcomeOf(text) == "" {

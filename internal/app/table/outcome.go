@@ -47,6 +47,11 @@ const interrupted = "interrupted"
 
 // readMeasure gives a trial the number in a result's cell, and returns the state that the cell stands for.
 func (t *table) readMeasure(r row, c measureColumn, trial *lode.Trial) (lode.State, error) {
+	if !r.blank(c.index) && !r.isNumber(c.index) {
+		if read, err := t.readReading(r, c, trial); read || err != nil {
+			return lode.Complete, err
+		}
+	}
 	switch text := t.text(r, c.index); {
 	case text == "":
 		return lode.Pending, nil
@@ -57,7 +62,7 @@ func (t *table) readMeasure(r row, c measureColumn, trial *lode.Trial) (lode.Sta
 	case outcomeOf(text) != "":
 		return outcomeOf(text), nil
 	default:
-		return "", fmt.Errorf("%w; a result is a number, failed, canceled, or blank while pending", t.notANumber(r, c.index))
+		return "", fmt.Errorf("%w; a result is a number, a limit such as <0.05, failed, canceled, or blank while pending", t.notANumber(r, c.index))
 	}
 }
 

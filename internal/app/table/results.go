@@ -3,6 +3,7 @@ package table
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/ledger"
@@ -69,6 +70,7 @@ type resultColumns struct {
 type measureColumn struct {
 	name         string
 	index, noise int
+	verdicts     func() verdicts
 }
 
 func (t *table) trials(space lode.Space, results Measures) ([]lode.Trial, error) {
@@ -149,7 +151,9 @@ func (t *table) measureColumns(names []string, found *faults) (columns []measure
 		index, err := t.required(name)
 		noise, noiseErr := t.optional(name + noiseSuffix)
 		found.add(err, noiseErr)
-		columns = append(columns, measureColumn{name: name, index: index, noise: noise})
+		column := measureColumn{name: name, index: index, noise: noise}
+		column.verdicts = sync.OnceValue(func() verdicts { return t.verdictsOf(index) })
+		columns = append(columns, column)
 	}
 	return columns
 }

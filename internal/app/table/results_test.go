@@ -58,7 +58,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		header + "1,,DMF,3\n":                                        `column "cycles": the cell is blank`,
 		header + "1,2,,3\n":                                          `column "solvent": the cell is blank`,
 		header + ",,,3\n":                                            `column "temp": the cell is blank`,
-		header + "1,2,DMF,<5\n":                                      `"<5" is not a number; a result is a number, failed`,
+		header + "1,2,DMF,~5\n":                                      `"~5" is not a number; a result is a number, a limit`,
 		header + "1,2,DMF,#DIV/0!\n":                                 "spreadsheet error #DIV/0!",
 		header + "1,2,#N/A,3\n":                                      "spreadsheet error #N/A",
 		header + "1,5,2,DMF,3\n":                                     "row 2: 5 cells under a header of 4",
