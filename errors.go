@@ -5,7 +5,8 @@ import "github.com/lode/lode/internal/spec"
 var (
 	// ErrInvalid matches every error caused by bad input. Each is an [*InputError].
 	ErrInvalid = spec.ErrInvalid
-	// ErrExhausted means that a finite space has no untried point left.
+	// ErrExhausted means that a finite space has no untried point left. It also matches the error, with other
+	// words, which says that a bounded search found none under the constraints.
 	ErrExhausted = spec.ErrExhausted
 	// ErrInfeasible means that no trial probably meets the measured constraints.
 	ErrInfeasible = spec.ErrInfeasible

@@ -47,7 +47,7 @@ func (c *compiler) arithmetic(node ast.Node) (number, error) {
 			return sum{}.plus(1, a).plus(sign, b), cmp.Or(aErr, bErr)
 		}
 		if operator := operators[node.Operator]; operator != nil {
-			return applied{operator, a, b}, cmp.Or(aErr, bErr)
+			return applied{node.Operator, operator, a, b}, cmp.Or(aErr, bErr)
 		}
 		return nil, mistake(node, "expected one of + - * / ^, not %s", node.Operator)
 	case *ast.BuiltinNode:
@@ -89,8 +89,10 @@ func (c *compiler) variable(node ast.Node, name Name) (number, error) {
 func (c *compiler) call(node ast.Node, name string, arguments []ast.Node) (number, error) {
 	function, several := functions[name], name == "min" || name == "max"
 	switch {
+	case name == "count":
+		return c.count(node)
 	case function == nil:
-		return nil, mistake(node, "%q is not a function%s", name, spell.Hint(name, slices.Sorted(maps.Keys(functions))))
+		return nil, mistake(node, "%q is not a function%s", name, spell.Hint(name, append(slices.Sorted(maps.Keys(functions)), "count")))
 	case several && len(arguments) < 2:
 		return nil, mistake(node, "%s takes two or more numbers", name)
 	case !several && len(arguments) != 1:
@@ -98,11 +100,11 @@ func (c *compiler) call(node ast.Node, name string, arguments []ast.Node) (numbe
 	}
 	result, err := c.number(arguments[0])
 	if !several {
-		return applied{function, result, constant(0)}, err
+		return applied{name, function, result, constant(0)}, err
 	}
 	for _, argument := range arguments[1:] {
 		next, nextErr := c.number(argument)
-		result, err = applied{function, result, next}, cmp.Or(err, nextErr)
+		result, err = applied{name, function, result, next}, cmp.Or(err, nextErr)
 	}
 	return result, err
 }

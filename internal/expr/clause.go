@@ -20,6 +20,7 @@ type Clause struct {
 
 	parts []Clause
 	any   bool
+	need  int // unless 0, so many of the parts must hold
 
 	named      []int // the part of Uses that no formula stands between
 	relation   relation
@@ -58,6 +59,9 @@ type Breach struct {
 func (c *Clause) At(p Point) Breach {
 	if c.parts == nil {
 		return c.compare(p)
+	}
+	if c.need > 0 {
+		return c.quorumAt(p)
 	}
 	decider := c.parts[0].At(p)
 	for i := 1; i < len(c.parts); i++ {

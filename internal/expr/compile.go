@@ -84,6 +84,9 @@ func (c *compiler) comparison(left ast.Node, operator string, right ast.Node, ne
 	if negated {
 		operator = opposites[operator]
 	}
+	if clause, isOne, err := c.quorum(left, operator, right); isOne || err != nil {
+		return clause, err
+	}
 	clause := Clause{relation: relations[operator], ifInactive: c.IfInactive}
 	leftCategory, leftErr := c.category(left)
 	rightCategory, rightErr := c.category(right)

@@ -7,6 +7,8 @@ type number interface {
 	at(values []float64) float64
 	// addSlope adds weight times the gradient to gradient.
 	addSlope(gradient, values []float64, weight float64)
+	// span bounds its values within a box.
+	span(b Box) Span
 }
 
 type constant float64
@@ -89,6 +91,7 @@ func pick(first bool, a, b float64) (value, byA, byB float64) {
 }
 
 type applied struct {
+	name string
 	operation
 	a, b number
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/conf"
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 
@@ -57,7 +58,7 @@ func mistake(at ast.Node, format string, args ...any) error {
 
 // Parse reads an expression. The parser refuses one of more than 10,000 parts.
 func Parse(text string) (*Syntax, error) {
-	tree, err := parser.Parse(text)
+	tree, err := parser.ParseWithConfig(text, &conf.Config{MaxNodes: conf.DefaultMaxNodes, Functions: conf.FunctionsTable{"count": {}}}) // The library's own count takes a list.
 	if cause, placed := errors.AsType[*file.Error](err); placed {
 		reason := strings.TrimPrefix(cause.Message, "compilation failed: ")
 		switch {

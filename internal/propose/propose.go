@@ -16,8 +16,17 @@ import (
 	"github.com/lode/lode/internal/space"
 )
 
-// ErrExhausted means that no untried point is left.
+// ErrExhausted matches each error that says that there is no untried point to give. By itself it is a proof that none is left.
 var ErrExhausted = errors.New("space exhausted")
+
+// ErrNoneFound matches [ErrExhausted] too, but only says that a bounded search found no such point.
+var ErrNoneFound error = noneFound{}
+
+type noneFound struct{}
+
+func (noneFound) Error() string { return "no untried point was found, though some may be left" }
+
+func (noneFound) Is(target error) bool { return target == ErrExhausted }
 
 // The policies that use no model.
 const (
@@ -125,6 +134,7 @@ func New(problem Problem, history History) *Proposer {
 	}
 	// A space that is too large to list is then at least half untried, so sampling finds a new point.
 	p.domain = search.NewDomain(p.Space, p.Region, p.Interior, max(search.MostListed, 2*(len(p.Complete.Y)+len(p.Failed))))
+	p.domain.ListIfSparse()
 	return p
 }
 

@@ -32,13 +32,31 @@ func (p *Proposer) propose(ctx context.Context) (Suggestion, error) {
 	case err != nil:
 		suggestion = Suggestion{X: p.farthest(), Policy: Sobol, Notes: []string{"a space-filling point, because " + err.Error()}}
 	}
+	if suggestion.X == nil {
+		return p.lastResort(ctx, suggestion)
+	}
+	return suggestion, nil
+}
+
+// lastResort gives a point to a suggestion for which sampling found none, or says whether any may be left.
+func (p *Proposer) lastResort(ctx context.Context, suggestion Suggestion) (Suggestion, error) {
+	proven := p.domain.Listed != nil
+	if !proven {
+		suggestion.X, proven = p.domain.Find(ctx, p.stream(forRandom, p.Count), p.untried)
+	}
 	if suggestion.X == nil && p.Replicates {
 		suggestion.X = p.anyAgain()
 	}
-	if suggestion.X == nil {
+	switch {
+	case ctx.Err() != nil:
+		return Suggestion{}, ctx.Err()
+	case suggestion.X != nil:
+		return suggestion, nil
+	case proven:
 		return Suggestion{}, ErrExhausted
+	default:
+		return Suggestion{}, ErrNoneFound
 	}
-	return suggestion, nil
 }
 
 // rule chooses a point from the models and the domain, or returns errPass to leave that to the next rule.

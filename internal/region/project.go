@@ -61,15 +61,19 @@ func (m *mover) linearize() (rows []row, done bool) {
 	const converged, tight = 1e-14, 1e-9 // shares of the largest term
 	m.read(m.point, m.x)
 	done = true
+	clauses := make([]*expr.Clause, 0, len(m.clauses))
 	for i := range m.clauses {
-		breach := m.clauses[i].At(m.point)
+		clauses = m.enforced(clauses, &m.clauses[i])
+	}
+	for _, clause := range clauses {
+		breach := clause.At(m.point)
 		if breach.Holds && (math.IsInf(breach.Excess, -1) || m.margin == 0 && breach.Excess < -tight*breach.Largest) {
 			continue
 		}
 		if math.IsInf(breach.Excess, 1) {
 			return nil, false
 		}
-		r, length := m.row(&m.clauses[i], breach)
+		r, length := m.row(clause, breach)
 		wrong := r.excess > converged*breach.Largest || r.equality && -r.excess > converged*breach.Largest || !breach.Holds
 		switch {
 		case !(length > 0) || math.IsInf(length, 0):
@@ -154,5 +158,6 @@ func (m *mover) advance(step []float64) (moved bool) {
 			m.x[k], moved = next, true
 		}
 	}
+	m.settle()
 	return moved
 }

@@ -4,6 +4,7 @@ package region
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/lode/lode/internal/expr"
 	"github.com/lode/lode/internal/space"
@@ -25,6 +26,10 @@ type Region struct {
 	conditions []Condition
 	// named lists the axes that the clauses or conditions name, and constrained those of the clauses.
 	named, constrained []int
+	isConstrained      []bool
+	lattice            *lattice // nil unless many stepped axes have linear constraints
+	zeros              []zero
+	listing            *listing
 }
 
 // New returns the region where all the clauses hold. Each condition comes after those of the axes
@@ -33,7 +38,7 @@ func New(s space.Space, clauses []expr.Clause, conditions []Condition) *Region {
 	if len(clauses)+len(conditions) == 0 {
 		return nil
 	}
-	r := &Region{space: s, conditions: conditions}
+	r := &Region{space: s, conditions: conditions, isConstrained: make([]bool, len(s)), listing: new(listing)}
 	for _, clause := range clauses {
 		r.clauses, r.constrained = append(r.clauses, clause.Conjuncts()...), append(r.constrained, clause.Uses...)
 	}
@@ -46,9 +51,30 @@ func New(s space.Space, clauses []expr.Clause, conditions []Condition) *Region {
 	slices.Sort(r.named)
 	r.named = slices.Compact(r.named)
 	for _, k := range r.constrained {
-		s[k].Fine = true
+		s[k].Fine, r.isConstrained[k] = true, true
+	}
+	r.lattice, r.zeros = r.newLattice(), r.countedZeros()
+	return r
+}
+
+// Or returns the region or, if it is nil, one of the whole space.
+func (r *Region) Or(s space.Space) *Region {
+	if r == nil {
+		return &Region{space: s, isConstrained: make([]bool, len(s))}
 	}
 	return r
+}
+
+// listing remembers the outcome of the attempt to list a region's points.
+type listing struct {
+	once   sync.Once
+	points [][]float64
+}
+
+// Listed returns what list did when first called: all the region's points, or nil. The caller must not change them.
+func (r *Region) Listed(list func() [][]float64) [][]float64 {
+	r.listing.once.Do(func() { r.listing.points = list() })
+	return r.listing.points
 }
 
 // On returns the same region of a space in which some axes have been fixed.
@@ -57,7 +83,8 @@ func (r *Region) On(s space.Space) *Region {
 		return nil
 	}
 	moved := *r
-	moved.space = s
+	moved.space, moved.listing = s, new(listing)
+	moved.lattice = moved.newLattice()
 	return &moved
 }
 

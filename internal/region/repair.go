@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lode/lode/internal/expr"
 	"github.com/lode/lode/internal/space"
 )
 
@@ -15,6 +16,11 @@ func (r *Region) Repair(x []float64, box Box) bool {
 	}
 	if r.Rest(x); r.Holds(x) {
 		return true
+	}
+	if r.lattice != nil && r.repairOnLattice(x, box) {
+		if r.Rest(x); r.Holds(x) {
+			return true
+		}
 	}
 	m := r.mover(x, box.Clone())
 	found := m.mend() && m.snap()
@@ -28,17 +34,17 @@ func (m *mover) mend() bool {
 		if m.project() {
 			return true
 		}
-		if !m.switchOne() {
+		clause := m.firstBroken(m.point)
+		if parts, need := clause.Quorum(); !m.switchParts(parts, need) && !m.switchOne(clause) {
 			return false
 		}
 	}
 	return m.project()
 }
 
-// switchOne changes one finite axis so that the first broken clause holds, or at least gets a slope.
-func (m *mover) switchOne() bool {
+// switchOne changes one finite axis so that a broken clause holds, or at least gets a slope.
+func (m *mover) switchOne(clause *expr.Clause) bool {
 	const mostValues = 200 // a bound on the work for a long axis
-	clause := m.firstBroken(m.point)
 	stuck := math.IsInf(clause.At(m.point).Excess, 1)
 	for _, k := range clause.Uses {
 		axis, before := &m.space[k], m.x[k]

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -13,12 +14,21 @@ import (
 // Interior returns a point well inside the region, or nil if a bounded search finds none at all.
 func Interior(s space.Space, r *region.Region) []float64 {
 	const mostTries, enough = 3000, 16 // a bound on the time to refuse; the mean of 16 points is well inside
+	const fewTries = 50                // after which points are too rare to be met by chance
 	d := NewDomain(s, r, nil, MostListed)
 	found := d.Listed
 	rng := rand.New(rand.NewPCG(0, 0))
 	for try := 0; d.Listed == nil && try < mostTries/(1+len(s)/30) && len(found) < enough; try++ {
 		if x := d.Random(rng); x != nil {
 			found = append(found, x)
+		} else if try == 0 && r.Contradictory() {
+			return nil
+		}
+		if try == fewTries && len(found) == 0 {
+			x, none := d.Find(context.Background(), rng, func([]float64) bool { return true })
+			if x != nil || none {
+				return x
+			}
 		}
 	}
 	if len(found) == 0 {

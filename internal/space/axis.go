@@ -68,6 +68,14 @@ func (a Axis) Fixed(x float64) Axis {
 // Count returns how many values the axis has, or 0 if it is continuous.
 func (a *Axis) Count() int { return a.count }
 
+// Step returns the difference between neighbouring values, or 0 unless that is the same throughout. A category's value is its index.
+func (a *Axis) Step() float64 {
+	if a.categorical {
+		return 1
+	}
+	return a.step
+}
+
 // Categorical reports whether the values have no order.
 func (a *Axis) Categorical() bool { return a.categorical }
 
@@ -175,6 +183,8 @@ func (a *Axis) Continuous(x float64) float64 {
 		return a.high
 	case a.count > 1 && x == a.Nearest(x):
 		return a.onStep(a.Index(x))
+	case a.low < 0 && x == a.along(0):
+		return 0
 	default:
 		return a.valueAlong(x)
 	}

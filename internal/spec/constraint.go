@@ -151,8 +151,10 @@ func (r rules) interior(c *Codec) ([]float64, error) {
 	if x := search.Interior(c.Axes, c.Region); x != nil {
 		return x, nil
 	}
+	proven := c.Region.Contradictory()
 	last := sort.Search(len(r.clauses)-1, func(i int) bool {
-		return search.Interior(c.Axes, region.New(c.Axes, r.clauses[:i+1], r.conditions)) == nil
+		first := region.New(c.Axes, r.clauses[:i+1], r.conditions)
+		return first.Contradictory() || !proven && search.Interior(c.Axes, first) == nil
 	})
 	if last == 0 {
 		return nil, r.places[0].Errorf("no point within the parameters' bounds and steps was found that meets it")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/study"
+	"github.com/lode/lode/internal/propose"
 	"github.com/lode/lode/internal/spec"
 	"github.com/lode/lode/internal/spell"
 )
@@ -57,6 +58,10 @@ func checkSame(batch study.Batch, space lode.Space) error {
 
 // excuseExhaustion turns the end of a finite space from an error into a notice.
 func excuseExhaustion(out *console, trials []lode.Trial, err error) error {
+	if errors.Is(err, propose.ErrNoneFound) {
+		out.notice(fmt.Sprintf("after %s, %v", counted(len(trials), "point"), err))
+		return nil
+	}
 	if errors.Is(err, lode.ErrExhausted) {
 		out.notice(fmt.Sprintf("space exhausted: %s left to try", counted(len(trials), "point")))
 		return nil

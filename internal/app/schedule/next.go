@@ -10,6 +10,7 @@ import (
 	"github.com/lode/lode/internal/app/store"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/ledger"
+	"github.com/lode/lode/internal/propose"
 )
 
 // next returns a trial to run or, with none, the number that other processes are running.
@@ -29,7 +30,9 @@ func (r *run) next(ctx context.Context) (lease *store.Lease, elsewhere int, err 
 
 // endsWith reports whether an error from choose means that the search is over, and notes why.
 func (r *run) endsWith(err error) bool {
-	if errors.Is(err, lode.ErrExhausted) {
+	if errors.Is(err, propose.ErrNoneFound) {
+		err = searchOver(err.Error())
+	} else if errors.Is(err, lode.ErrExhausted) {
 		err = searchOver("space exhausted: every point has been tried")
 	}
 	return errors.As(err, &r.over)
