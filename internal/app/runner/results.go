@@ -13,6 +13,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/ledger"
+	"github.com/lode/lode/internal/reading"
 )
 
 const (
@@ -29,6 +31,10 @@ func (r *reports) conclude(measured lode.Results, settled Units) Outcome {
 	}
 	outcome := r.soFar(settled)
 	for _, e := range r.needed {
+		if limit, isLimit := e.limit(); isLimit {
+			outcome.Results[e.name], outcome.Text = limit.Value, ledger.Join(outcome.Text, map[string]string{e.name: limit.Text})
+			continue
+		}
 		failure := r.failure(e, measured)
 		if noise := outcome.Results[e.name+noiseSuffix]; noise < 0 {
 			failure = fmt.Sprintf("%s_se is %v, but a standard deviation cannot be negative", e.name, noise)
@@ -39,6 +45,13 @@ func (r *reports) conclude(measured lode.Results, settled Units) Outcome {
 		outcome.Warnings = append(outcome.Warnings, r.warnings(e)...)
 	}
 	return r.withMeasured(outcome, measured)
+}
+
+// limit returns a last report such as <0.05, unless a unit or an average leaves its meaning in doubt.
+// "fail" is not taken for 0, which would often be the best.
+func (e *report) limit() (reading.Reading, bool) {
+	limit, _ := reading.Parse(unquoted(e.bad))
+	return limit, e.spoiled && e.fault == "" && e.unit.name == "" && (e.pattern.Take == "" || e.pattern.Take == "last") && limit.Censored()
 }
 
 // soFar returns what has been reported.
@@ -89,7 +102,7 @@ func (r *reports) withMeasured(outcome Outcome, measured lode.Results) Outcome {
 	if len(outcome.units) == 0 {
 		outcome.units = nil
 	}
-	maps.DeleteFunc(outcome.Text, func(name, _ string) bool { _, isNumber := outcome.Results[name]; return isNumber })
+	ledger.DropShadowed(outcome.Results, outcome.Text)
 	return outcome
 }
 

@@ -49,6 +49,7 @@ func (s *Server) askOf(ctx context.Context, e *entry, wanted askRequest) ([]lode
 	}
 	batch := study.Batch{Count: *cmp.Or(wanted.Count, new(0)), Same: wanted.Same, Plate: wanted.Plate, Copies: wanted.Copies, Repeat: wanted.Repeat}
 	request := study.Request{Key: wanted.Key, WithinBudget: wanted.WithinBudget}
+	var err error
 	if request.Count, err = batch.Size(); err != nil {
 		return nil, inBody(err, 0)
 	}
