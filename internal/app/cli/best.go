@@ -14,6 +14,7 @@ import (
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/app/studyfile"
+	"github.com/lode/lode/internal/app/table"
 	"github.com/lode/lode/internal/spec"
 )
 
@@ -104,7 +105,7 @@ func bestRows(file studyfile.Study, best lode.Trial) [][]string {
 	for _, name := range slices.Sorted(maps.Keys(best.Text)) {
 		if name == spec.WellName {
 			rows = append(rows, []string{"Well: " + best.Text[name]})
-		} else if !slices.Contains(resultNames(file), name) {
+		} else if name != table.IDName && !slices.Contains(resultNames(file), name) {
 			rows = append(rows, []string{fmt.Sprintf("Reported %s: %s", name, best.Text[name])})
 		}
 	}

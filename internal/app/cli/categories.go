@@ -12,6 +12,23 @@ import (
 // mostStrangers is how many unlisted categories of one parameter get a warning of their own.
 const mostStrangers = 5
 
+// warnOfRows tells of the rows of a table that may not mean to lode what they do to their author.
+func warnOfRows(out *console, path string, space lode.Space, trials []lode.Trial) {
+	warnOfUnlisted(out, path, space, trials)
+	var reasons []string
+	for _, trial := range trials {
+		if trial.State == lode.Pending && trial.Reason != "" {
+			reasons = append(reasons, trial.Reason)
+		}
+	}
+	if len(reasons) > 1 {
+		reasons[0] += "; likewise " + counted(len(reasons)-1, "more row")
+	}
+	if len(reasons) > 0 {
+		out.notice(fmt.Sprintf("note: %s: %s", path, reasons[0]))
+	}
+}
+
 // warnOfUnlisted names the categories in a table that its study lacks, as each may be a misspelling.
 func warnOfUnlisted(out *console, path string, space lode.Space, trials []lode.Trial) {
 	for _, parameter := range space {

@@ -107,6 +107,11 @@ func (d *drafting) compose(name, folder string) (content []byte, remarks []strin
 	if err != nil {
 		return nil, nil, err
 	}
+	if draft.Candidates != "" {
+		if draft.Candidates, err = table.PathFrom(folder, d.from); err != nil {
+			return nil, nil, err
+		}
+	}
 	for _, given := range d.descriptors {
 		parameter, path, named := strings.Cut(given, "=")
 		if !named {

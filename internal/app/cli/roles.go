@@ -9,6 +9,7 @@ import (
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/confirm"
 	"github.com/lode/lode/internal/app/studyfile"
+	"github.com/lode/lode/internal/app/table"
 )
 
 // provenance says what a recommendation rests on.
@@ -20,6 +21,8 @@ func provenance(file studyfile.Study, best lode.Trial) string {
 		return fmt.Sprintf("by the worst of %d workloads", len(best.Workloads))
 	case best.Workloads != nil:
 		return fmt.Sprintf("by the %s mean of %d workloads", cmp.Or(file.Options.Average, "arithmetic"), len(best.Workloads))
+	case best.Text[table.IDName] != "":
+		return fmt.Sprintf("trial %d, ID %s", best.Number, best.Text[table.IDName])
 	default:
 		return fmt.Sprint("trial ", best.Number)
 	}

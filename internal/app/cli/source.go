@@ -132,7 +132,7 @@ func resultNames(file studyfile.Study) (names []string) {
 
 func readResults(out *console, path string, file studyfile.Study) ([]lode.Trial, error) {
 	trials, err := table.ReadResults(path, file.Space, file.Measures, file.Edits()...)
-	warnOfUnlisted(out, path, file.Space, trials)
+	warnOfRows(out, path, file.Space, trials)
 	return trials, err
 }
 

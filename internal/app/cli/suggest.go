@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -78,8 +79,8 @@ func appendSuggestions(ctx context.Context, out *console, from *source, args []s
 		return err
 	}
 	var added []lode.Trial
-	_, err = table.AppendTo(args[1], file.Space, file.Measures, func(history []lode.Trial) ([]lode.Trial, error) {
-		warnOfUnlisted(out, args[1], file.Space, history)
+	appended, err := table.AppendTo(args[1], file.Space, file.Measures, func(history []lode.Trial) ([]lode.Trial, error) {
+		warnOfRows(out, args[1], file.Space, history)
 		opened := studyOfTable(file, args[1], history)
 		if err := showWarnings(ctx, out, opened); err != nil {
 			return nil, err
@@ -90,7 +91,12 @@ func appendSuggestions(ctx context.Context, out *console, from *source, args []s
 	if err != nil {
 		return err
 	}
-	out.notice(fmt.Sprintf("added %s to %s", counted(len(added), "row"), args[1]))
+	if filled := len(appended.Filled); filled > 0 {
+		out.notice(fmt.Sprintf("filled in %s of %s: %s", counted(filled, "row"), args[1], strings.Join(appended.Filled, ", ")))
+	}
+	if fresh := len(added) - len(appended.Filled); fresh > 0 || len(added) == 0 {
+		out.notice(fmt.Sprintf("added %s to %s", counted(fresh, "row"), args[1]))
+	}
 	return printSuggestions(out, file.Space, added)
 }
 

@@ -57,6 +57,7 @@ func (s *Study) usePool(candidates field, read func(file table.File, objective s
 	if err != nil {
 		return candidates.errorf("%v", err)
 	}
+	s.Measures.Pool = pool
 	if s.Options.Candidates = pool.Points; len(pool.Space) == len(s.Space) { // Otherwise they are declared, and some have roles.
 		s.Space = pool.Space
 	}

@@ -1,6 +1,7 @@
 package studyfile
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,9 +51,11 @@ func FromDraft(name string, draft *table.Draft) ([]byte, error) {
 	if len(draft.Constraints) > 0 {
 		lines = append(lines, "", "# Suggestions keep to this. Rows that miss it by rounding still inform the model.", constraintLines(draft.Constraints))
 	}
-	lines = append(lines,
-		"",
-		"# candidates: pool.csv   # suggest only the rows of this table",
+	candidates := []string{"", "# candidates: pool.csv   # suggest only the rows of this table"}
+	if draft.Candidates != "" {
+		candidates = []string{"", "# Only rows of this table are suggested. --append gives each that it chooses a lode_number.", "candidates: " + spellText(draft.Candidates), ""}
+	}
+	lines = append(append(lines, candidates...),
 		"# learn_from: [old.csv]  # results of related tasks, to start from",
 		"# budget: 50             # experiments in all, those in the table included",
 		"# model: {noise: 0}      # for a result that is the same on every repeat",
@@ -62,10 +65,24 @@ func FromDraft(name string, draft *table.Draft) ([]byte, error) {
 	if draft.Descriptors != nil { // Those tables have been read, and lie where the study file will.
 		check.standIns = PointsOf(draft.Space)
 	}
+	if draft.Candidates != "" {
+		check.standIns = pointsAround(draft.Example, draft.Space)
+	}
 	if _, err := check.filledFrom(text); err != nil {
 		return nil, err
 	}
 	return text, nil
+}
+
+// pointsAround returns a point, and then the same with each listed value in turn.
+func pointsAround(example lode.Params, space lode.Space) []lode.Params {
+	points := []lode.Params{example}
+	for _, partial := range PointsOf(space) {
+		point := maps.Clone(example)
+		maps.Copy(point, partial)
+		points = append(points, point)
+	}
+	return points
 }
 
 func objectiveLines(objectives []lode.Objective) string {
@@ -106,6 +123,17 @@ func parameterLines(p lode.Parameter, descriptors string) []string {
 	}
 	if descriptors != "" {
 		return []string{key + " {descriptors: " + spellText(descriptors) + "}"}
+	}
+	if p.Descriptors != nil {
+		lines := []string{key, "    descriptors:"}
+		for _, value := range p.Values {
+			var numbers []string
+			for _, number := range p.Descriptors[value.String()] {
+				numbers = append(numbers, spellValue(lode.Number(number)))
+			}
+			lines = append(lines, "      "+spellText(value.String())+": ["+strings.Join(numbers, ", ")+"]")
+		}
+		return lines
 	}
 	when := ""
 	if p.When != "" {

@@ -179,7 +179,7 @@ func (s *Study) check() (err error) {
 	if s.Spec, err = spec.New(s.Space, s.Options); err != nil {
 		return err
 	}
-	s.Measures = table.Measures{Sheet: s.Measures.Sheet}
+	s.Measures = table.Measures{Sheet: s.Measures.Sheet, Pool: s.Measures.Pool}
 	s.Measures.Objectives, s.Measures.Others = s.Spec.Measured()
 	for _, derived := range s.Spec.Derived() {
 		s.Measures.Derived = append(s.Measures.Derived, derived.Name)

@@ -19,6 +19,8 @@ type Appended struct {
 	Data []byte
 	// Rows holds the row of each new trial, as a spreadsheet numbers it.
 	Rows []int
+	// Filled describes each of them that was there already, as "12" or "12 (EXP-011)".
+	Filled []string
 }
 
 // Append reads a table of results as [File.Results] does, and returns it with a pending row
@@ -35,21 +37,36 @@ func (f File) Append(space lode.Space, results Measures, suggest func(history []
 	if err != nil {
 		return unchanged, err
 	}
-	known, next := len(history), ledger.NextAfter(history)
+	numbers := make([]int, len(history))
+	for i, trial := range history {
+		numbers[i] = trial.Number
+	}
+	next := ledger.NextAfter(history)
 	trials, err := suggest(history)
 	if err != nil || len(trials) == 0 {
 		return unchanged, err
 	}
-	data, err := t.extended(f.Data, space, known, next, trials)
+	a, err := t.plan(space, next, trials)
 	if err != nil {
 		return unchanged, err
 	}
-	if isNew && t.layout != nil {
-		data = markedIfNeeded(data)
+	var appended Appended
+	for _, e := range a.entries {
+		if appended.Rows = append(appended.Rows, e.number); !e.blank(t.id) {
+			appended.Filled = append(appended.Filled, fmt.Sprintf("%d (%s)", e.number, t.text(e.row, t.id)))
+		} else if !e.isFresh {
+			appended.Filled = append(appended.Filled, strconv.Itoa(e.number))
+		}
 	}
-	appended := Appended{Data: data}
-	for i := range trials {
-		appended.Rows = append(appended.Rows, t.last.number+1+i)
+	t.keepNumbers(a, numbers)
+	if appended.Data, err = t.extended(f.Data, a); err != nil {
+		return unchanged, err
+	}
+	if err := t.checkReadBack(appended.Data, space, len(numbers), next, trials); err != nil {
+		return unchanged, err
+	}
+	if isNew && t.layout != nil {
+		appended.Data = markedIfNeeded(appended.Data)
 	}
 	return appended, nil
 }
@@ -94,37 +111,52 @@ type addition struct {
 	// names head new columns, the first of which has the index firstNew.
 	names    []string
 	firstNew int
-	// records are the new rows, as wide as the table then is.
-	records [][]lode.Value
+	entries  []entry
+	// number is the column of the trials' numbers.
+	number int
 }
 
 func (a *addition) width() int { return a.firstNew + len(a.names) }
 
-// extended returns the file of so many known trials with more added, numbered from next, once it has read them back from it.
-func (t *table) extended(data []byte, space lode.Space, known, next int, trials []lode.Trial) ([]byte, error) {
-	a, err := t.plan(space, next, trials)
-	if err != nil {
-		return nil, err
+// keepNumbers writes down the number of each trial below a row that is filled in, as it would otherwise count on from that row's. It sorts the entries.
+func (t *table) keepNumbers(a *addition, numbers []int) {
+	byRow := func(a, b entry) int { return a.number - b.number }
+	first := slices.MinFunc(a.entries, byRow).number
+	for i, source := range t.sources {
+		if r := t.rows[source]; r.number > first && r.blank(a.number) {
+			values := slices.Repeat([]lode.Value{blank}, len(a.entries[0].values))
+			values[a.number] = lode.Number(float64(numbers[i]))
+			a.entries = append(a.entries, entry{row: r, values: values})
+		}
 	}
+	slices.SortFunc(a.entries, byRow)
+}
+
+func (t *table) extended(data []byte, a *addition) (_ []byte, err error) {
 	if t.layout == nil {
 		data, err = t.extendWorkbook(data, a)
 	} else {
 		data, err = t.extendText(data, a)
 	}
-	if err != nil {
-		return nil, err
-	}
 	if len(data) > maxBytes {
 		return nil, tooLarge(t.path)
 	}
+	return data, err
+}
+
+// checkReadBack reads a file that had so many known trials, and has gained more, numbered from next.
+func (t *table) checkReadBack(data []byte, space lode.Space, known, next int, trials []lode.Trial) error {
 	_, read, err := File{t.path, data}.parseResults(space, t.query.results, t.query.edits...)
 	if err != nil {
-		return nil, fmt.Errorf("no row was added, as the table would not read back: %w", err)
+		return fmt.Errorf("no row was added, as the table would not read back: %w", err)
 	}
-	if len(read) != known+len(trials) || !slices.EqualFunc(read[known:], trials, samePoint) {
-		return nil, invalidf("%s: no row was added, as the new rows would not read back as they were written", t.place())
+	total := len(read)
+	read = slices.DeleteFunc(read, func(trial lode.Trial) bool { return trial.Number < next })
+	slices.SortFunc(read, func(a, b lode.Trial) int { return a.Number - b.Number })
+	if total != known+len(trials) || !slices.EqualFunc(read, trials, samePoint) {
+		return invalidf("%s: no row was added, as the new rows would not read back as they were written", t.place())
 	}
-	return data, nil
+	return nil
 }
 
 // samePoint allows for the last digit, which a percent format may change, and for
@@ -140,13 +172,6 @@ func samePoint(read, written lode.Trial) bool {
 }
 
 func (t *table) plan(space lode.Space, next int, trials []lode.Trial) (*addition, error) {
-	a := &addition{firstNew: len(t.names)}
-	if t.layout == nil {
-		// A sheet's rows may have remarks beyond its header.
-		for _, r := range t.rows {
-			a.firstNew = max(a.firstNew, len(r.cells))
-		}
-	}
 	names := append(slices.Clip(t.query.parameters), numberColumn)
 	onPlate := trials[0].Text[spec.WellName] != ""
 	if onPlate {
@@ -159,17 +184,12 @@ func (t *table) plan(space lode.Space, next int, trials []lode.Trial) (*addition
 		prefix := ownPrefix + name
 		names = append(names, prefix+"_mean", prefix+"_lower", prefix+"_upper")
 	}
-	columns := make([]int, len(names))
-	for i, name := range names {
-		column, err := t.optional(name)
-		if err != nil {
-			return nil, err
-		}
-		if columns[i] = column; column == absent {
-			columns[i] = a.width()
-			a.names = append(a.names, name)
-		}
+	a, columns, err := t.columnsFor(names)
+	if err != nil {
+		return nil, err
 	}
+	a.number = columns[len(space)]
+	points := make([]lode.Params, len(trials))
 	for i, trial := range trials {
 		values := append(parameterValues(space, trial), lode.Number(float64(next+i)))
 		if onPlate {
@@ -182,13 +202,42 @@ func (t *table) plan(space lode.Space, next int, trials []lode.Trial) (*addition
 				values = append(values, blank, blank, blank)
 			}
 		}
-		record := slices.Repeat([]lode.Value{blank}, a.width())
+		record := slices.Repeat([]lode.Value{blank}, max(a.width(), len(t.names)))
 		for j, value := range values {
 			record[columns[j]] = value
 		}
-		a.records = append(a.records, record)
+		a.entries, points[i] = append(a.entries, entry{values: record}), trial.Params
+	}
+	t.assignRows(a.entries, points)
+	t.copyFollowers(a.entries, columns[:len(space)])
+	for _, e := range a.entries {
+		for _, column := range columns[:len(space)] {
+			if !e.blank(column) { // A candidate's cells, or a constant, stay as they are written.
+				e.values[column] = blank
+			}
+		}
 	}
 	return a, nil
+}
+
+// columnsFor returns the column of each name, and an addition with those that the table lacks.
+func (t *table) columnsFor(names []string) (*addition, []int, error) {
+	a, columns := &addition{}, make([]int, len(names))
+	for i, name := range names {
+		var err error
+		if columns[i], err = t.optional(name); err != nil {
+			return nil, nil, err
+		} else if columns[i] == absent {
+			a.names = append(a.names, name)
+		}
+	}
+	a.firstNew = t.firstFreeColumn(len(a.names))
+	for i, name := range names {
+		if columns[i] == absent {
+			columns[i] = a.firstNew + slices.Index(a.names, name)
+		}
+	}
+	return a, columns, nil
 }
 
 // rounded keeps the digits of a prediction down to a hundredth of its uncertainty.

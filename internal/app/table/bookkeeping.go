@@ -149,8 +149,10 @@ func bookkeepingColumns(trials []lode.Trial) []exportColumn {
 			return blank
 		}})
 	}
-	if slices.ContainsFunc(trials, func(t lode.Trial) bool { return t.Text[spec.WellName] != "" }) {
-		columns = append(columns, exportColumn{spec.WellName, func(t lode.Trial) lode.Value { return lode.Text(t.Text[spec.WellName]) }})
+	for _, name := range []string{spec.WellName, IDName} {
+		if slices.ContainsFunc(trials, func(t lode.Trial) bool { return t.Text[name] != "" }) {
+			columns = append(columns, exportColumn{name, func(t lode.Trial) lode.Value { return lode.Text(t.Text[name]) }})
+		}
 	}
 	results := curveNames(trials)
 	if len(results) > 0 {

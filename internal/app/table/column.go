@@ -61,3 +61,8 @@ func (t *table) text(r row, column int) string {
 	}
 	return unescape(trim(r.cell(column)))
 }
+
+// isSought reports a column that the study names.
+func (t *table) isSought(column int) bool {
+	return slices.ContainsFunc(slices.Concat(t.query.names(), t.query.results.Derived), func(name string) bool { return fold(name) == t.keys[column] })
+}

@@ -149,7 +149,7 @@ func (t *table) scan(text string, separator rune, limit int) ([]row, error) {
 			lenient.LazyQuotes = true
 			cells, err = lenient.Read()
 		}
-		r := row{number: number, end: start + len(strings.TrimRight(read, "\r\n")), cells: cells}
+		r := row{number: number, start: start + len(read) - len(record), end: start + len(strings.TrimRight(read, "\r\n")), cells: cells}
 		if err != nil {
 			return rows, t.rowErrorf(r, "cell %d opens a quote that does not close at its end; write a quote inside quotes twice", len(cells)+1)
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -34,7 +35,7 @@ func (t *table) field(value lode.Value, column int) string {
 	separator := string(t.layout.separator)
 	text := cellText(value)
 	if value.IsNumber() {
-		text = t.inNotation(text, column)
+		text = t.inNotation(text, column) + t.units[column]
 	} else {
 		// Every separator is quoted: a spreadsheet that splits at another one
 		// than the file's could otherwise start a cell with a formula.
@@ -66,30 +67,53 @@ func (t *table) line(record []lode.Value) string {
 	return strings.Join(fields, string(t.layout.separator))
 }
 
-// extendText only inserts: every byte of the file stays, in its order.
+// extendText keeps every cell of the file as it is written.
 func (t *table) extendText(data []byte, a *addition) ([]byte, error) {
 	var out bytes.Buffer
 	text, separator, copied := t.layout.text, string(t.layout.separator), 0
-	copyThrough := func(r row) {
-		out.WriteString(text[copied:r.end])
-		copied = r.end
+	copyThrough := func(end int) {
+		out.WriteString(text[copied:end])
+		copied = end
 	}
 	if len(a.names) > 0 {
-		copyThrough(t.header)
+		copyThrough(t.header.end)
 		out.WriteString(separator + t.line(texts(a.names)))
-		for _, r := range t.rows {
-			copyThrough(r)
+	}
+	entries := a.entries
+	for _, r := range slices.Concat(t.legends, t.rows) {
+		if len(entries) > 0 && entries[0].number == r.number {
+			copyThrough(r.start)
+			out.WriteString(t.filledIn(r, entries[0].values))
+			copied, entries = r.end, entries[1:]
+		} else if len(a.names) > 0 {
+			copyThrough(r.end)
 			out.WriteString(strings.Repeat(separator, max(0, a.width()-len(r.cells))))
 		}
 	}
-	copyThrough(t.last)
-	for _, record := range a.records {
-		out.WriteString(t.layout.lineEnd + t.line(record))
+	copyThrough(t.last.end)
+	for _, e := range entries {
+		out.WriteString(t.layout.lineEnd + t.line(e.values))
 	}
 	if out.WriteString(text[copied:]); copied == len(text) {
 		out.WriteString(t.layout.lineEnd)
 	}
 	return encodedLike(data, out.Bytes())
+}
+
+// filledIn returns a row's text with the values that are not blank in place of its cells.
+func (t *table) filledIn(r row, values []lode.Value) string {
+	separator := string(t.layout.separator)
+	pieces := strings.Split(t.layout.text[r.start:r.end], separator)
+	fields := make([]string, max(len(r.cells), len(values)))
+	for column := range fields {
+		// A cell takes one piece, and one more for each separator inside its quotes.
+		taken := min(1+strings.Count(r.cell(column), separator), len(pieces))
+		fields[column], pieces = strings.Join(pieces[:taken], separator), pieces[taken:]
+		if column < len(values) && values[column] != blank {
+			fields[column] = t.field(values[column], column)
+		}
+	}
+	return strings.Join(fields, separator)
 }
 
 const utf8BOM = "\ufeff"

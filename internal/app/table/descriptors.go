@@ -28,6 +28,7 @@ func (f File) Descriptors(parameter lode.Parameter) (lode.Parameter, error) {
 		return parameter, err
 	}
 	names := t.namesColumn()
+	t.takeUnitsOff(names + 1)
 	if err := t.checkDescribed(names, parameter.Name); err != nil {
 		return parameter, err
 	}
@@ -40,23 +41,23 @@ func (f File) Descriptors(parameter lode.Parameter) (lode.Parameter, error) {
 	columns, category := t.numericColumns(names+1), t.categoryColumn(parameter, names)
 	parameter.Descriptors = make(map[string][]float64, len(t.rows))
 	first := map[string]int{}
+	var found faults
 	for _, r := range t.rows {
 		value, err := category.value(r)
-		if err != nil {
-			return parameter, err
-		}
-		numbers, err := t.descriptorRow(r, columns)
-		if err != nil {
-			return parameter, err
+		numbers, unread := t.descriptorRow(r, columns)
+		if found.add(err, unread); found.full() {
+			break
+		} else if err != nil || unread != nil {
+			continue
 		}
 		name := value.String()
 		if before, repeated := parameter.Descriptors[name]; !repeated {
 			parameter.Descriptors[name], first[name] = numbers, r.number
 		} else if slices.Compare(before, numbers) != 0 {
-			return parameter, t.rowErrorf(r, "%s has other numbers in row %d; keep one row for each category", quote(name), first[name])
+			found.add(t.rowErrorf(r, "%s has other numbers in row %d; keep one row for each category", quote(name), first[name]))
 		}
 	}
-	return parameter, nil
+	return parameter, found.err()
 }
 
 // namesColumn returns the first column, passing over empty ones and the unnamed row numbers that pandas and R write.
@@ -159,20 +160,28 @@ func (d *Draft) Attach(name, path, folder string) error {
 			return invalidf("%s: there is no row for %s, which the results have%s", path, quote(value.String()), spell.Hint(value.String(), slices.Sorted(maps.Keys(tried.Descriptors))))
 		}
 	}
+	if path, err = PathFrom(folder, path); err != nil {
+		return err
+	}
+	if d.Descriptors == nil {
+		d.Descriptors = map[string]string{}
+	}
+	d.Space[i], d.Descriptors[name] = lode.Parameter{Name: name, When: d.Space[i].When, Values: tried.Values}, path
+	d.remarkf("%s may be any of the %d categories in %s; list values to keep to fewer.", quote(name), len(tried.Descriptors), d.Descriptors[name])
+	return nil
+}
+
+// PathFrom returns a path as a study file in the given folder is to name it.
+func PathFrom(folder, path string) (string, error) {
 	if !filepath.IsAbs(path) {
 		from, err := filepath.Abs(folder)
 		to, errTo := filepath.Abs(path)
 		if err := cmp.Or(err, errTo); err != nil {
-			return err
+			return "", err
 		}
 		if path, err = filepath.Rel(from, to); err != nil {
 			path = to // It is on another drive.
 		}
 	}
-	if d.Descriptors == nil {
-		d.Descriptors = map[string]string{}
-	}
-	d.Space[i], d.Descriptors[name] = lode.Parameter{Name: name, When: d.Space[i].When, Values: tried.Values}, filepath.ToSlash(path)
-	d.remarkf("%s may be any of the %d categories in %s; list values to keep to fewer.", quote(name), len(tried.Descriptors), d.Descriptors[name])
-	return nil
+	return filepath.ToSlash(path), nil
 }

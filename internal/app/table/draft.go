@@ -21,6 +21,10 @@ type Draft struct {
 	Descriptors map[string]string
 	// Sheet is the one that was read, of a workbook that has several.
 	Sheet string
+	// Candidates, unless empty, is the table that was read, as the study file is to name it: most of
+	// its rows are yet to be chosen from. Example is one of them, which can stand in for the file.
+	Candidates string
+	Example    lode.Params
 	// Remarks are sentences for the user: the guess, and each column left out, with the reason.
 	Remarks []string
 }
@@ -48,6 +52,7 @@ func measuresOf(first lode.Objective, further []lode.Objective) Measures {
 }
 
 func (t *table) draft(objective lode.Objective, further ...lode.Objective) (*Draft, error) {
+	t.takeUnitsOff(0)
 	rows, err := t.trialRows()
 	if err != nil {
 		return nil, err
@@ -69,30 +74,18 @@ func (t *table) draft(objective lode.Objective, further ...lode.Objective) (*Dra
 		objective.Name, profiles[column].chosen = t.names[column], true
 		d.Further = append(d.Further, objective)
 	}
-	var numbers [][]float64
-	for _, p := range d.chooseParameters(profiles, goal) {
-		if _, err := t.optional(p.name); err != nil { // two columns of one name
-			return nil, err
-		}
-		parameter := lode.Parameter{Name: p.name}
-		var values []float64
-		if p.texts > 0 {
-			parameter.Values = t.categories(rows, p.column, fold)
-			if len(parameter.Values) < p.distinct && !slices.Contains(parameter.Values, lode.Bool(true)) {
-				d.remarkf("In %s, spellings that differ only in case count as one; list both if they are two.", quote(p.name))
-			}
-		} else {
-			if values, err = t.numbers(rows, p.column); err != nil {
-				return nil, err
-			}
-			parameter = numericParameter(p.name, values)
-		}
-		if len(values) < len(rows) {
-			values = nil // With blanks it is no part of a mixture.
-		}
-		d.Space, numbers = append(d.Space, parameter), append(numbers, values)
+	const fewestInScope = 12 // Fewer are a planned batch.
+	waiting, marked := t.waitingRows(rows, goal)
+	isScope := marked >= fewestInScope && 2*marked > len(rows)
+	s := t.selectSettings(rows, profiles, goal, 2*marked > len(rows))
+	s.explain(d)
+	numbers, err := s.draftSpace(d)
+	if err != nil {
+		return nil, err
 	}
-	d.findMixture(numbers)
+	if !isScope {
+		d.findMixture(numbers)
+	}
 	if t.isOptunas() {
 		if err := t.explainBlanks(d, rows); err != nil {
 			return nil, err
@@ -102,10 +95,45 @@ func (t *table) draft(objective lode.Objective, further ...lode.Objective) (*Dra
 		return nil, invalidf("%s: no column can serve as a parameter. %s", t.place(), strings.Join(d.Remarks, " "))
 	}
 	t.query = queryFor(d.Space, measuresOf(d.Objective, d.Further))
-	if _, err := t.trials(d.Space, t.query.results); err != nil {
+	trials, err := t.trials(d.Space, t.query.results)
+	isScope = isScope || t.listed != nil && 2*waiting > len(rows)
+	if err != nil {
 		return nil, err
 	}
+	if !slices.Contains(t.keys, stateColumn) && (isScope || 2*waiting > len(rows) && listsEveryPoint(d.Space, trials)) {
+		columns, _ := t.parameterColumns(d.Space) // All of it has just been read.
+		d.Candidates = t.path
+		d.Example, _ = t.point(rows[0], columns)
+		d.remarkf("%d of the %d rows have no result, so they are taken for candidates to choose from. If they are under way, remove \"candidates\".", waiting, len(rows))
+	}
 	return d, nil
+}
+
+// draftSpace gives a draft its parameters. For each it returns the column's numbers, or nil if it has anything else.
+func (s *selection) draftSpace(d *Draft) (numbers [][]float64, err error) {
+	for _, p := range s.settings() {
+		if _, err := s.optional(p.name); err != nil { // two columns of one name
+			return nil, err
+		}
+		parameter := lode.Parameter{Name: p.name}
+		var values []float64
+		if p.texts > 0 {
+			parameter.Values = s.categories(s.rows, p.column, fold)
+			if len(parameter.Values) < p.distinct && !slices.Contains(parameter.Values, lode.Bool(true)) {
+				d.remarkf("In %s, spellings that differ only in case count as one; list both if they are two.", quote(p.name))
+			}
+			s.describe(d, &parameter, p)
+		} else if values = s.numbers(s.rows, p.column); s.tieOf(p).byLevels {
+			parameter = lode.Levels(p.name, slices.Compact(slices.Sorted(slices.Values(values)))...)
+		} else {
+			parameter = numericParameter(p.name, values, !p.suggested)
+		}
+		if len(values) < len(s.rows) {
+			values = nil // With blanks it is no part of a mixture.
+		}
+		d.Space, numbers = append(d.Space, parameter), append(numbers, values)
+	}
+	return numbers, nil
 }
 
 // trialRows leaves out rows that hold only a run number, a date or a lone remark,
@@ -119,20 +147,25 @@ func (t *table) trialRows() ([]row, error) {
 	if len(relevant) <= 2 {
 		fewest = 1 // a pending trial of one parameter
 	}
-	var rows []row
+	var (
+		rows  []row
+		found faults
+	)
 	for _, r := range t.rows {
-		if err := t.checkWidth(r); err != nil {
-			return nil, err
-		}
-		filled := 0
+		found.add(t.checkWidth(r))
+		filled, calculated := 0, 0
 		for _, p := range relevant {
 			if !r.blank(p.column) {
-				filled++
+				filled, calculated = filled+1, calculated+btoi(t.hasFormula(place{p.column, r.number}))
 			}
 		}
-		if filled >= fewest {
+		// Formulas may have been filled down over rows that are not yet in use.
+		if filled-calculated >= fewest || filled >= fewest && calculated > 0 && 4*filled > 3*len(relevant) {
 			rows = append(rows, r)
 		}
+	}
+	if len(found) > 0 {
+		return nil, found.err()
 	}
 	if len(rows) == 0 {
 		return nil, t.rowErrorf(t.header, "no trial under this header to draft a study from")
@@ -140,19 +173,14 @@ func (t *table) trialRows() ([]row, error) {
 	return rows, nil
 }
 
-func (t *table) numbers(rows []row, column int) ([]float64, error) {
-	var values []float64
+// numbers passes over a faulty cell, which the reading of the whole table then lists with the others.
+func (t *table) numbers(rows []row, column int) (values []float64) {
 	for _, r := range rows {
-		if r.blank(column) {
-			continue
+		if value := t.plainValue(r, column); value.IsNumber() {
+			values = append(values, value.Float())
 		}
-		value, err := t.number(r, column)
-		if err != nil {
-			return nil, err
-		}
-		values = append(values, value)
 	}
-	return values, nil
+	return values
 }
 
 // chooseObjective completes the draft's objective, and returns its column.
@@ -166,7 +194,7 @@ func (t *table) chooseObjective(d *Draft, profiles []profile) (int, error) {
 	}
 	// Results tend to come last, so the last of equals wins.
 	best := slices.MaxFunc(profiles, func(a, b profile) int {
-		return cmp.Or(cmp.Compare(a.promise(), b.promise()), cmp.Compare(a.column, b.column))
+		return cmp.Or(cmp.Compare(a.promise(), b.promise()), cmp.Compare(a.standing(), b.standing()), cmp.Compare(a.column, b.column))
 	})
 	if best.promise() == 0 {
 		return absent, invalidf("%s: no column of numbers looks like a result; name one with --minimize or --maximize", t.place())
@@ -178,35 +206,6 @@ func (t *table) chooseObjective(d *Draft, profiles []profile) (int, error) {
 	}
 	d.remarkf("Guessed that the aim is to %s %s.", verb, quote(best.name))
 	return best.column, nil
-}
-
-func (d *Draft) chooseParameters(profiles []profile, goal int) []profile {
-	others := slices.Delete(slices.Clone(profiles), goal, goal+1)
-	others = slices.DeleteFunc(others, func(p profile) bool { return p.chosen })
-	// A sweep over 1, 2, 3 and so on is no run number if nothing else was varied.
-	isSweep := !slices.ContainsFunc(others, func(p profile) bool { return p.objection() == "" && !p.counts })
-	// In a table that lode exported, the results follow the parameters.
-	isExport := profiles[0].name == numberColumn
-	var chosen []profile
-	for _, p := range others {
-		p.measured = p.measured || isExport && p.column > goal
-		objection := p.objection()
-		if objection == "" && p.counts && !isSweep {
-			objection = "it counts the rows"
-		}
-		switch {
-		case objection == "":
-			if len(chosen) > 0 && chosen[len(chosen)-1].column < goal && goal < p.column {
-				d.remarkf("%s stands after the objective; remove it and any that follow if they are measured, not set.", quote(p.name))
-			}
-			chosen = append(chosen, p)
-		case p.name != "":
-			d.remarkf("Left out %s: %s.", quote(p.name), objection)
-		case p.filled() > 0:
-			d.remarkf("Left out column %d: %s.", p.column+1, objection)
-		}
-	}
-	return chosen
 }
 
 func (d *Draft) remarkf(format string, args ...any) {

@@ -15,14 +15,14 @@ func TestDraft(t *testing.T) {
 	for i := range 20 {
 		scattered := (i * 7) % 20
 		fmt.Fprintf(&text, "%d,%d,2026-03-%02d,V%d,%d,%g,%g,%d,%d,%s,%t,7,%d.5,%d,0.1,fine,,%d\n",
-			i, 2*i, i+1, scattered, i+5, math.Pow(2, float64(scattered-19)), float64(scattered)/20+0.001, scattered+1,
+			i, 2*i, i+1, scattered, i+5, math.Pow(2, float64(scattered-19)), float64(i*3%20)/20+0.001, i*9%20+1,
 			[]int{90, 20, 55}[i%3], []string{"dmf", "THF", "DMF", "DMF"}[i%4], i%2 == 0, scattered*3, 70+scattered, i)
 	}
 	text.WriteString("20,40,2026-03-21\n")
 	want := &Draft{
 		Space: lode.Space{
 			lode.LogReal("rate", math.Pow(2, -19), 1),
-			lode.Real("share", 0.001, 0.951),
+			{Name: "share", Min: 0.001, Max: 0.951, Step: 0.001},
 			lode.Int("layers", 1, 20),
 			lode.Levels("temp", 20, 55, 90),
 			lode.Categories("solvent", "DMF", "THF"),

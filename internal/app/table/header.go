@@ -46,11 +46,20 @@ func queryFor(space lode.Space, results Measures, edits ...Edit) query {
 
 func (q query) names() []string { return slices.Concat(q.parameters, q.results.names()) }
 
+// sought returns the set of its names, folded.
+func (q query) sought() map[string]bool {
+	sought := map[string]bool{}
+	for _, name := range q.names() {
+		sought[fold(name)] = true
+	}
+	return sought
+}
+
 // fit says how well a row would serve as the header.
 type fit struct {
 	index int // of the row
 	found int // names of the query that it has
-	texts int // cells that could be names at all
+	texts int // different cells that could be names at all
 	// aligned counts the rows from it on that have as many cells as it has.
 	aligned int
 }
@@ -58,10 +67,7 @@ type fit struct {
 // findHeader returns the first of the leading rows that has most of the names
 // sought or, if no row has any, most cells that are not numbers.
 func findHeader(rows []row, q query) fit {
-	sought := map[string]bool{}
-	for _, name := range q.names() {
-		sought[fold(name)] = true
-	}
+	sought := q.sought()
 	rows = rows[:min(len(rows), headRows)]
 	var best fit
 	if q.byWidth {
@@ -69,10 +75,11 @@ func findHeader(rows []row, q query) fit {
 	}
 	for i, r := range rows {
 		candidate := fitOf(columnNames(r.cells, q), sought)
-		if candidate.found > best.found || best.found == 0 && candidate.texts > best.texts {
+		// An objective's name alone may also label a figure above the table.
+		if candidate.found > best.found || candidate.found == best.found && (best.found == 0 || q.parameters == nil) && candidate.texts > best.texts {
 			best, best.index = candidate, i
 		}
-		if best.found > 0 && best.found == len(sought) {
+		if q.parameters != nil && best.found == len(sought) {
 			break
 		}
 	}
@@ -108,16 +115,16 @@ func firstOfUsualWidth(rows []row) (f fit) {
 
 func fitOf(names []string, sought map[string]bool) fit {
 	var f fit
-	found := map[string]bool{}
+	found, texts := map[string]bool{}, map[string]bool{}
 	for _, name := range names {
 		if isName(name) {
-			f.texts++
+			texts[name] = true
 		}
 		if key := fold(name); sought[key] {
 			found[key] = true
 		}
 	}
-	f.found = len(found)
+	f.found, f.texts = len(found), len(texts)
 	return f
 }
 
@@ -155,7 +162,23 @@ func (t *table) divide(rows []row) error {
 	for _, name := range t.names {
 		t.keys = append(t.keys, fold(name))
 	}
-	t.rows = slices.DeleteFunc(rows[index+1:], t.isAside)
+	t.rows, t.units, t.doubts = rows[index+1:], map[int]string{}, map[place]string{}
+	if t.worksheet != nil {
+		t.below, t.excelTable = slices.Clone(rows[index:]), t.findExcelTable()
+	}
+	t.setAside()
+	const mostLegends = 3
+	for len(t.legends) < mostLegends && len(t.rows) > 0 && t.isLegend(t.rows[0], t.rows[1:]) {
+		t.legends, t.rows = append(t.legends, t.rows[0]), t.rows[1:]
+	}
+	span := t.span()
+	t.rows = slices.DeleteFunc(t.rows, func(r row) bool {
+		if t.isAside(r) || t.isTotals(r.number) {
+			t.skipped = append(t.skipped, r)
+			return true
+		}
+		return !t.query.byWidth && t.firstInside(r, span) == absent && t.checkWidth(r) == nil
+	})
 	if len(t.rows) > maxRows {
 		return tooManyRows(t.path)
 	}
@@ -177,7 +200,7 @@ func (t *table) checkNoSummary() error {
 		return nil
 	}
 	last := t.rows[len(t.rows)-1]
-	column := slices.IndexFunc(last.cells, isFilled)
+	column := max(t.firstInside(last, t.span()), 0)
 	isSummary := func(r row) bool { return isAmong(strings.TrimRight(fold(r.cell(column)), ":."), summaryWords) }
 	if !isSummary(last) || column >= len(t.keys) || slices.ContainsFunc(t.query.parameters, func(name string) bool { return fold(name) == t.keys[column] }) {
 		return nil

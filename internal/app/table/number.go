@@ -29,7 +29,10 @@ func (t *table) number(r row, column int) (float64, error) {
 	if !ok || r.kind(column) > kindNumber {
 		return 0, t.notANumber(r, column)
 	}
-	if n.doubt == 0 || r.kind(column) == kindNumber || t.decimalMark(column) == n.doubt {
+	if doubt, found := t.doubts[place{column, r.number}]; found {
+		return 0, t.cellErrorf(r, column, "%s", doubt)
+	}
+	if n.doubt == 0 || r.kind(column) != kindText || t.decimalMark(column) == n.doubt {
 		return value, nil
 	}
 	thousands := math.Round(value * 1000)
@@ -45,6 +48,9 @@ func (t *table) notANumber(r row, column int) error {
 		return err
 	}
 	text := t.text(r, column)
+	if doubt, found := t.doubts[place{column, r.number}]; found {
+		return t.cellErrorf(r, column, "%s", doubt)
+	}
 	if isNonFinite(text) {
 		return t.cellErrorf(r, column, "%s is not a finite number", quote(text))
 	}
@@ -54,12 +60,14 @@ func (t *table) notANumber(r row, column int) error {
 // checkCell refuses a cell that holds no value of any type.
 func (t *table) checkCell(r row, column int) error {
 	switch text := trim(r.cell(column)); {
+	case text == "" && t.waits[place{column, r.number}].cause != "":
+		return t.cellErrorf(r, column, "the cell needs a value, but its formula %s", t.waits[place{column, r.number}].cause)
 	case text == "":
 		return t.cellErrorf(r, column, "the cell is blank, and needs a value")
 	case r.kind(column) == kindDate:
 		return t.cellErrorf(r, column, "the cell holds a date or time (%s); format it as a number or as text, and type it again", text)
 	case r.kind(column) == kindUncalculated:
-		return t.cellErrorf(r, column, "the formula %s was saved without its value; open the workbook in a spreadsheet program and save it", quote(text))
+		return t.cellErrorf(r, column, "the formula %s was saved without its value; open the workbook in Excel and save it, or in LibreOffice press Ctrl+Shift+F9 and save it", quote(text))
 	case isSpreadsheetError(text):
 		return t.cellErrorf(r, column, "the cell shows the spreadsheet error %s; mend its formula or type a value", text)
 	}

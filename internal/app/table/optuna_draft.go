@@ -38,7 +38,7 @@ func (t *table) explainBlanks(d *Draft, rows []row) error {
 			continue
 		}
 		categories, mostValues := p.Values, len(points)
-		if numbers, _ := t.numbers(rows, columns[k].index); categories == nil && p.Integer {
+		if numbers := t.numbers(rows, columns[k].index); categories == nil && p.Integer {
 			categories = lode.Levels("", slices.Compact(slices.Sorted(slices.Values(numbers)))...).Values
 		}
 		if p.Values != nil { // None explains these blanks too, so a condition must be more than chance.

@@ -53,7 +53,7 @@ func (t *table) readMeasure(r row, c measureColumn, trial *lode.Trial) (lode.Sta
 		}
 	}
 	switch text := t.text(r, c.index); {
-	case text == "":
+	case text == "" || t.awaitsCalculation(r, c.index):
 		return lode.Pending, nil
 	case r.isNumber(c.index):
 		value, err := t.number(r, c.index)
@@ -94,6 +94,9 @@ func (t *table) readOutcome(r row, c *resultColumns, trial *lode.Trial) error {
 		}
 	}
 	trial.Reason = t.text(r, c.reason)
+	if trial.State == lode.Pending && trial.Reason == "" && t.worksheet != nil {
+		trial.Reason = t.whyPending(r, deciding)
+	}
 	if trial.State == lode.Failed && trial.Reason == "" {
 		trial.Reason = "marked as failed in the table"
 		if text := t.text(r, deciding.index); isNonFinite(text) {
@@ -101,4 +104,21 @@ func (t *table) readOutcome(r row, c *resultColumns, trial *lode.Trial) error {
 		}
 	}
 	return found.err()
+}
+
+// awaitsCalculation reports a formula with no value in a row that lode added, and that no spreadsheet program has opened since.
+func (t *table) awaitsCalculation(r row, column int) bool {
+	return r.kind(column) == kindUncalculated && !r.blank(slices.Index(t.keys, numberColumn))
+}
+
+// whyPending explains a result's cell that does not look pending.
+func (t *table) whyPending(r row, c measureColumn) string {
+	switch w := t.waits[place{c.index, r.number}]; {
+	case w.shows != "":
+		return fmt.Sprintf("row %d is read as pending: %s shows %s, but its formula %s", r.number, quote(c.name), w.shows, w.cause)
+	case t.awaitsCalculation(r, c.index):
+		return fmt.Sprintf("row %d is read as pending: the formula of %s has no value until a spreadsheet program saves it", r.number, quote(c.name))
+	default:
+		return ""
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/spec"
@@ -19,7 +20,8 @@ type parameterColumn struct {
 	numeric bool
 	past    *lode.Value
 	// conditional marks a parameter that may be inactive, and so have no value.
-	conditional bool
+	// constant marks one that has a single value, which may be filled down ahead.
+	conditional, constant bool
 	// role is the parameter's. A point may leave such a parameter open, though most trials may not.
 	role string
 	// A category is known by its exact text, by its folded text or, if it is or
@@ -46,7 +48,10 @@ func (t *table) parameterColumns(space lode.Space) ([]parameterColumn, error) {
 		index, err := find(parameter.Name)
 		found.add(err)
 		c := parameterColumn{table: t, name: parameter.Name, index: index, numeric: isNumeric(parameter), past: past, conditional: parameter.When != "", role: parameter.Role}
-		if !c.numeric {
+		c.constant = len(parameter.Values) == 1 && slices.ContainsFunc(space, func(other lode.Parameter) bool { return len(other.Values) != 1 })
+		if c.numeric {
+			t.readAsNumbers(index)
+		} else {
 			c.list(parameter.Values)
 			c.structured = uniquely(parameter.Values, func(v lode.Value) (string, bool) {
 				return looseKey(v.String()), spec.IsStructured(v) || v == lode.Text("None") && t.isOptunas()
@@ -200,6 +205,18 @@ func holdsNoPoint(r row, columns []parameterColumn) bool {
 		blanksArePoint = blanksArePoint && columns[i].lists(lode.Text(""))
 	}
 	return !blanksArePoint
+}
+
+// isRemark reports a row whose one cell has some words that are no value, as a heading or a footnote has.
+func (t *table) isRemark(r row, columns []parameterColumn) bool {
+	column := slices.IndexFunc(r.cells, isFilled)
+	if slices.ContainsFunc(r.cells[column+1:], isFilled) || !strings.Contains(t.text(r, column), " ") || unicode.IsDigit(rune(t.text(r, column)[0])) {
+		return false
+	}
+	return slices.ContainsFunc(columns, func(c parameterColumn) bool {
+		_, listed := c.listed(r)
+		return c.index == column && !listed && !r.isNumber(column) && (c.numeric || len(columns) > 1)
+	})
 }
 
 // point reads a row's parameters.

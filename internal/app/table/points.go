@@ -25,7 +25,7 @@ func ReadPoints(path string, space lode.Space, objective string) ([]lode.Params,
 	points := make([]lode.Params, 0, len(t.rows))
 	var found faults
 	for _, r := range t.rows {
-		if holdsNoPoint(r, columns) {
+		if holdsNoPoint(r, columns) || t.isRemark(r, columns) {
 			continue
 		}
 		point, err := t.point(r, columns)

@@ -148,7 +148,7 @@ func (t *table) pool(space lode.Space, objective string) (*Pool, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.rows = slices.DeleteFunc(t.rows, func(r row) bool { return holdsNoPoint(r, columns) })
+	t.rows = slices.DeleteFunc(t.rows, func(r row) bool { return holdsNoPoint(r, columns) || t.isRemark(r, columns) })
 	if len(t.rows) == 0 || len(space) == 0 {
 		return nil, invalidf("%s: no candidate under the header", t.place())
 	}

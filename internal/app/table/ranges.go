@@ -15,17 +15,38 @@ import (
 const mostLevels = 12
 
 // numericParameter drafts levels from a few numbers that each recur, and otherwise the range that they span.
-func numericParameter(name string, values []float64) lode.Parameter {
+func numericParameter(name string, values []float64, wereTyped bool) lode.Parameter {
 	distinct := slices.Compact(slices.Sorted(slices.Values(values)))
-	if len(distinct) == 1 || len(distinct) <= mostLevels && len(values) >= 2*len(distinct) {
+	if len(distinct) <= 1 || len(distinct) <= mostLevels && len(values) >= 2*len(distinct) {
 		return lode.Levels(name, distinct...)
 	}
 	low, high := distinct[0], distinct[len(distinct)-1]
-	return lode.Parameter{
+	p := lode.Parameter{
 		Name: name, Min: low, Max: high,
 		Log:     seemsLogarithmic(low, distinct[len(distinct)/2], high),
 		Integer: !slices.ContainsFunc(distinct, func(x float64) bool { return x != math.Trunc(x) || math.Abs(x) > 1<<53 }),
 	}
+	// A range cannot have both. What was typed to a decimal or two needs its step more, unless it spans three decades.
+	const finestOverLog, widestRatio = 0.01, 1000
+	if step := typedStep(distinct); wereTyped && step < 1 && step > 0 && (!p.Log || step >= finestOverLog && high < widestRatio*low) {
+		p.Min, p.Max, p.Step, p.Log = fifteenDigits(low), fifteenDigits(high), step, false
+	}
+	return p
+}
+
+// typedStep returns the last decimal place that some numbers use, or 0 if they have more digits than people type.
+func typedStep(values []float64) float64 {
+	const mostDecimals, mostSteps = 6, 20_000
+	for decimals := 0; decimals <= mostDecimals; decimals++ {
+		if slices.ContainsFunc(values, func(x float64) bool { steps := shift(fifteenDigits(x), decimals); return steps != math.Trunc(steps) }) {
+			continue
+		}
+		if shift(slices.Max(values)-slices.Min(values), decimals) <= mostSteps {
+			return shift(1, -decimals)
+		}
+		break
+	}
+	return 0
 }
 
 // seemsLogarithmic asks for a wide ratio, and for a median nearer the middle on
@@ -41,7 +62,7 @@ func seemsLogarithmic(low, median, high float64) bool {
 }
 
 // findMixture looks for neighbouring parameters that add up to 1 or 100 in every
-// row, and makes them real ranges, in which the sum can always be met. numbers
+// row, and makes them ranges of one step, in which the sum can always be met. numbers
 // holds each parameter's column, or nil for categories.
 func (d *Draft) findMixture(numbers [][]float64) {
 	for first := range numbers {
@@ -102,8 +123,10 @@ func spellName(name string) string {
 
 func (d *Draft) makeMixture(parts lode.Space, columns [][]float64, total float64) {
 	terms := make([]string, len(parts))
+	step := typedStep(slices.Concat(columns...))
 	for i, part := range parts {
 		parts[i] = lode.Real(part.Name, slices.Min(columns[i]), slices.Max(columns[i]))
+		parts[i].Step = step
 		terms[i] = spellName(part.Name)
 	}
 	sum := strings.Join(terms, " + ")

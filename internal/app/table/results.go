@@ -19,6 +19,8 @@ type Measures struct {
 	Derived []string
 	// Sheet, unless empty, is the sheet of a workbook that holds the results.
 	Sheet string
+	// Pool, unless nil, holds the study's candidates. In a table that lists them all, a row with no result is no trial until it has a number.
+	Pool *Pool
 }
 
 func (m Measures) names() []string { return slices.Concat(m.Objectives, m.Others) }
@@ -80,21 +82,44 @@ func (t *table) trials(space lode.Space, results Measures) ([]lode.Trial, error)
 	}
 	trials := make([]lode.Trial, 0, len(t.rows))
 	var found faults
-	for _, r := range t.rows {
-		if !slices.ContainsFunc(columns.objectives, func(c measureColumn) bool { return !r.blank(c.index) }) && holdsNoPoint(r, columns.parameters) || t.isCutShort(r, columns) {
+	t.id, t.sources = t.idColumn(), make([]int, 0, len(t.rows))
+	for i, r := range t.rows {
+		if t.isUnused(r, columns) || t.isRemark(r, columns.parameters) {
+			t.unused = append(t.unused, i)
+			continue
+		} else if t.isCutShort(r, columns) {
 			continue
 		}
 		trial, err := t.trial(r, columns)
 		if found.add(err); found.full() {
 			break
 		}
-		trials, t.givenRows = append(trials, trial), append(t.givenRows, r.number)
+		trials, t.sources = append(trials, trial), append(t.sources, i)
 	}
 	if len(found) > 0 {
 		return nil, found.err()
 	}
+	trials = t.dropCandidates(trials, space, results.Pool, columns.objectives[0].index)
 	ledger.Renumber(trials)
 	return trials, nil
+}
+
+// isUnused reports a row without a point or a result. Formulas and constants that were filled down ahead give it neither, unless they give a whole point.
+func (t *table) isUnused(r row, c *resultColumns) bool {
+	isTyped := func(column int) bool { return !r.blank(column) && !t.hasFormula(place{column, r.number}) }
+	lacking := false
+	for i := range c.parameters {
+		p := &c.parameters[i]
+		if isTyped(p.index) && !p.constant {
+			return false
+		}
+		lacking = lacking || r.blank(p.index) && !p.conditional && p.past == nil && p.role == "" && !p.lists(blank)
+	}
+	// A result must not be lost for want of its point.
+	return (lacking || holdsNoPoint(r, c.parameters)) && !slices.ContainsFunc(c.objectives, func(objective measureColumn) bool {
+		return isTyped(objective.index) && outcomeOf(t.text(r, objective.index)) != lode.Pending ||
+			t.hasFormula(place{objective.index, r.number}) && r.isNumber(objective.index) && magnitude(r, objective.index) != 0 && len(t.inputs(place{objective.index, r.number})) > 0
+	})
 }
 
 // trial reads a row, and goes on past a faulty cell to find the others.
@@ -110,6 +135,9 @@ func (t *table) trial(r row, c *resultColumns) (trial lode.Trial, err error) {
 		found.add(t.readOtherResults(r, c, &trial))
 	}
 	found.add(t.readBookkeeping(r, c.bookkeeping, &trial))
+	if id := t.text(r, t.id); id != "" && len(id) <= ledger.LongestText && r.kind(t.id) != kindUncalculated {
+		trial.Text = ledger.Join(trial.Text, map[string]string{IDName: id})
+	}
 	if err == nil {
 		found.add(t.checkRoles(r, c.parameters, trial))
 	}
@@ -151,6 +179,8 @@ func (t *table) measureColumns(names []string, found *faults) (columns []measure
 		index, err := t.required(name)
 		noise, noiseErr := t.optional(name + noiseSuffix)
 		found.add(err, noiseErr)
+		t.readAsNumbers(index)
+		t.readAsNumbers(noise)
 		column := measureColumn{name: name, index: index, noise: noise}
 		column.verdicts = sync.OnceValue(func() verdicts { return t.verdictsOf(index) })
 		columns = append(columns, column)

@@ -38,7 +38,7 @@ func TestSpellingsOfOneTable(t *testing.T) {
 		"numerals":           "temp,cycles,solvent,yield\n+2.05E1,300.0,DMF,45%\n−3.125,２,Éther,7.5 %\n\"1,250.0\",4,-O2,pending\n",
 		"grouped":            "temp;cycles;solvent;yield\n20,5;300;DMF;45\n-3,125;2;Éther;7,5\n1\u202f250;4;-O2;\n",
 		"quoted commas":      "temp,cycles,solvent,yield\n\"20,5\",300,DMF,45\n\"-3,125\",2,Éther,\"7,5\"\n1250,4,-O2,\n",
-		"other columns": "run,yield,notes,solvent,cycles,temp,lode_yield_mean,notes\n1,45,5\" disc,DMF,300,20.5,1\n" +
+		"other columns": "shelf,yield,notes,solvent,cycles,temp,lode_yield_mean,notes\n1,45,5\" disc,DMF,300,20.5,1\n" +
 			"2,7.5,\"two\nlines\",Éther,2,-3.125,2\n3,,,-O2,4,1250,3\n4,,not yet,,,,\n",
 	} {
 		t.Run(name, func(t *testing.T) { wantTrials(t, write(t, "r.csv", text), labSpace, "yield", labTrials) })

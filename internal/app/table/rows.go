@@ -19,7 +19,7 @@ func RowsOf(path string, space lode.Space, results Measures, edits ...Edit) map[
 	t, trials, _ := f.parseResults(space, results, edits...) // After an error there are no trials.
 	rows := make(map[int]string, len(trials))
 	for i, trial := range trials {
-		rows[trial.Number] = fmt.Sprintf("%s, row %d", t.place(), t.givenRows[i])
+		rows[trial.Number] = fmt.Sprintf("%s, row %d", t.place(), t.rows[t.sources[i]].number)
 	}
 	return rows
 }

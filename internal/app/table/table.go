@@ -5,7 +5,11 @@
 // and names the file, the row, the column and the cause.
 package table
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/lode/lode"
+)
 
 const (
 	maxRows  = 1_000_000
@@ -23,6 +27,13 @@ type table struct {
 	sheet string // empty unless the file is a workbook
 	// sheets counts those of the workbook.
 	sheets int
+	// worksheet is nil for a text file. Of its formulas, waits has those that lack
+	// an input, and outdated those whose stored value is not what they give.
+	worksheet *worksheet
+	waits     map[place]waiting
+	outdated  []place
+	// excelTable is the one that holds the rows, if any.
+	excelTable *excelTable
 	// layout is how a text file is written; it is nil for a workbook.
 	layout *layout
 	query  query
@@ -31,30 +42,48 @@ type table struct {
 	names, keys []string
 	// rows leaves out empty rows, comments and repeats of the header.
 	rows []row
-	// givenRows holds the number of each row that gave a trial.
-	givenRows []int
+	// legends are the rows of units or types, and skipped the other rows with cells in the table's columns that are no trials.
+	legends, skipped []row
+	// below holds every row of a workbook from the header down.
+	below []row
 	// last is the file's last row that is not empty.
 	last row
 	// marks caches what each column, and under allColumns the table, shows of its notation.
 	marks map[int]marks
+	// units holds the unit of each column that was read as numbers, with the space before it, and
+	// doubts what is wrong with a number that is written unlike the rest of its column.
+	units  map[int]string
+	doubts map[place]string
+	// aside marks the columns of a side calculation.
+	aside []bool
+
+	// The rest is known once the rows have been read as trials. id is the column that names them, or absent.
+	id int
+	// These index rows: sources that of each trial, unused those with no point, and listed those of a scope file's candidates, by point.
+	sources, unused []int
+	listed          map[string][]int
+	// scope holds the parameters that make such a point.
+	scope lode.Space
 }
 
 // row is one row of a file.
 type row struct {
 	number int // from 1, as a spreadsheet shows it
-	end    int // in a text file, the offset of the row's line end
-	cells  []string
-	kinds  []kind // nil in a text file
+	// In a text file, start is the offset of the row, and end that of its line end.
+	start, end int
+	cells      []string
+	kinds      []kind // nil in a text file
 }
 
 // kind is what a workbook says that a cell holds.
 type kind uint8
 
 const (
-	kindText kind = iota
+	kindText    kind = iota
+	kindPercent      // a number, which is a hundred times what is stored
 	kindNumber
 	kindDate
-	kindUncalculated // a formula that was saved without its value
+	kindUncalculated // a formula whose value neither the file nor lode knows
 )
 
 // absent stands for a column that the table does not have. Its cells are blank.

@@ -13,6 +13,8 @@ type workbook struct {
 	path    string
 	formats map[int]numberFormat // by style
 	parts   map[string]string    // by sheet
+	// sheets holds those that were looked into, under their names in lower case.
+	sheets map[string]*worksheet
 }
 
 // withWorkbook opens a workbook for the length of a call.
@@ -33,7 +35,7 @@ func withWorkbook(path string, data []byte, use func(*workbook) error) (err erro
 		return damaged(path, err)
 	}
 	defer file.Close() //nolint:errcheck // it holds only memory
-	return use(&workbook{File: file, path: path, formats: map[int]numberFormat{}})
+	return use(&workbook{File: file, path: path, formats: map[int]numberFormat{}, sheets: map[string]*worksheet{}})
 }
 
 func damaged(path string, cause error) error {
@@ -54,7 +56,7 @@ func parseWorkbook(path string, data []byte, q query) (*table, error) {
 		if err != nil {
 			return err
 		}
-		if rows, err = w.interpret(t.sheet, rows); err != nil {
+		if rows, err = t.interpret(w, rows); err != nil {
 			return damaged(path, err)
 		}
 		return t.divide(rows)

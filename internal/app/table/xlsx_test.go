@@ -78,7 +78,7 @@ func TestWorkbook(t *testing.T) {
 func TestWorkbookFaults(t *testing.T) {
 	clean := content(t, labWorkbook(t, nil))
 	for message, workbook := range map[string]string{
-		`sheet "Runs", row 4, column "cycles": the formula "=100*3" was saved without`: editSheet(t, clean, "<v>300</v>", ""),
+		`sheet "Runs", row 4, column "cycles": the formula "=FACT(3)" was saved without`: editSheet(t, clean, "100*3</f><v>300</v>", "FACT(3)</f>"),
 		"spreadsheet error #DIV/0!": editSheet(t, clean, `><f>100*3</f><v>300</v>`, ` t="e"><f>1/0</f><v>#DIV/0!</v>`),
 		"damaged":                   editSheet(t, clean, `<row r="7"`, `<<row r="7"`),
 		"a million rows":            editSheet(t, clean, `<row r="7"`, strings.Repeat("<row><c><v>1</v></c></row>", maxRows)+`<row r="7"`),
@@ -125,10 +125,12 @@ func TestOtherArchives(t *testing.T) {
 
 func TestAppendKeepsWorkbook(t *testing.T) {
 	path := labWorkbook(t, func(f *excelize.File) {
-		check(t, f.SetCellFloat(dataSheet, "A7", 12.5, -1, 64))
-		setFormat(t, f, "A7", &excelize.Style{NumFmt: 10})
+		for cell, value := range map[string]float64{"A4": 0.205, "A5": -0.03125, "A7": 12.5} {
+			check(t, f.SetCellFloat(dataSheet, cell, value, -1, 64))
+			setFormat(t, f, cell, &excelize.Style{NumFmt: 10})
+		}
 		check(t, f.SetCellFormula(dataSheet, "B8", `IF(A8="","",1)`))
-		check(t, f.SetCellFormula(dataSheet, "D9", `IF(A9="","",1)`))
+		check(t, f.SetCellFormula(dataSheet, "D9", `IF(A9="","",H9)`))
 	})
 	point := labPoint(7, 2, "=1+1")
 	check(t, Append(path, labSpace, only("yield"), suggesting(point)))
@@ -138,7 +140,7 @@ func TestAppendKeepsWorkbook(t *testing.T) {
 	check(t, err)
 	for place, want := range map[[2]string]string{
 		{"Sheet1", "B1"}: "MAX(Runs!D:D)", {dataSheet, "B4"}: "100*3", {dataSheet, "B8"}: `IF(A8="","",1)`,
-		{dataSheet, "D9"}: `IF(A9="","",1)`, {dataSheet, "C9"}: "",
+		{dataSheet, "D9"}: `IF(A9="","",H9)`, {dataSheet, "C9"}: "",
 	} {
 		formula, err := f.GetCellFormula(place[0], place[1])
 		check(t, err)

@@ -1,7 +1,7 @@
 package table
 
 import (
-	"errors"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,17 +13,24 @@ import (
 )
 
 // interpret turns stored values into what their cells mean, and drops the rows that show nothing.
-func (w *workbook) interpret(sheet string, rows []row) ([]row, error) {
+func (t *table) interpret(w *workbook, rows []row) ([]row, error) {
 	// The iterator ends quietly at a fault in the XML. This parses the sheet strictly.
-	if _, err := w.GetCellType(sheet, "A1"); err != nil {
+	if _, err := w.GetCellType(t.sheet, "A1"); err != nil {
 		return nil, err
 	}
+	t.worksheet, t.waits = w.worksheet(t.sheet), map[place]waiting{}
+	calculator := w.calculator()
 	for i := range rows {
 		r := &rows[i]
 		r.kinds = make([]kind, len(r.cells))
 		for column, stored := range r.cells {
 			var err error
-			if r.cells[column], r.kinds[column], err = w.meaning(sheet, address(column, r.number), stored); err != nil {
+			if at := (place{column, r.number}); t.hasFormula(at) {
+				r.cells[column], r.kinds[column], err = t.formulaMeaning(calculator, at)
+			} else {
+				r.cells[column], r.kinds[column], err = w.meaning(t.sheet, at.String(), stored)
+			}
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -32,47 +39,75 @@ func (w *workbook) interpret(sheet string, rows []row) ([]row, error) {
 }
 
 func (w *workbook) meaning(sheet, cell, stored string) (string, kind, error) {
-	if stored != "" && !isPlainNumber(stored) {
+	if !isPlainNumber(stored) {
 		return stored, kindText, nil
 	}
-	cellType, err := w.GetCellType(sheet, cell)
+	switch cellType, err := w.GetCellType(sheet, cell); {
+	case cellType == excelize.CellTypeBool:
+		return strconv.FormatBool(stored == "1"), kindText, nil
+	case err != nil || cellType != excelize.CellTypeNumber && cellType != excelize.CellTypeUnset:
+		return stored, kindText, err
+	}
+	number, err := strconv.ParseFloat(stored, 64)
 	if err != nil {
 		return "", kindText, err
 	}
-	switch {
-	case cellType == excelize.CellTypeBool && stored != "":
-		return strconv.FormatBool(stored == "1"), kindText, nil
-	case cellType != excelize.CellTypeNumber && cellType != excelize.CellTypeUnset:
-		return stored, kindText, nil
-	case stored == "":
-		return w.uncalculated(sheet, cell)
-	}
-	number, numberErr := strconv.ParseFloat(stored, 64)
-	style, styleErr := w.GetCellStyle(sheet, cell)
-	if err := errors.Join(numberErr, styleErr); err != nil {
+	return w.shown(sheet, cell, number)
+}
+
+// shown returns a number as the format of a cell makes it.
+func (w *workbook) shown(sheet, cell string, number float64) (string, kind, error) {
+	style, err := w.GetCellStyle(sheet, cell)
+	if err != nil {
 		return "", kindText, err
 	}
 	switch w.formatOf(style) {
 	case dateFormat:
-		shown, err := w.GetCellValue(sheet, cell, excelize.Options{})
-		return shown, kindDate, err
+		date, err := w.GetCellValue(sheet, cell, excelize.Options{})
+		return cmp.Or(date, formatNumber(number)), kindDate, err
 	case percentFormat:
-		number = shift(number, 2)
+		return formatNumber(shift(number, 2)), kindPercent, nil
+	default:
+		return formatNumber(number), kindNumber, nil
 	}
-	return formatNumber(number), kindNumber, nil
 }
 
-// uncalculated looks into a cell without a value, for a formula that should have given one.
-func (w *workbook) uncalculated(sheet, cell string) (string, kind, error) {
-	formula, err := w.GetCellFormula(sheet, cell)
-	if err != nil || formula == "" {
-		return "", kindText, err
+// waiting is a cell that is read as blank, since its formula lacks an input.
+type waiting struct {
+	cause string
+	// shows is its value, if a person might take that for a result.
+	shows string
+}
+
+func (t *table) formulaMeaning(c *calculator, p place) (text string, k kind, err error) {
+	at := cell{t.worksheet, p}
+	result := c.value(at)
+	if text = result.value.String(); result.value.IsNumber() {
+		text, k, err = c.shown(t.sheet, p.String(), result.value.Float())
 	}
-	// In a merged range, excelize answers for the first cell, whose value may be there.
-	if value, err := w.GetCellValue(sheet, cell); err != nil || value != "" {
-		return "", kindText, err
+	if stored := c.stored(at); stored != blank && (stored != result.value || !result.known) {
+		t.outdated = append(t.outdated, p)
 	}
-	return "=" + formula, kindUncalculated, nil
+	switch {
+	case result.lack != nil && result.isNothing():
+		t.waits[p] = waiting{cause: result.lack.cause}
+		return result.lack.word, kindText, err
+	case result.lack != nil:
+		t.waits[p] = waiting{result.lack.cause, text}
+		return "", kindText, err
+	case !result.known:
+		return "=" + t.worksheet.formulas[p].text, kindUncalculated, err
+	default:
+		return text, k, err
+	}
+}
+
+func (t *table) hasFormula(at place) bool {
+	if t.worksheet == nil {
+		return false
+	}
+	_, found := t.worksheet.formulas[at]
+	return found
 }
 
 // numberFormat is how a cell's format changes the meaning of its number.

@@ -17,6 +17,12 @@ func address(column, rowNumber int) string {
 	return name
 }
 
+// placeOf is the inverse of [address].
+func placeOf(name string) place {
+	column, number, _ := excelize.CellNameToCoordinates(name)
+	return place{column - 1, number}
+}
+
 // set stores a value under its own type, so that no text becomes a formula.
 func (w *workbook) set(sheet, cell string, value lode.Value) error {
 	switch value {
@@ -91,72 +97,4 @@ func encodeWorkbook(sheet string, records [][]lode.Value) ([]byte, error) {
 		}
 	}
 	return w.bytes()
-}
-
-func (t *table) extendWorkbook(data []byte, a *addition) (extended []byte, err error) {
-	err = withWorkbook(t.path, data, func(w *workbook) error {
-		if err := t.addCells(w, a); err != nil {
-			return invalidf("%s: the rows cannot be added: %w", t.place(), err)
-		}
-		extended, err = w.bytes()
-		return err
-	})
-	return extended, err
-}
-
-func (t *table) addCells(w *workbook, a *addition) error {
-	for i, name := range a.names {
-		cell := address(a.firstNew+i, t.header.number)
-		if err := w.setLike(t.sheet, cell, address(len(t.names)-1, t.header.number), lode.Text(name)); err != nil {
-			return err
-		}
-		if err := w.widen(t.sheet, a.firstNew+i, name); err != nil {
-			return err
-		}
-	}
-	number := t.last.number
-	for _, record := range a.records {
-		number++
-		for w.wouldOverwriteFormula(t.sheet, number, record) {
-			number++
-		}
-		for column, value := range record {
-			model := address(column, number)
-			if len(t.rows) > 0 {
-				model = address(column, t.rows[len(t.rows)-1].number)
-			}
-			if err := w.setLike(t.sheet, address(column, number), model, value); err != nil {
-				return err
-			}
-		}
-	}
-	// Formulas keep their stored values, which the new rows may have outdated.
-	return w.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: new(true)})
-}
-
-// wouldOverwriteFormula finds formulas that were filled down ahead and show nothing yet.
-func (w *workbook) wouldOverwriteFormula(sheet string, rowNumber int, record []lode.Value) bool {
-	for column, value := range record {
-		if formula, _ := w.GetCellFormula(sheet, address(column, rowNumber)); formula != "" && value != blank {
-			return true
-		}
-	}
-	return false
-}
-
-// setLike sets a cell, and gives it the format of a model cell unless it has one of its own.
-func (w *workbook) setLike(sheet, cell, model string, value lode.Value) error {
-	style, err := w.GetCellStyle(sheet, cell)
-	if err != nil {
-		return err
-	}
-	if style == 0 {
-		if style, err = w.GetCellStyle(sheet, model); err != nil {
-			return err
-		}
-		if err := w.SetCellStyle(sheet, cell, cell, style); err != nil {
-			return err
-		}
-	}
-	return w.set(sheet, cell, value)
 }
