@@ -13,6 +13,12 @@ import (
 // A [Value] cannot know this itself, as it must equal the Number of the same size.
 type Reals map[string][]float64
 
+// Has reports whether a parameter's number is written as a real.
+func (r Reals) Has(name string, number float64) bool {
+	listed, isReal := r[name]
+	return isReal && (listed == nil || slices.Contains(listed, number))
+}
+
 // InPoint respells the compact JSON of some [Params].
 func (r Reals) InPoint(point []byte) []byte {
 	written, read := r.appendPoint(nil, point)
@@ -49,10 +55,8 @@ func (r Reals) appendPoint(written, text []byte) (_ []byte, read int) {
 		end := int(decoder.InputOffset())
 		written, read = append(written, text[read:end]...), end
 		name, _ := key.(string)
-		if listed, isReal := r[name]; isReal && !bytes.ContainsAny(value, ".eE") {
-			if number, err := strconv.ParseFloat(string(value), 64); err == nil && (listed == nil || slices.Contains(listed, number)) {
-				written = append(written, ".0"...)
-			}
+		if number, err := strconv.ParseFloat(string(value), 64); err == nil && r.Has(name, number) && !bytes.ContainsAny(value, ".eE") {
+			written = append(written, ".0"...)
 		}
 	}
 	return written, read

@@ -27,12 +27,20 @@ believes best. When results are noisy, that need not be the one with the best re
 With several objectives, it is the member of "lode front" that balances them.`,
 		Example: `  lode best study.yaml
   lode best study.yaml results.csv --json
+  lode best study.yaml --write server.conf
   lode best study.yaml --given humidity=45
   lode best study.yaml --where 'solvent != "DMF"'`,
 	}
-	return newSource(command, out).withGiven().withWhere().asQuery(command, func(ctx context.Context, file studyfile.Study, opened *study.Study) error {
-		_, err := recommend(ctx, out, file, opened)
-		return err
+	from, files := newSource(command, out).withGiven().withWhere(), newWriting(command, "the best settings")
+	return from.asQuery(command, func(ctx context.Context, file studyfile.Study, opened *study.Study) error {
+		if err := files.check(file, from.database(file)); err != nil {
+			return err
+		}
+		best, err := recommend(ctx, out, file, opened)
+		if err != nil {
+			return err
+		}
+		return files.write(out, file, from.database(file), best)
 	})
 }
 

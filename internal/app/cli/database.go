@@ -27,7 +27,9 @@ func withDatabase(ctx context.Context, out *console, open func(context.Context, 
 // creates nothing, if there is none.
 func (s *source) withStored(ctx context.Context, file studyfile.Study, use func(*study.Study) error) error {
 	return withDatabase(ctx, s.out, store.OpenExisting, s.database(file), func(db *store.Store) error {
-		opened, err := study.Read(ctx, db, study.DefinitionOf(file))
+		definition := study.DefinitionOf(file)
+		definition.Database = s.database(file)
+		opened, err := study.Read(ctx, db, definition)
 		if err != nil {
 			return err
 		}
@@ -47,7 +49,7 @@ type destination struct {
 
 func newDestination(command *cobra.Command, out *console) *destination {
 	d := &destination{source: newSource(command, out)}
-	d.flags.BoolVar(&d.keep, "continue", false, "keep the stored trials although the command, setup, env or results changed, or a parameter is gone")
+	d.flags.BoolVar(&d.keep, "continue", false, "keep the stored trials although the command, setup, env, templates or results changed, or a parameter is gone")
 	d.flags.BoolVar(&d.fresh, "fresh", false, "archive the stored trials and start again")
 	return d
 }
@@ -65,7 +67,7 @@ func (d *destination) withBegun(ctx context.Context, file studyfile.Study, comma
 		onEdit = study.Fresh
 	}
 	definition := study.DefinitionOf(file)
-	definition.Command = command
+	definition.Command, definition.Database = command, d.database(file)
 	return withDatabase(ctx, d.out, store.Open, d.database(file), func(db *store.Store) error {
 		opened, err := study.Begin(ctx, db, definition, onEdit)
 		if err != nil {

@@ -53,7 +53,7 @@ func newCancel(out *console) *cobra.Command {
 	return command
 }
 
-// digestOf identifies a study file and its candidates, whatever their line endings.
+// digestOf identifies a study file, its candidates and its templates, whatever their line endings.
 func digestOf(file studyfile.Study) string {
 	hash := sha256.New()
 	fmt.Fprint(hash, strings.ReplaceAll(file.Source, "\r\n", "\n"))
@@ -62,6 +62,10 @@ func digestOf(file studyfile.Study) string {
 		for point := range file.Options.Candidates {
 			_ = encoder.Encode(point) // A candidate's numbers are finite, and a hash takes any write.
 		}
+	}
+	command, _ := file.Tuned().ReadTemplates(file.Space) // Whoever runs the study has read them once already.
+	for _, template := range command.Templates {
+		fmt.Fprint(hash, template.Digest)
 	}
 	return hex.EncodeToString(hash.Sum(nil))
 }
@@ -73,7 +77,7 @@ func (s *source) withPlanned(ctx context.Context, file studyfile.Study, plan tem
 			"There, `lode cancel` the run, `lode copy` the study --to postgres://…, and run it with that --db", file.Name, plan.Database.Host)
 	}
 	if digestOf(file) != plan.Digest {
-		return invalid(file.Path, "it, or its table of candidates, differs from the one that the run of %q was started with; "+
+		return invalid(file.Path, "it, a template or its table of candidates differs from the one that the run of %q was started with; "+
 			"use that one, or `lode cancel` the run and start it again", file.Name)
 	}
 	elsewhere := invalid("--db", "the run of %q keeps its trials in %s, not in %s; name that database",

@@ -170,7 +170,9 @@ func (p *progress) bestSoFar() string {
 func (p *progress) explainFailure(trial lode.Trial, errorOutput string) {
 	if line := p.ran[trial.Number]; trial.State == lode.Failed && line != "" && !p.said[trial.Reason] {
 		p.said[trial.Reason] = true
-		p.out.notice("it ran as: " + line)
+		if p.out.notice("it ran as: " + line); len(p.file.Templates) > 0 {
+			p.out.notice("to see its files: " + commandLine("output", p.file.Path, fmt.Sprint(trial.Number), "--write", "failed/"))
+		}
 	}
 	delete(p.ran, trial.Number)
 	if trial.State == lode.Failed && !p.shownOutput && strings.TrimSpace(errorOutput) != "" {

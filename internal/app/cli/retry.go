@@ -46,10 +46,13 @@ They are those of its latest attempt, or of its setup if that failed.`,
 		Example: `  lode output study.yaml 7`,
 		Args:    expectArgs(2, 2, "a study file and a trial's number"),
 	}
-	from := newSource(command, out)
+	from, files := newSource(command, out), newWriting(command, "the trial's settings")
 	command.RunE = interruptible(func(ctx context.Context, args []string) error {
 		return from.withTrials(ctx, args[0], args[1:], func(opened *study.Study, numbers []int) error {
 			output, err := opened.Output(ctx, numbers[0])
+			if err == nil && *files != "" {
+				err = files.writeTrial(ctx, from, args[0], opened, numbers[0])
+			}
 			switch {
 			case err != nil:
 				return err

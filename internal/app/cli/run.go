@@ -121,11 +121,11 @@ func (t *tuning) prepare(path string, given []string) error {
 	if t.temporal != "" && !slices.Equal(t.command.Args, t.file.Command) {
 		return invalid("--temporal", "workers run only the `command` in their study file; put it there, not after --")
 	}
-	if err := t.command.Check(t.file.Space); err != nil {
+	if t.command, err = t.command.Ready(t.file.Space); err != nil {
 		return err
 	}
 	if t.temporal == "" { // Otherwise only the workers need the programs.
-		err = t.command.Find()
+		err = t.command.Find(t.file.Space...)
 	}
 	if err != nil || !t.line.given() {
 		return err
@@ -148,7 +148,7 @@ func (t *tuning) checkFlags() (time.Duration, error) {
 func (t *tuning) isTimed() bool { return slices.Contains(t.file.Measures.Objectives, "wall_seconds") }
 
 func (t *tuning) run(ctx context.Context) error {
-	for _, warning := range t.file.Warnings {
+	for _, warning := range slices.Concat(t.file.Warnings, t.command.Doubts(t.file.Space)) {
 		t.out.notice("warning: " + warning)
 	}
 	if t.isTimed() && t.workers > 1 && t.temporal == "" {

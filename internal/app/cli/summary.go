@@ -4,10 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
+	"path/filepath"
 
 	"github.com/lode/lode"
-	"github.com/lode/lode/internal/app/runner"
 	"github.com/lode/lode/internal/app/schedule"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/ledger"
@@ -78,14 +77,29 @@ func (t *tuning) summarize(ctx context.Context, opened *study.Study) error {
 	if err != nil || t.out.json {
 		return err
 	}
-	rows, attempt := [][]string{{"To run it:"}}, runner.Attempt{Trial: max(best.Number, 0), Params: maps.Clone(best.Params)}
+	return t.out.columns(t.howToRun("best", best, "")...)
+}
+
+// howToRun gives the command lines of some settings. Their files are where they have been written or, with no such place, where a command of lode's would write them.
+func (t *tuning) howToRun(verb string, trial lode.Trial, written writing) [][]string {
+	rows := [][]string{{"To run it:"}}
 	if workloads := t.file.Spec.Workloads(); workloads != nil {
-		rows[0][0], attempt.Params[t.file.Spec.Workload()] = fmt.Sprintf("To run it on %s:", workloads[0]), workloads[0]
+		rows[0][0] = fmt.Sprintf("To run it on %s:", workloads[0])
+	}
+	if written == "" && len(t.command.Templates) > 0 {
+		written = "best/"
+		rows = append(rows, []string{"  " + commandLine(verb, t.file.Path, "--write", string(written))})
+	}
+	attempt := written.attempt(t.file, t.command, trial)
+	if t.command.Dir != "" && t.command.Dir != "." || t.command.StageDir != "." { // The programs run in another folder.
+		for name, path := range attempt.Files {
+			attempt.Files[name], _ = filepath.Abs(path)
+		}
 	}
 	if len(t.command.Setup) > 0 {
 		rows = append(rows, []string{"  " + t.command.ReproduceSetup(attempt)})
 	}
-	return t.out.columns(append(rows, []string{"  " + t.command.Reproduce(attempt)})...)
+	return append(rows, []string{"  " + t.command.Reproduce(attempt)})
 }
 
 func (t *tuning) showFront(ctx context.Context, opened *study.Study) error {

@@ -52,7 +52,10 @@ func (w *working) run(ctx context.Context, path string) error {
 	if len(command.Args) == 0 {
 		return invalid(path, "no command to run; a worker runs only the `command` in its study file")
 	}
-	if err := errors.Join(command.Check(file.Space), command.Find()); err != nil {
+	if command, err = command.Ready(file.Space); err != nil {
+		return err
+	}
+	if err := command.Find(file.Space...); err != nil {
 		return err
 	}
 	shown := &progress{out: w.out, file: file, alone: true}

@@ -2,6 +2,7 @@
 package runner
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,6 +28,9 @@ type Command struct {
 	Setup, Cleanup []string
 	// Env adds to lode's own environment.
 	Env map[string]string
+	// TemplatePaths names configuration files, each under the placeholder for an attempt's copy. [Command.ReadTemplates] sets Templates from it.
+	TemplatePaths map[string]string
+	Templates     []Template
 	// Dir is where the program runs. Left empty, it is the current folder.
 	Dir string
 	// StageDir is where Setup and Cleanup run. Left empty, it is Dir.
@@ -52,13 +57,14 @@ type Command struct {
 }
 
 // Check refuses mistyped placeholders, and text that no program could be given.
-// Its error is a [*lode.InputError] whose path starts with "command", "setup", "cleanup" or "env".
+// Its error is a [*lode.InputError] whose path starts with "command", "setup", "cleanup", "env" or "templates".
 func (c Command) Check(space lode.Space) error {
-	blank := Attempt{Params: lode.Params{}}
-	for _, parameter := range space {
-		blank.Params[parameter.Name] = lode.Value{}
+	for name := range c.TemplatePaths {
+		if name == "trial" || name == "slot" || !nameLike().MatchString(name) || slices.ContainsFunc(space, func(p lode.Parameter) bool { return p.Name == name }) {
+			return invalid("expected a name for its placeholder, such as config, that is neither a parameter's nor trial or slot", "templates", name)
+		}
 	}
-	placeholders := placeholdersOf(blank)
+	placeholders := c.blankPlaceholders(space)
 	for _, program := range c.programs() {
 		for i, arg := range program.args {
 			if reason := placeholders.mistake(arg); reason != "" {
@@ -81,9 +87,28 @@ func (c Command) Check(space lode.Space) error {
 	return nil
 }
 
-// Find checks that the programs exist. One whose name depends on the trial passes
+func (c Command) blankPlaceholders(space lode.Space) placeholders {
+	blank := Attempt{Params: lode.Params{}}
+	for _, parameter := range space {
+		blank.Params[parameter.Name] = lode.Value{}
+	}
+	return placeholdersOf(c.In("", blank))
+}
+
+// Ready returns the command with its templates read. It refuses what would fail trials on any machine.
+func (c Command) Ready(space lode.Space) (_ Command, err error) {
+	if err := cmp.Or(c.Check(space), c.checkFlags(space)); err != nil {
+		return c, err
+	}
+	if c, err = c.ReadTemplates(space); err != nil {
+		return c, err
+	}
+	return c, c.checkTemplatesAreUsed()
+}
+
+// Find checks that the programs exist, and can take the values that a space lists. One whose name depends on the trial passes
 // unchecked, and so does a path that Setup may yet build.
-func (c Command) Find() error {
+func (c Command) Find(space ...lode.Parameter) error {
 	if len(c.Args) == 0 {
 		return invalid(`there is no command to run; give one in the study file or after "--"`, "command")
 	}
@@ -94,7 +119,11 @@ func (c Command) Find() error {
 		if len(c.Setup) > 0 && program.key != "setup" && !isBare(program.args[0]) {
 			continue
 		}
-		if _, err := program.runner.locate(program.args[0]); err != nil {
+		path, err := program.runner.locate(program.args[0])
+		if program.runner.Args = program.args; err == nil && isBatchFile(runtime.GOOS, path) {
+			err = program.runner.checkBatchValues(space)
+		}
+		if err != nil {
 			return invalid(err.Error(), program.key, "0")
 		}
 	}

@@ -13,15 +13,23 @@ import (
 // group is the process group that a program leads, in a session with no terminal.
 type group struct{ leader int }
 
-func startGroup(cmd *exec.Cmd) (*group, error) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	if err := cmd.Start(); err != nil {
-		return nil, err
+// guard stands in for Linux's tripwire.
+var guard watchdog
+
+// startGroup also returns when the program began.
+func startGroup(cmd *exec.Cmd) (_ *group, began time.Time, err error) {
+	if err := guard.start(); err != nil {
+		return nil, began, err
 	}
-	return &group{leader: cmd.Process.Pid}, nil
+	cmd.SysProcAttr, began = &syscall.SysProcAttr{Setsid: true}, time.Now()
+	if err := cmd.Start(); err != nil {
+		return nil, began, err
+	}
+	guard.watch(cmd.Process.Pid, true)
+	return &group{leader: cmd.Process.Pid}, began, nil
 }
 
-func (g *group) release() {}
+func (g *group) release() { guard.watch(g.leader, false) }
 
 func (g *group) signal(signal syscall.Signal) { _ = syscall.Kill(-g.leader, signal) }
 

@@ -3,7 +3,6 @@ package runner
 import (
 	"bytes"
 	"os"
-	"os/exec"
 	"strconv"
 	"syscall"
 
@@ -16,14 +15,6 @@ type group struct {
 	leader   int
 	tripwire []int
 	memory   memoryWatch
-}
-
-func startGroup(cmd *exec.Cmd) (*group, error) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
-	if err := cmd.Start(); err != nil {
-		return nil, err
-	}
-	return &group{leader: cmd.Process.Pid, tripwire: setTripwire(cmd.Process.Pid)}, nil
 }
 
 // setTripwire makes the kernel kill a process group when lode dies, however it dies;

@@ -31,7 +31,14 @@ type jobAccounting struct {
 	_                    uint32
 }
 
-func startGroup(cmd *exec.Cmd) (*group, error) {
+// startGroup also returns when the program began.
+func startGroup(cmd *exec.Cmd) (*group, time.Time, error) {
+	began := time.Now()
+	g, err := startJob(cmd)
+	return g, began, err
+}
+
+func startJob(cmd *exec.Cmd) (*group, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err

@@ -43,6 +43,7 @@ func placeholdersOf(attempt Attempt, parameters ...string) placeholders {
 	for name, value := range attempt.Params {
 		p.values[name] = value.String()
 	}
+	maps.Copy(p.values, attempt.Files)
 	p.names = slices.Sorted(maps.Keys(p.values))
 	for _, name := range p.names {
 		p.pairs = append(p.pairs, "{{"+name+"}}", "{"+name+"}", "{"+name+"}", p.values[name])

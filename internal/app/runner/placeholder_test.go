@@ -68,3 +68,37 @@ func TestPowerShellLine(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestADanglingFlagIsRefused(t *testing.T) {
+	space := lode.Space{
+		{Name: "C", When: "on"}, {Name: "x"}, {Name: "unroll", Values: []lode.Value{lode.Text("-funroll-loops"), lode.Text("")}, When: "on"},
+		{Name: "target", Values: []lode.Value{lode.Text("all"), lode.Text("")}},
+	}
+	for args, want := range map[string]string{
+		"--C {C}": `"--C={C}"`, "-C {C}": `"-C{C}"`, "--set c={C}": `"--set=c={C}"`, "--C={C}": "", "--x {x}": "", "-O2 {C}": "", "--fast --C={C}": "",
+		"--fast {unroll}": "", "{C}": "", "--C {{C}}": "", "-B {target}": "",
+	} {
+		c := Command{Args: []string{"program"}, Setup: append([]string{"program"}, strings.Fields(args)...)}
+		if _, err := c.Ready(space); (err == nil) != (want == "") || err != nil && (!strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "setup.2: where C is")) {
+			t.Errorf("%s gave %v", args, err)
+		}
+		if doubts := c.Doubts(space); (doubts != nil) != (args == "-B {target}") {
+			t.Errorf("%s gave the warnings %q", args, doubts)
+		}
+	}
+}
+
+func TestABatchFileGetsNoCode(t *testing.T) {
+	for path, want := range map[string]bool{`C:\a\job.bat`: true, "job.CMD": true, "job.bat. ": true, "job.exe": false, "bat": false} {
+		if isBatchFile("windows", path) != want || isBatchFile("linux", path) {
+			t.Errorf("%q was misjudged", path)
+		}
+	}
+	c := Command{Args: []string{"job.bat", "--s={s}", "%PATH%"}}
+	for text, refused := range map[string]bool{"a&calc": true, "a|b": true, "a^b": true, "%OS%": true, ">x": true, `"`: true, "!OS!": true, "a\nb": true, `a b\c (d)`: false} {
+		space := lode.Space{{Name: "s", Values: []lode.Value{lode.Text(text)}}, {Name: "unplaced", Values: []lode.Value{lode.Text("&")}}}
+		if err := c.checkBatchValues(space); (err != nil) != refused {
+			t.Errorf("%q gave %v", text, err)
+		}
+	}
+}

@@ -32,7 +32,7 @@ type ending struct {
 // execute runs cmd in a group of its own, and returns when that group is gone and
 // its output has been written. An error means that it did not start.
 func (c Command) execute(ctx context.Context, cmd *exec.Cmd, stdout, stderr io.Writer) (ending, error) {
-	// Linux sends its parent-death signal when the starting thread ends, so that thread must last.
+	// Linux sends its parent-death signal when the starting thread ends, so that thread must last. It is also the tracer.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 
@@ -49,8 +49,7 @@ func (c Command) execute(ctx context.Context, cmd *exec.Cmd, stdout, stderr io.W
 	defer errorOutput.close()
 
 	cmd.Stdout, cmd.Stderr = output.writeEnd, errorOutput.writeEnd
-	started := time.Now()
-	group, err := startGroup(cmd)
+	group, started, err := startGroup(cmd)
 	_, _ = output.writeEnd.Close(), errorOutput.writeEnd.Close()
 	if err != nil {
 		return ending{}, err

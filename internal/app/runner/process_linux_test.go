@@ -13,6 +13,9 @@ import (
 	"syscall"
 	"testing"
 	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
 )
 
 // patience bounds waits that end at once when all is well.
@@ -119,25 +122,63 @@ func TestProgramLeadsItsOwnGroup(t *testing.T) {
 	}
 }
 
+// The program starts a child and kills lode at once, well before the child has started up.
 func TestDescendantsDieWithLode(t *testing.T) {
 	const dirVariable = "RUNNER_TEST_DIR"
 	if dir := os.Getenv(dirVariable); dir != "" {
-		// The pause lets the tripwire be set.
-		run(t, shellIn(dir, "sleep 0.3; "+sleeper+" & wait"), Attempt{})
+		run(t, shellIn(dir, "sleep 300 & echo $! >pid; kill -9 $PPID; wait"), Attempt{})
 		return
 	}
 	t.Parallel()
-	dir := t.TempDir()
-	lode := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-	lode.Env = append(os.Environ(), dirVariable+"="+dir)
-	if err := lode.Start(); err != nil {
-		t.Fatal(err)
+	for range 10 {
+		dir := t.TempDir()
+		lode := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+		lode.Env = append(os.Environ(), dirVariable+"="+dir, "GOMAXPROCS=1")
+		_ = lode.Run()
+		pid := awaitSleeper(dir)
+		poll(patience, func() bool { return !isRunning(pid) })
+		checkSleeperEnded(t, dir)
 	}
-	pid := awaitSleeper(dir)
-	_ = lode.Process.Kill()
-	_ = lode.Wait()
-	poll(patience, func() bool { return !isRunning(pid) })
-	checkSleeperEnded(t, dir)
+}
+
+func TestProgramRunsUntraced(t *testing.T) {
+	if got := run(t, shell(`awk '/TracerPid/ {print "loss=" $2}' /proc/$$/status`), Attempt{}); got.Failure != "" || got.Results["loss"] != 0 {
+		t.Errorf("got %+v", got)
+	}
+	path := filepath.Join(t.TempDir(), "privileged")
+	writeScript(t, path, "echo loss=1", 0o755)
+	if gainsPrivileges(path) || os.Chmod(path, 0o755|os.ModeSetuid) != nil || !gainsPrivileges(path) {
+		t.Error("the set-user-ID bit was misjudged")
+	}
+	if got := run(t, Command{Args: []string{path}, Objectives: []string{"loss"}}, Attempt{}); got.Results["loss"] != 1 {
+		t.Errorf("a set-user-ID program gave %+v", got)
+	}
+}
+
+func TestProgramRunsWhereTracingIsRefused(t *testing.T) {
+	for _, action := range []uint32{unix.SECCOMP_RET_ERRNO | uint32(unix.EPERM), unix.SECCOMP_RET_KILL_PROCESS} {
+		outcomes := make(chan Outcome)
+		go func() {
+			runtime.LockOSThread() // The filter is this thread's and its children's, and ends with it.
+			filter := []unix.SockFilter{
+				{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS}, {Code: unix.BPF_JMP | unix.BPF_JEQ, K: unix.SYS_PTRACE, Jf: 1},
+				{Code: unix.BPF_RET, K: action}, {Code: unix.BPF_RET, K: unix.SECCOMP_RET_ALLOW},
+			}
+			program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
+			_ = unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+			if _, _, errno := unix.Syscall(unix.SYS_PRCTL, unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER, uintptr(unsafe.Pointer(&program))); errno != 0 {
+				close(outcomes)
+				return
+			}
+			outcome, _ := shellIn(t.TempDir(), "echo >>runs; echo loss=$(wc -l <runs)").Run(t.Context(), Attempt{})
+			outcomes <- outcome
+		}()
+		if got, filtered := <-outcomes; !filtered {
+			t.Skip("this kernel takes no seccomp filter")
+		} else if got.Results["loss"] != 1 {
+			t.Errorf("action %x gave %+v", action, got)
+		}
+	}
 }
 
 func TestPeakMemoryIsTheProgramsOwn(t *testing.T) {

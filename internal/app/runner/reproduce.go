@@ -46,7 +46,7 @@ func (c Command) line(attempt Attempt, withVariables bool) string {
 func (c Command) needsVariables(attempt Attempt) bool {
 	text := strings.Join(c.texts(), "\n")
 	for name := range attempt.Params {
-		if !hasPlaceholder(text, name) && !hasPlaceholder(strings.Join(c.Setup, "\n"), name) {
+		if !hasPlaceholder(text, name) && !hasPlaceholder(strings.Join(c.Setup, "\n"), name) && !c.inTemplates(name) {
 			return true
 		}
 	}
@@ -60,7 +60,7 @@ func (c Command) mentionsVariables() bool {
 // Unused returns the parameters that have no placeholder in the arguments or the variables.
 func (c Command) Unused() []string {
 	text := strings.Join(c.texts(), "\n")
-	return slices.DeleteFunc(slices.Clone(c.Parameters), func(name string) bool { return hasPlaceholder(text, name) })
+	return slices.DeleteFunc(slices.Clone(c.Parameters), func(name string) bool { return hasPlaceholder(text, name) || c.inTemplates(name) })
 }
 
 func isCurrentFolder(dir string) bool {

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"syscall"
 	"time"
@@ -25,6 +27,8 @@ const (
 type Attempt struct {
 	Trial, Slot int
 	Params      lode.Params
+	// Files holds the path of its copy of each template, which [Command.Run] makes.
+	Files map[string]string
 	// Units holds those in which the study has its results so far.
 	Units Units
 	// ShouldPrune, unless nil, is shown the curves at each new step, and ends the attempt by returning true. It must not keep them.
@@ -64,6 +68,14 @@ type Outcome struct {
 func (c Command) Run(ctx context.Context, attempt Attempt) (outcome Outcome, err error) {
 	if err := ctx.Err(); err != nil {
 		return Outcome{}, err
+	}
+	if len(c.Templates) > 0 {
+		var folder string
+		attempt, folder, err = c.withFiles(attempt)
+		defer func() { _ = os.RemoveAll(folder) }()
+		if err != nil { // Unless a value is at fault, the disk is.
+			return Outcome{Failure: err.Error(), Lost: !errors.Is(err, lode.ErrInvalid)}, nil //nolint:nilerr // it fails the trial, not the study
+		}
 	}
 	if len(c.Cleanup) > 0 {
 		defer func() { outcome.CleanupFailure = c.cleanUp(ctx, attempt) }()
@@ -178,6 +190,9 @@ func (c Command) prepare(attempt Attempt) (*exec.Cmd, error) {
 		return nil, errors.New("the command is empty")
 	}
 	path, err := c.locate(args[0])
+	if err == nil && isBatchFile(runtime.GOOS, path) {
+		err = c.checkBatch(attempt)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"net/url"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,6 +61,23 @@ func isSecretName(name string) bool {
 func (s secrets) hide(text string) string {
 	for _, secret := range s {
 		text = strings.ReplaceAll(text, secret, hidden)
+	}
+	return text
+}
+
+// WithoutSecrets hides lode's secrets in a study's own text, such as an argument. A short one, which may be a
+// word that is also there for another reason, is hidden only where it stands as a password.
+func (c Command) WithoutSecrets(text string) string {
+	const shortestUnique = 12
+	for _, secret := range c.secrets() {
+		switch {
+		case !strings.Contains(text, secret):
+		case len(secret) >= shortestUnique:
+			text = strings.ReplaceAll(text, secret, hidden)
+		default:
+			quoted := regexp.QuoteMeta(strings.ToValidUTF8(secret, ""))
+			text = regexp.MustCompile(`(://[^:/@\s]*:)`+quoted+`(@)|((?i:password|token)["']?\s*[=:]\s*["']?)`+quoted+`(\W|$)`).ReplaceAllString(text, "$1$3"+hidden+"$2$4")
+		}
 	}
 	return text
 }

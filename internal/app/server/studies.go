@@ -24,7 +24,7 @@ import (
 
 // runningKeyOf returns one of a study file's keys that is for `lode run` alone, or "".
 func runningKeyOf(keys []string) string {
-	for _, key := range []string{"command", "env", "setup", "cleanup", "stop", "confirm", "templates"} {
+	for _, key := range []string{"command", "env", "templates", "setup", "cleanup", "stop", "confirm", "templates"} {
 		if slices.Contains(keys, key) {
 			return key
 		}

@@ -31,6 +31,8 @@ type Study struct {
 type Method struct {
 	Setup []string          `json:"setup,omitempty"`
 	Env   map[string]string `json:"env,omitempty"`
+	// Templates holds the digest of each, by its placeholder.
+	Templates map[string]string `json:"templates,omitempty"`
 	// Patterns holds, by result, how it is found in the output.
 	Patterns map[string]Pattern `json:"patterns,omitempty"`
 }

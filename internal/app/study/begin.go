@@ -36,6 +36,10 @@ func Begin(ctx context.Context, db *store.Store, definition Definition, onEdit O
 		return nil, err
 	}
 	s := newStudy(definition, db, stored)
+	stale := stored // An earlier release may have stored a secret.
+	if command := definition.Command; command != nil && len(stored.Command) > 0 {
+		stored.Command = withoutSecrets(*command, stored.Command)
+	}
 	today.ID, today.Seed, today.Origins = stored.ID, stored.Seed, s.history.origins
 	if today.Method == nil {
 		today.Command, today.Method = stored.Command, lastMethod(stored)
@@ -51,7 +55,7 @@ func Begin(ctx context.Context, db *store.Store, definition Definition, onEdit O
 				}
 			}
 		}
-		if s.lastSpace = today.Space; reflect.DeepEqual(stored, today) {
+		if s.lastSpace = today.Space; reflect.DeepEqual(stale, today) {
 			return s, nil
 		}
 		return s, db.Update(ctx, today)
@@ -60,9 +64,9 @@ func Begin(ctx context.Context, db *store.Store, definition Definition, onEdit O
 
 // ToStore returns what a database keeps of a new study.
 func (d Definition) ToStore() store.Study {
-	stored := store.Study{Name: d.Name, Seed: rand.Int64N(math.MaxInt32), Space: spaceToStore(d), Objectives: d.Options.Objectives, Source: d.Source}
+	stored := store.Study{Name: d.Name, Seed: rand.Int64N(math.MaxInt32), Space: spaceToStore(d), Objectives: d.Options.Objectives, Source: d.source()}
 	if d.Command != nil {
-		stored.Command, stored.Method = d.Command.Args, methodOf(*d.Command)
+		stored.Command, stored.Method = withoutSecrets(*d.Command, d.Command.Args), methodOf(*d.Command)
 	}
 	if d.Seed != nil {
 		stored.Seed = *d.Seed

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/runner"
@@ -14,11 +15,18 @@ import (
 
 func methodOf(command runner.Command) *store.Method {
 	method := new(store.Method) // What is empty stays nil, as it reads back.
-	if len(command.Setup) > 0 {
-		method.Setup = command.Setup
-	}
+	method.Setup = withoutSecrets(command, command.Setup)
 	if len(command.Env) > 0 {
-		method.Env = command.Env
+		method.Env = map[string]string{}
+	}
+	for name, value := range command.Env {
+		method.Env[name] = strings.TrimPrefix(command.WithoutSecrets(name+"="+value), name+"=")
+	}
+	if len(command.Templates) > 0 {
+		method.Templates = map[string]string{}
+	}
+	for _, template := range command.Templates {
+		method.Templates[template.Placeholder] = template.Digest
 	}
 	for name, pattern := range command.Patterns {
 		stored := store.Pattern{Stderr: pattern.Stderr, Take: cmp.Or(pattern.Take, "last")}
@@ -34,6 +42,18 @@ func methodOf(command runner.Command) *store.Method {
 		method.Patterns[name] = stored
 	}
 	return method
+}
+
+func withoutSecrets(command runner.Command, args []string) (kept []string) {
+	for _, arg := range args {
+		kept = append(kept, command.WithoutSecrets(arg))
+	}
+	return kept
+}
+
+// source returns the study file as it is stored.
+func (d Definition) source() string {
+	return runner.Command{Database: d.Database}.WithoutSecrets(d.Source)
 }
 
 // lastMethod returns that of a study's last run, or nil. Before format 3 it was not stored, and the study file as last opened stands in.
@@ -58,6 +78,9 @@ func (h *History) checkMethod(last, today *store.Method) error {
 	}
 	if names := differing(last.Env, today.Env); len(names) > 0 { // A value may be a secret.
 		return spec.Place{"env", names[0]}.Errorf("it changed since the last run%s", editAdvice)
+	}
+	if names := differing(last.Templates, today.Templates); len(names) > 0 {
+		return spec.Place{"templates", names[0]}.Errorf("it changed since the last run%s", editAdvice)
 	}
 	for _, name := range differing(last.Patterns, today.Patterns) {
 		if slices.ContainsFunc(h.Ledger.Trials(), func(trial lode.Trial) bool { _, read := trial.Results[name]; return read }) {

@@ -38,6 +38,8 @@ type Definition struct {
 	Numeric []string
 	// Source is the text of the study file. It is stored, so that the study can be opened without the file.
 	Source string
+	// Database is the address at which it is stored, if that may have a password. Source is stored without it.
+	Database string
 }
 
 // Rules returns those by which the trials get their outcomes.
@@ -87,8 +89,8 @@ func Read(ctx context.Context, db *store.Store, definition Definition) (*Study, 
 	if err != nil {
 		return nil, err
 	}
-	if definition.Source != "" && definition.Source != stored.Source {
-		_ = db.UpdateSource(ctx, stored.ID, definition.Source) // A study on a full disk can still be read.
+	if source := definition.source(); source != "" && source != stored.Source {
+		_ = db.UpdateSource(ctx, stored.ID, source) // A study on a full disk can still be read.
 	}
 	return newStudy(definition, db, stored), nil
 }

@@ -24,6 +24,7 @@ func (s *Study) keys() keys {
 		"start":       into(&s.Options.Start, listOf(mappingOf[lode.Params](field.value))),
 		"command":     into(&s.Command, readCommand),
 		"env":         into(&s.Env, mappingOf[map[string]string](readArgument)),
+		"templates":   into(&s.Templates, mappingOf[map[string]string](field.name)),
 		"budget":      into(&s.Budget, optional(field.count)),
 		"seed":        into(&s.Seed, optional(field.integer)),
 		"initial":     into(&s.Options.Initial, optional(field.count)),

@@ -44,6 +44,8 @@ type Study struct {
 	Budget                  *int
 	Command, Setup, Cleanup []string
 	Env                     map[string]string
+	// Templates holds the path of each, as it was written. Only [runner.Command.ReadTemplates] opens them.
+	Templates map[string]string
 	// Patterns is the key "results".
 	Patterns map[string]runner.Pattern
 	Stop     Stop

@@ -198,8 +198,13 @@ func (s Study) Context() (names []string) {
 
 // Tuned returns the file's command, as a trial runs it.
 func (s Study) Tuned() runner.Command {
+	templates := map[string]string{}
+	for name, path := range s.Templates {
+		templates[name] = s.resolved(path)
+	}
 	return runner.Command{
-		Args: s.Command, Setup: s.Setup, Cleanup: s.Cleanup, Env: s.Env, Dir: s.Dir, StageDir: s.Dir, Parameters: s.parameterNames(), Reals: s.Reals,
+		TemplatePaths: templates,
+		Args:          s.Command, Setup: s.Setup, Cleanup: s.Cleanup, Env: s.Env, Dir: s.Dir, StageDir: s.Dir, Parameters: s.parameterNames(), Reals: s.Reals,
 		Objectives: s.Measures.Objectives, Required: s.Measures.Others, Context: s.Context(), Patterns: s.Patterns, Step: s.Options.Prune,
 	}
 }
