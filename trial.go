@@ -17,7 +17,8 @@ const (
 )
 
 // Role is why a trial was run: "search", "baseline", or "confirm-baseline" or "confirm-winner"
-// for a fresh run that measures the gain, which the model never sees. Later releases may add more.
+// for a fresh run that measures the gain, or "simplify" for one that tests some of the changes.
+// The model never sees a fresh run. Later releases may add more.
 type Role = ledger.Role
 
 // Trial is one evaluation of the objective: its Number, State, Role, Params and Results, and what was predicted of it.

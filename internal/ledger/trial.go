@@ -31,11 +31,12 @@ const (
 	Baseline        Role = "baseline"
 	ConfirmBaseline Role = "confirm-baseline"
 	ConfirmWinner   Role = "confirm-winner"
+	Simplify        Role = "simplify"
 )
 
 var (
 	states = []State{Pending, Running, Complete, Failed, Pruned, Canceled, Declined}
-	roles  = []Role{Search, Baseline, ConfirmBaseline, ConfirmWinner}
+	roles  = []Role{Search, Baseline, ConfirmBaseline, ConfirmWinner, Simplify}
 )
 
 // Trial is one evaluation of the objective. Trials survive encoding/json unchanged, so they can be saved and added again later.
@@ -112,9 +113,11 @@ func IsOpen(t Trial) bool { return t.State == Pending || t.State == Running }
 // IsSetAside reports a trial that will not be run, and takes up no budget.
 func IsSetAside(t Trial) bool { return t.State == Canceled || t.State == Declined }
 
-// IsConfirmation reports a fresh run of the baseline or the winner. It is no part of the search, and the
+// IsConfirmation reports a fresh run of the baseline, the winner or a mixture of them. It is no part of the search, and the
 // model never sees one: the choice of the winner must owe nothing to the readings that test it.
-func IsConfirmation(t Trial) bool { return t.Role == ConfirmBaseline || t.Role == ConfirmWinner }
+func IsConfirmation(t Trial) bool {
+	return t.Role == ConfirmBaseline || t.Role == ConfirmWinner || t.Role == Simplify
+}
 
 // IsEvidence reports whether a trial that has run, or will, tells the search anything about its point.
 func IsEvidence(t Trial) bool {
@@ -149,7 +152,7 @@ func Clone(t Trial) Trial {
 // CheckRole refuses a role that is neither empty nor known.
 func CheckRole(role Role) error {
 	if role != "" && !slices.Contains(roles, role) {
-		return fmt.Errorf("%q is not a role; expected search, baseline, confirm-baseline or confirm-winner", role)
+		return fmt.Errorf("%q is not a role; expected search, baseline, confirm-baseline, confirm-winner or simplify", role)
 	}
 	return nil
 }

@@ -61,7 +61,7 @@ func recommend(ctx context.Context, out *console, file studyfile.Study, opened *
 		return best, err
 	}
 	if !out.json {
-		return best, out.columns(slices.Concat(bestRows(file, best), workloadRows(file, best), comparisonRows(file, comparison))...)
+		return best, out.columns(slices.Concat(bestRows(file, best), workloadRows(file, best), comparisonRows(file, comparison, "best"))...)
 	}
 	return best, writeJSON(out, comparison.Recommend(best, objectiveOf(file)))
 }

@@ -36,7 +36,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	started := false
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
 		started = true
-		if command.Name() == "run" || command.Name() == "worker" { // A small lode measures a command's memory better.
+		if command.Name() == "run" || command.Name() == "simplify" || command.Name() == "worker" { // A small lode measures a command's memory better.
 			gcdelay.Resume()
 		}
 		return refuseMissingValues(command.Flags())
@@ -87,7 +87,7 @@ func newRoot(out *console) *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newInit(out), newRun(out), newSuggest(out), newAsk(out), newTell(out), newRetry(out), newImport(out), newCopy(out),
+	root.AddCommand(newInit(out), newRun(out), newSimplify(out), newSuggest(out), newAsk(out), newTell(out), newRetry(out), newImport(out), newCopy(out),
 		newBest(out), newFront(out), newTrials(out), newOutput(out), newPredict(out), newSample(out), newModel(out), newReport(out), newServe(out),
 		newWorker(out), newCancel(out), newVersion(out), newStdio(out))
 	for _, command := range root.Commands() {

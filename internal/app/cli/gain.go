@@ -9,8 +9,8 @@ import (
 	"github.com/lode/lode/internal/app/studyfile"
 )
 
-// comparisonRows says what is known of the gain on the baseline, and claims no more.
-func comparisonRows(file studyfile.Study, c confirm.Comparison) (rows [][]string) {
+// comparisonRows says what is known of the gain on the baseline of the "best" or the "simplified" settings, and claims no more.
+func comparisonRows(file studyfile.Study, c confirm.Comparison, which string) (rows [][]string) {
 	sayf := func(format string, args ...any) { rows = append(rows, []string{fmt.Sprintf(format, args...)}) }
 	switch {
 	case file.Baseline == nil:
@@ -27,13 +27,13 @@ func comparisonRows(file studyfile.Study, c confirm.Comparison) (rows [][]string
 		for _, objective := range file.Options.Objectives {
 			gain := c.Gains[objective.Name]
 			digits := estimateDigits(lode.Estimate{Mean: gain.Baseline, SD: gain.Upper - gain.Mean})
-			sayf("  %s: baseline %s, best %s", objective.Name, rounded(gain.Baseline, digits), rounded(gain.Winner, digits))
+			sayf("  %s: baseline %s, %s %s", objective.Name, rounded(gain.Baseline, digits), which, rounded(gain.Winner, digits))
 			sayf("  %s", verdict(objective, gain))
 		}
 	}
-	rows = append(rows, workloadGainRows(file, c)...)
+	rows = append(rows, workloadGainRows(file, c, which)...)
 	if c.BaselineFailures+c.WinnerFailures > 0 {
-		sayf("Of %s each, the baseline failed in %d and the best settings in %d.", counted(c.Pairs, "fresh run"), c.BaselineFailures, c.WinnerFailures)
+		sayf("Of %s each, the baseline failed in %d and the %s settings in %d.", counted(c.Pairs, "fresh run"), c.BaselineFailures, which, c.WinnerFailures)
 	}
 	return rows
 }

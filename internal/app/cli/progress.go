@@ -27,6 +27,8 @@ type progress struct {
 	budget int
 	// alone is set for a worker, which knows only its own trials.
 	alone bool
+	// simplifying is set for `lode simplify`, which has no bar, and confirms the simplified settings.
+	simplifying bool
 
 	mutex       sync.Mutex
 	bar         *progressbar.ProgressBar // nil off a terminal, and once closed
@@ -65,7 +67,7 @@ func (p *progress) Advanced(now ledger.Progress) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.now = now
-	if p.began.IsZero() {
+	if p.began.IsZero() && !p.simplifying {
 		p.began, p.before = time.Now(), now.Done
 		if p.file.Spec.Fidelities() != nil && p.before > 0 {
 			p.out.notice(fmt.Sprintf("resuming with %s finished, which used %d of a budget of %d", counted(now.Finished(), "trial"), now.Done, p.budget))
@@ -105,6 +107,11 @@ func (p *progress) Finished(trial lode.Trial, errorOutput string) {
 func (p *progress) Confirmed(trial lode.Trial, errorOutput string) {
 	p.close()
 	p.above(func() {
+		defer p.explainFailure(trial, errorOutput)
+		if trial.Role == ledger.Simplify {
+			p.out.notice(fmt.Sprintf("[simplify] trial %d: %s with %s", trial.Number, p.describe(trial), describeChanges(p.file, trial.Params)))
+			return
+		}
 		if !p.confirming {
 			p.confirming = true
 			p.out.notice(fmt.Sprintf("confirming the gain, by %s of fresh runs", counted(p.file.Confirm, "pair")) + onEach(p.file))
@@ -112,9 +119,10 @@ func (p *progress) Confirmed(trial lode.Trial, errorOutput string) {
 		role := "best settings"
 		if trial.Role == ledger.ConfirmBaseline {
 			role = "baseline"
+		} else if p.simplifying {
+			role = "simplified settings"
 		}
 		p.out.notice(fmt.Sprintf("[confirm] trial %d: %s with the %s", trial.Number, p.describe(trial), role) + onWorkload(p.file, trial))
-		p.explainFailure(trial, errorOutput)
 	})
 }
 

@@ -53,7 +53,7 @@ func workloadRows(file studyfile.Study, best lode.Trial) (rows [][]string) {
 }
 
 // workloadGainRows gives the gain on each workload, and names those that get worse.
-func workloadGainRows(file studyfile.Study, c confirm.Comparison) (rows [][]string) {
+func workloadGainRows(file studyfile.Study, c confirm.Comparison, which string) (rows [][]string) {
 	for _, on := range c.Workloads {
 		for _, objective := range file.Options.Objectives {
 			label := on.Workload
@@ -64,7 +64,7 @@ func workloadGainRows(file studyfile.Study, c confirm.Comparison) (rows [][]stri
 		}
 	}
 	if worse := c.Worse(); worse != nil {
-		rows = append(rows, []string{"The best settings are worse than the baseline on: " + strings.Join(worse, ", ")})
+		rows = append(rows, []string{"The " + which + " settings are worse than the baseline on: " + strings.Join(worse, ", ")})
 	}
 	return rows
 }

@@ -77,7 +77,10 @@ func (t *tuning) summarize(ctx context.Context, opened *study.Study) error {
 	if err != nil || t.out.json {
 		return err
 	}
-	return t.out.columns(t.howToRun("best", best, "")...)
+	if err := t.out.columns(t.howToRun("best", best, "")...); err != nil {
+		return err
+	}
+	return t.pointToSimplify(ctx, opened, best)
 }
 
 // howToRun gives the command lines of some settings. Their files are where they have been written or, with no such place, where a command of lode's would write them.

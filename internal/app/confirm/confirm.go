@@ -65,7 +65,7 @@ func (d Design) pairs(trials []lode.Trial, winner, workload lode.Params) (pairs 
 	for i, trial := range trials {
 		isBaseline := trial.Role == ledger.ConfirmBaseline && d.IsBaseline(trial.Params)
 		switch {
-		case !isBaseline && (trial.Role != ledger.ConfirmWinner || !d.same(trial.Params, winner)), !isOn(trial, workload),
+		case !isBaseline && (trial.Role != ledger.ConfirmWinner || !d.Same(trial.Params, winner)), !isOn(trial, workload),
 			ledger.IsSetAside(trial), trial.State == lode.Complete && !rules.IsMeasured(trial):
 			half = nil
 		case half == nil || half.Role == trial.Role:
@@ -98,6 +98,22 @@ func (d Design) Compare(trials []lode.Trial, winner lode.Params) Comparison {
 	}
 	c.Gains = d.gains(d.rounds(complete))
 	return c
+}
+
+// Readings returns the results of each complete pair: with workloads, their averages.
+func (d Design) Readings(trials []lode.Trial, winner lode.Params) (baselines, winners []lode.Results) {
+	var complete [][]pair
+	for _, workload := range d.workloads() {
+		pairs, _ := d.pairs(trials, winner, workload)
+		complete = append(complete, new(Comparison).count(d.rules(), pairs))
+	}
+	if len(complete) > 1 {
+		complete[0] = d.rounds(complete)
+	}
+	for _, p := range complete[0] {
+		baselines, winners = append(baselines, p.baseline.Results), append(winners, p.winner.Results)
+	}
+	return baselines, winners
 }
 
 // count adds the pairs that have finished to the counts, and returns those in which both runs gave a result.
@@ -133,11 +149,11 @@ func (d Design) gains(pairs []pair) map[string]Gain {
 
 // IsBaseline reports whether a point has the baseline's settings.
 func (d Design) IsBaseline(point lode.Params) bool {
-	return d.Baseline != nil && d.same(point, d.Baseline)
+	return d.Baseline != nil && d.Same(point, d.Baseline)
 }
 
-// same goes by today's parameters alone, as an export does. Either point may give a value to one that is inactive.
-func (d Design) same(a, b lode.Params) bool {
+// Same reports whether two points have the same settings. It goes by today's parameters alone, as an export does. Either point may give a value to one that is inactive.
+func (d Design) Same(a, b lode.Params) bool {
 	a, b = d.settings(a), d.settings(b)
 	return !slices.ContainsFunc(d.Space, func(p lode.Parameter) bool {
 		x, inA := a[p.Name]

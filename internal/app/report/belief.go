@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/simplify"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/ledger"
 )
@@ -20,9 +21,11 @@ type Belief struct {
 	Best    *row       `json:"best,omitempty"`
 	Absence *judgement `json:"absence,omitempty"`
 	Gain    *gain      `json:"gain,omitempty"`
-	Advice  *judgement `json:"advice,omitempty"`
-	Trust   *judgement `json:"trust,omitempty"`
-	Notes   []string   `json:"notes,omitempty"`
+	// Simplified is nil until `lode simplify` has run.
+	Simplified *simplify.Result `json:"simplified,omitempty"`
+	Advice     *judgement       `json:"advice,omitempty"`
+	Trust      *judgement       `json:"trust,omitempty"`
+	Notes      []string         `json:"notes,omitempty"`
 	// Unmeasured warns that the recommended trial lacks the reading which a constraint is on. Best then has no Feasible.
 	Unmeasured string `json:"unmeasured,omitempty"`
 	// Untested says that no two results differ, so the model has only its prior to show.
@@ -80,9 +83,9 @@ func Analyze(ctx context.Context, subject Subject) (Belief, error) {
 	} else if err != nil {
 		return Belief{}, err
 	}
-	steps := []func(context.Context) error{a.check, a.weighParameters, a.slice, a.contour, a.foresee, a.drawOptima, a.followContext, a.compare, a.breakDown, a.advise}
+	steps := []func(context.Context) error{a.check, a.weighParameters, a.slice, a.contour, a.foresee, a.drawOptima, a.followContext, a.compare, a.showSimplified, a.breakDown, a.advise}
 	if a.Untested = a.checkOf(a.modeled[0]).Skill == nil; a.Untested {
-		steps = []func(context.Context) error{a.check, a.compare, a.breakDown, a.advise}
+		steps = []func(context.Context) error{a.check, a.compare, a.showSimplified, a.breakDown, a.advise}
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {

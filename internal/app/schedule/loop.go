@@ -27,6 +27,8 @@ type run struct {
 	study      *study.Study
 	confirming bool
 	began      time.Time
+	// fresh, unless nil, gives the next trial in place of the search, or a searchOver.
+	fresh func(context.Context, *study.History) (lode.Trial, error)
 
 	busy    []bool // by slot
 	endings chan ending

@@ -53,8 +53,14 @@ func (r *run) choose(ctx context.Context, h *study.History, save func([]lode.Tri
 		trial.Number = h.Ledger.Next()
 		return save([]lode.Trial{trial})
 	}
+	fresh := r.fresh
 	if r.confirming {
-		trial, err := nextConfirmation(ctx, h, r.Confirm)
+		fresh = func(ctx context.Context, h *study.History) (lode.Trial, error) {
+			return nextConfirmation(ctx, h, r.Confirm)
+		}
+	}
+	if fresh != nil {
+		trial, err := fresh(ctx, h)
 		if err != nil {
 			return err
 		}

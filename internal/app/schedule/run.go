@@ -48,15 +48,8 @@ type Options struct {
 // If ctx ends, running trials are stopped and given back. After that or a drain it returns [context.Canceled].
 // The study must come from [study.Begin].
 func Run(ctx context.Context, s *study.Study, options Options) (why string, err error) {
-	starting, stopStarting := context.WithCancel(ctx)
+	starting, stopStarting := untilDrained(ctx, options.Drain)
 	defer stopStarting()
-	go func() {
-		select {
-		case <-options.Drain:
-			stopStarting()
-		case <-starting.Done():
-		}
-	}()
 	search := &run{Options: options, study: s, began: time.Now()}
 	if err := search.complete(ctx, starting); err != nil {
 		return "", err
@@ -69,4 +62,17 @@ func Run(ctx context.Context, s *study.Study, options Options) (why string, err 
 		err = (&run{Options: options, study: s, confirming: true}).complete(ctx, starting)
 	}
 	return string(search.over), err
+}
+
+// untilDrained returns a context that also ends once drain is closed.
+func untilDrained(ctx context.Context, drain <-chan struct{}) (context.Context, context.CancelFunc) {
+	starting, stopStarting := context.WithCancel(ctx)
+	go func() {
+		select {
+		case <-drain:
+			stopStarting()
+		case <-starting.Done():
+		}
+	}()
+	return starting, stopStarting
 }

@@ -124,7 +124,7 @@ func (s *Study) Admit(trial lode.Trial) (lode.Trial, bool) {
 	if err == nil {
 		_, err = checked.Locate(nil, checked.Without(spec.Context, trial.Params)) // whose bounds only scale it
 	}
-	return trial, err == nil || s.history.Confirm.IsBaseline(trial.Params)
+	return trial, err == nil || s.history.Confirm.IsBaseline(trial.Params) || checked != nil && s.history.isMixture(checked, trial)
 }
 
 func (h *History) parameterNames() []string {

@@ -94,7 +94,7 @@ function numbered(history, numbers) {
 }
 
 // The runs that confirm a recommendation are no part of the search, so no chart shows them.
-const isConfirmation = trial => ["confirm-baseline", "confirm-winner"].includes(trial.role);
+const isConfirmation = trial => ["confirm-baseline", "confirm-winner", "simplify"].includes(trial.role);
 const hasResult = (trial, result) => trial.state === "complete" && trial.results[result] != null && !isConfirmation(trial);
 const failures = history => history.trials.filter(trial => trial.state === "failed" && !isConfirmation(trial));
 const measured = (history, result) => history.trials.filter(trial => hasResult(trial, result));
