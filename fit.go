@@ -41,8 +41,8 @@ type FitCheck struct {
 	Result string `json:"result"`
 	// Count is how many readings were predicted so. It leaves out the suspect ones.
 	Count int `json:"count"`
-	// Skill is 1 less the ratio of two squared errors: the model's, to that of the other
-	// readings' average. At 0 or less the model is no help. It is nil if no two readings differ.
+	// Skill is Q²: 1 less the ratio of the squared error of those predictions to the readings'
+	// variance. At 0 or less the model is no help. It is nil if no two readings differ.
 	Skill   *float64 `json:"skill,omitempty"`
 	Verdict Verdict  `json:"verdict"`
 }

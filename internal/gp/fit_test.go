@@ -130,7 +130,7 @@ func TestSkillIsThatOfLeavingEachOut(t *testing.T) {
 		others := data
 		others.X, others.Y = slices.Delete(slices.Clone(data.X), i, i+1), slices.Delete(slices.Clone(data.Y), i, i+1)
 		ours += math.Pow(mustFit(t, others, config).Estimate(data.X[i], math.NaN()).Mean-y, 2)
-		average += math.Pow(stat.Mean(others.Y, nil)-y, 2)
+		average += math.Pow(stat.Mean(data.Y, nil)-y, 2)
 	}
 	assertNear(t, "the skill", mustFit(t, data, config).Validate(1).Skill, 1-ours/average, 1e-7)
 }

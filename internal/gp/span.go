@@ -105,7 +105,7 @@ func (t *task) widespread(span Span, family Family) bool {
 	return gain > 1 // the best of many cuts gains about that much by chance
 }
 
-// spanScan compares, for every cut, a smooth function on one side and pure noise on the other with a smooth function on both.
+// spanScan compares, for every cut, a smooth function on one side and pure noise on the other with either on both.
 type spanScan struct {
 	x         Points
 	z         []float64
@@ -129,7 +129,7 @@ func (t *task) newSpanScan(family Family) *spanScan {
 // along returns the best span at the high (1) or low (-1) side of a coordinate, and its gain in log likelihood.
 // With the readings in that order, one Cholesky factor holds that of every leading part, each with its own best scale.
 func (s *spanScan) along(k int, side float64) (best Span, gain float64) {
-	const noise, fewestQuiet, fewestNoisy = 1e-3, 6, 2
+	const noise, fewestQuiet, fewestNoisy, chanceGain = 1e-3, 6, 2, 3
 	n, row := len(s.z), s.x.Columns.Row(k)
 	order, whitened, logs := upTo(n), make([]float64, n), make([]float64, n+1)
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(side*row[i], side*row[j]) })
@@ -154,9 +154,11 @@ func (s *spanScan) along(k int, side float64) (best Span, gain float64) {
 		quiet, noisy := float64(g+1), float64(n-g-1)
 		logs[g+1] = -logDet - quiet/2*math.Log(squares/quiet) - noisy/2*math.Log((rest+1)/(noisy+1))
 	}
+	// Noise everywhere has a log likelihood of 0. The best of many cuts through it gains a few by chance.
+	uncut := max(logs[n], chanceGain)
 	for m := max(n/3, fewestQuiet); m <= n-fewestNoisy; m++ {
-		if from, to := row[order[m-1]], row[order[m]]; from != to && logs[m]-logs[n] > gain {
-			gain, best = logs[m]-logs[n], Span{k, (from + to) / 2, math.Inf(1)}
+		if from, to := row[order[m-1]], row[order[m]]; from != to && logs[m]-uncut > gain {
+			gain, best = logs[m]-uncut, Span{k, (from + to) / 2, math.Inf(1)}
 			if side < 0 {
 				best.Low, best.High = math.Inf(-1), best.Low
 			}

@@ -12,8 +12,8 @@ import (
 type Validation struct {
 	// HeldOut holds, for each observation, the belief about it at its time given only other observations.
 	HeldOut []Estimate
-	// Skill is 1 less the ratio of two squared errors in predicting the results so, outliers aside: the model's, to that of
-	// the others' average. It is 1 for a perfect model, 0 or less for a useless one, and NaN if the results are all equal.
+	// Skill is Q²: 1 less the ratio of the squared error in predicting the results so, outliers aside, to their variance.
+	// It is 1 for a perfect model, 0 or less for a useless one, and NaN if the results are all equal.
 	Skill float64
 	// Count is how many results that is of.
 	Count int
@@ -25,11 +25,13 @@ const FewestChecked = 8
 // Early reports whether there are too few results for a verdict.
 func (v Validation) Early() bool { return v.Count < FewestChecked || math.IsNaN(v.Skill) }
 
-// Trend reports whether the skill is more than luck gives: whether the held-out results
-// are ten times as likely under the model as under their average, which is (1 - skill)^(-n/2).
-func (v Validation) Trend() bool {
+// Trend reports whether there are enough results, and the skill beats luck.
+func (v Validation) Trend() bool { return !v.Early() && v.BeatsLuck() }
+
+// BeatsLuck reports whether the held-out results are ten times as likely under the model as under their average, which is (1 - skill)^(-n/2).
+func (v Validation) BeatsLuck() bool {
 	const odds, leastSkill = 10, 0.05 // less skill than that is of no use, however sure
-	return !v.Early() && v.Skill >= leastSkill && -float64(v.Count)/2*math.Log1p(-v.Skill) >= math.Log(odds)
+	return v.Skill >= leastSkill && -float64(v.Count)/2*math.Log1p(-v.Skill) >= math.Log(odds)
 }
 
 // Validate cross-validates the model. Hyperparameters that were fitted to a result would flatter
@@ -58,8 +60,7 @@ func (m *Model) validate(cores int) Validation {
 	}
 	n := float64(len(z))
 	_, deviation := moments(z)
-	averageMiss := deviation * n / (n - 1)
-	if v.Count, v.Skill = len(z), 1-linalg.Dot(misses, misses)/n/(averageMiss*averageMiss); deviation == 0 {
+	if v.Count, v.Skill = len(z), 1-linalg.Dot(misses, misses)/n/(deviation*deviation); deviation == 0 {
 		v.Skill = math.NaN()
 	}
 	return v

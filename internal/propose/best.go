@@ -114,14 +114,15 @@ func (p *Proposer) choice(b *surrogate, i int) Choice {
 		prediction.Feasible = b.chances[i]
 	}
 	if len(b.merits[0]) == 1 && p.Target == nil {
-		b.allowForSelection(i, prediction.Estimates[0])
+		b.allowForSelection(i, prediction.Estimates[0], p.Cores)
 	}
 	return Choice{Index: b.held[i], X: b.points[i], Prediction: prediction}
 }
 
 // allowForSelection lowers the interval of the i-th observation, which was picked for looking the best. Of k points
 // that might as well have been, one would fall outside its interval k times as often, so the lower tail is split among them (Bonferroni).
-func (b *surrogate) allowForSelection(i int, estimate *gp.Estimate) {
+// Until the model beats luck, all the results may be noise about their average, so the interval reaches that of the average too.
+func (b *surrogate) allowForSelection(i int, estimate *gp.Estimate, cores int) {
 	const mostRivals = 20 // each costs a prediction; more would move the end little
 	model := b.model.Predictive()
 	if !model.Sampled() {
@@ -133,6 +134,10 @@ func (b *surrogate) allowForSelection(i int, estimate *gp.Estimate) {
 			rivals++
 		}
 	}
-	estimate.Lower = model.Warp.Invert(at.Mean - model.Reach(gp.Tail/rivals)*math.Sqrt(at.Variance))
+	lower := at.Mean - model.Reach(gp.Tail/rivals)*math.Sqrt(at.Variance)
+	if first := &b.outcomes[0]; !first.stated && first.Formula == nil && !b.model.Validate(cores).BeatsLuck() {
+		lower = min(lower, -model.Reach(gp.Tail)/math.Sqrt(float64(len(b.held)))) // standardised results average 0
+	}
+	estimate.Lower = model.Warp.Invert(lower)
 	estimate.MeasurementLower = min(estimate.MeasurementLower, estimate.Lower)
 }
