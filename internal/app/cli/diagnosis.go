@@ -33,7 +33,7 @@ func showDoubts(ctx context.Context, out *console, opened *study.Study) error {
 	fit, err := opened.Fit(ctx)
 	showDiagnosis(out, opened, fit.Diagnosis)
 	for _, check := range fit.Checks {
-		if check.Verdict == lode.Luck {
+		if check.Verdict == lode.Luck || check.Skill != nil && *check.Skill <= 0 {
 			out.notice(fmt.Sprintf("warning: the model predicts each of the %d results for %s from the others no better than luck would; "+
 				"treat its predictions as guesses until there are more", check.Count, check.Result))
 		}
