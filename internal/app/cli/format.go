@@ -3,35 +3,19 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"math"
-	"strconv"
 	"strings"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/digits"
 	"github.com/lode/lode/internal/ledger"
 )
 
 // How many significant digits a person is shown.
-const (
-	readableDigits = 6 // of a reading or a setting
-	roughDigits    = 3 // of a score or a hyperparameter
-)
+const readableDigits, roughDigits = digits.Readable, digits.Rough
 
-// rounded returns x to some significant digits, or more if it has more before the point.
-func rounded(x float64, digits int) string {
-	if size := math.Abs(x); size >= 1 && size < 1e15 {
-		digits = max(digits, int(math.Log10(size))+1)
-	}
-	return strconv.FormatFloat(x, 'g', digits, 64)
-}
+func rounded(x float64, count int) string { return digits.Round(x, count) }
 
-// estimateDigits is enough to show two digits of an estimate's uncertainty, within 4 to 12.
-func estimateDigits(estimate lode.Estimate) int {
-	if estimate.SD == 0 || estimate.Mean == 0 {
-		return readableDigits
-	}
-	return int(min(max(math.Ceil(math.Log10(math.Abs(estimate.Mean)/estimate.SD))+2, 4), 12))
-}
+func estimateDigits(estimate lode.Estimate) int { return digits.Of(estimate) }
 
 // describeEstimate returns an estimate's mean and its interval.
 func describeEstimate(estimate lode.Estimate) (mean, interval string) {

@@ -60,7 +60,7 @@ func workloadGainRows(file studyfile.Study, c confirm.Comparison, which string) 
 			if len(file.Options.Objectives) > 1 {
 				label += ", " + objective.Name
 			}
-			rows = append(rows, []string{"  on " + label, verdict(objective, on.Gains[objective.Name])})
+			rows = append(rows, []string{"  on " + label, on.Gains[objective.Name].Verdict(objective)})
 		}
 	}
 	if worse := c.Worse(); worse != nil {

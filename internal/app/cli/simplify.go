@@ -141,7 +141,7 @@ func simplifiedRows(file studyfile.Study, r simplify.Result) (rows [][]string) {
 	}
 	rows = append(rows, comparisonRows(file, r.Comparison, "simplified")...)
 	if r.BestGain != nil && len(r.Dropped) > 0 {
-		sayf("With all the changes, in the search's own pairs: %s", verdict(file.Options.Objectives[0], *r.BestGain))
+		sayf("With all the changes, in the search's own pairs: %s", r.BestGain.Verdict(file.Options.Objectives[0]))
 	}
 	if r.FallsShort {
 		sayf("The simplified settings gain less than the best, beyond chance. More --runs may find the change that is missing.")

@@ -127,5 +127,5 @@ func (t *tuning) showFront(ctx context.Context, opened *study.Study) error {
 	for _, row := range rows {
 		row[0] = "  " + row[0]
 	}
-	return t.out.columns(append([][]string{{title}}, rows...)...)
+	return showFrontRows(t.out, t.file, front, append([][]string{{title}}, rows...))
 }
