@@ -22,7 +22,7 @@ func comparisonRows(file studyfile.Study, c confirm.Comparison, which string) (r
 		sayf("Against the baseline, in %s of fresh runs%s:", counted(c.Gains[objectiveOf(file)].Pairs, "pair"), onEach(file))
 		for _, objective := range file.Options.Objectives {
 			gain := c.Gains[objective.Name]
-			sayf("  %s: %s", objective.Name, gain.Levels())
+			sayf("  %s: %s", objective.Name, gain.Levels(which))
 			sayf("  %s", gain.Verdict(objective))
 		}
 	}

@@ -20,10 +20,10 @@ func (c Comparison) NoGain() string {
 	}
 }
 
-// Levels gives the mean readings of both sides.
-func (g Gain) Levels() string {
+// Levels gives the mean readings of the baseline and of the other side, which has that name.
+func (g Gain) Levels(which string) string {
 	count := digits.Of(lode.Estimate{Mean: g.Baseline, SD: g.Upper - g.Mean})
-	return fmt.Sprintf("baseline %s, best %s", digits.Round(g.Baseline, count), digits.Round(g.Winner, count))
+	return fmt.Sprintf("baseline %s, %s %s", digits.Round(g.Baseline, count), which, digits.Round(g.Winner, count))
 }
 
 // Verdict says what the gain shows, and claims no more.

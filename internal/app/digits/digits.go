@@ -1,5 +1,5 @@
 // Package digits rounds numbers for people, so that the commands and the report show the same.
-// The report's web/numbers.js does likewise in the browser.
+// The report's web/elements.js does likewise in the browser.
 package digits
 
 import (

@@ -22,7 +22,7 @@ func (a *analysis) advise(ctx context.Context) error {
 		a.Advice = &judgement{"No.", "Every point of the space has been tried or suggested."}
 	case a.Best == nil:
 		a.Advice = &judgement{"Yes.", "No trial is feasible yet."}
-	case a.checkOf(a.modeled[0]).Verdict != lode.Trend:
+	case slices.ContainsFunc(a.Trusts[:len(a.Options.Objectives)], func(t trust) bool { return !t.Earned }):
 		a.Advice = &judgement{"Yes.", "The model knows too little yet to rule out better settings."}
 	case a.optimal == nil && a.anchor.Number < 0:
 		a.Advice = &judgement{"Yes.", "These settings are predicted from other contexts, and have not been tried in this one."}

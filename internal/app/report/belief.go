@@ -21,11 +21,18 @@ type Belief struct {
 	Best    *row       `json:"best,omitempty"`
 	Absence *judgement `json:"absence,omitempty"`
 	Gain    *gain      `json:"gain,omitempty"`
+	Advice  *judgement `json:"advice,omitempty"`
+	Trust   *judgement `json:"trust,omitempty"`
+	Notes   []string   `json:"notes,omitempty"`
 	// Simplified is nil until `lode simplify` has run.
 	Simplified *simplify.Result `json:"simplified,omitempty"`
-	Advice     *judgement       `json:"advice,omitempty"`
-	Trust      *judgement       `json:"trust,omitempty"`
-	Notes      []string         `json:"notes,omitempty"`
+	// Comparison says what is known of the gain on the baseline.
+	Comparison []judgement `json:"comparison,omitempty"`
+	// Trusts judges the model of each modelled result. Trust is the first.
+	Trusts []trust `json:"trusts,omitempty"`
+	// Suspect lists the readings that the others contradict. Findings tells of those, and of all else that the model has noticed.
+	Suspect  []lode.Suspect `json:"suspect,omitempty"`
+	Findings []string       `json:"findings,omitempty"`
 	// Unmeasured warns that the recommended trial lacks the reading which a constraint is on. Best then has no Feasible.
 	Unmeasured string `json:"unmeasured,omitempty"`
 	// Untested says that no two results differ, so the model has only its prior to show.
@@ -84,7 +91,8 @@ func Analyze(ctx context.Context, subject Subject) (Belief, error) {
 		return Belief{}, err
 	}
 	steps := []func(context.Context) error{a.check, a.weighParameters, a.slice, a.contour, a.foresee, a.drawOptima, a.followContext, a.compare, a.showSimplified, a.breakDown, a.advise}
-	if a.Untested = a.checkOf(a.modeled[0]).Skill == nil; a.Untested {
+	first, checked := a.checkOf(a.modeled[0])
+	if a.Untested = checked && first.Skill == nil; a.Untested {
 		steps = []func(context.Context) error{a.check, a.compare, a.showSimplified, a.breakDown, a.advise}
 	}
 	for _, step := range steps {

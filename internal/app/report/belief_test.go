@@ -166,3 +166,26 @@ func TestModelIsNotCheckedAgainstAPrunedTrial(t *testing.T) {
 		t.Errorf("checked %+v", belief.Checks)
 	}
 }
+
+func TestEachResultHasItsOwnVerdict(t *testing.T) {
+	noise := pureNoise()
+	belief := analyze(t, square, lode.Options{Objectives: []lode.Objective{{Name: "loss"}, {Name: "luck"}}}, measure(t, square, 30, func(p lode.Params) lode.Results {
+		return lode.Results{"loss": bowl(p)["loss"], "luck": noise(p)["loss"]}
+	}))
+	if got := belief.Trusts; len(got) != 2 || got[0].Verdict != "Yes." || !got[0].Earned || !strings.HasPrefix(got[1].Verdict, "No:") || got[1].Earned {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestSuspectsAndFindingsAreMentioned(t *testing.T) {
+	noise := pureNoise()
+	trials := measure(t, square, 30, func(p lode.Params) lode.Results {
+		return lode.Results{"loss": 10 + 9*p["x"].Float() + p["y"].Float() + 0.05*noise(p)["loss"]}
+	})
+	trials[6].Results["loss"] *= 10
+	trials[20].Params, trials[20].Results = lode.Params{"x": lode.Number(0), "y": lode.Number(0.1)}, lode.Results{"loss": 10.1}
+	belief := analyze(t, square, lessLoss, trials)
+	if said := strings.Join(belief.Findings, "\n"); len(belief.Suspect) != 1 || !strings.Contains(said, "trial 6: loss is") || !strings.Contains(said, "x at its lowest") {
+		t.Errorf("suspect %v, findings %q", belief.Suspect, said)
+	}
+}

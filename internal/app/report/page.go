@@ -20,7 +20,7 @@ var web embed.FS
 // viewScripts share one scope, in this order.
 var viewScripts = []string{
 	"lib/d3.min.js", "lib/plot.umd.min.js",
-	"elements.js", "charts.js", "roles.js", "answer.js", "simplified.js", "progress.js", "curves.js", "model.js", "contour.js", "known.js", "table.js", "page.js",
+	"elements.js", "charts.js", "roles.js", "answer.js", "simplified.js", "progress.js", "curves.js", "trust.js", "model.js", "contour.js", "known.js", "table.js", "page.js",
 }
 
 type contents struct {

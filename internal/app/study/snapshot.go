@@ -30,7 +30,7 @@ func (s *Study) Snapshot(ctx context.Context) (Snapshot, error) {
 		checked, err := h.Spec()
 		return Snapshot{
 			Spec: checked, Space: h.Space, Options: h.Options, Baseline: h.Confirm.Baseline, Trials: slices.Clone(h.Ledger.Trials()),
-			Warnings: h.warnings(s.lastSpace), unfit: h.checkParameters(),
+			Warnings: slices.Concat(h.warnings(s.lastSpace), s.describeImpossible(h)), unfit: h.checkParameters(),
 		}, err
 	})
 	if err == nil {

@@ -11,7 +11,7 @@ function headerView({history, belief}) {
     el("h1", {}, history.name),
     paragraph(`To ${history.objectives.map(aim).join(" and ")}${over}${limits}.${census}`, "soft"),
     history.derived && paragraph(`Derived: ${history.derived.map(({name, text}) => `${name} = ${text}`).join("; ")}.`, "soft"),
-    [...history.warnings ?? [], ...belief?.notes ?? []].map(warning => paragraph(warning, "notice")),
+    [...history.warnings ?? [], ...belief?.findings?.map(finding => `${finding}.`) ?? [], ...belief?.notes ?? []].map(warning => paragraph(warning, "notice")),
   ];
 }
 
@@ -19,39 +19,51 @@ function answerView({history, belief, behind}) {
   if (!belief) return [heading("Recommended settings"), paragraph("Fitting the model…", "soft")];
   const updating = behind && el("small", {className: "soft"}, " updating…");
   if (!belief.best) return [heading([belief.absence.verdict, updating]), paragraph(belief.absence.reason), failureReasons(history)];
-  const {best, gain} = belief, {name, maximize, match} = history.objectives[0];
-  const direction = match != null ? `nearer to ${match}` : `${maximize ? "higher" : "lower"} ${name}`;
-  const settings = history.parameters.flatMap(({name, role}, i) => best.params[i] == null || role === "context" ? [] :
-    el("tr", {}, el("th", {scope: "row"}, name), el("td", {}, setting(best.params[i]))));
+  const {best} = belief;
   const context = withRole(history, "context").map(i => `${history.parameters[i].name} = ${setting(best.params[i])}`).join(", ");
-  const source = best.number < 0 ? "Predicted, not yet tried" : history.average ? "For all the workloads" : `Trial ${best.number}`;
-  // Until two results differ, the model has no scale for an interval.
-  const readings = history.objectives.map(({name}, i) => [el("h3", {}, `Measured ${name}`), paragraph(brief(best.results[i]), "figure")]);
-  const expectations = belief.untested && best.number >= 0 ? readings : best.predicted.map((estimate, i) => !estimate || belief.derived?.[history.results[i]] != null ? [] : [
-    el("h3", {}, `Predicted ${history.results[i]}`),
-    el("p", {}, el("span", {className: i < history.objectives.length ? "figure" : "verdict"}, central(estimate)),
-      best.results[i] != null && el("span", {className: "soft"}, ` (measured ${resolved(best.results[i], estimate.upper - estimate.lower)})`),
-      el("br", {}), el("span", {className: "soft"}, `95% interval ${interval(estimate)}`)),
-  ]);
+  const notes = Object.entries(best.text ?? {}).filter(([name]) => !history.results.includes(name));
   return [
     heading(["Recommended settings", updating], history.objectives.length > 1 && "Of the trials on the Pareto front, this one balances the objectives."),
     el("div", {className: "grid"},
-      el("div", {}, el("h3", {}, source), context && paragraph(`For ${context}.`), el("table", {className: "settings"}, settings),
-        Object.entries(best.text ?? {}).map(([name, text]) => paragraph(`${name}: ${shortened(text, 300)}`, "soft"))),
-      el("div", {}, expectations,
-        Object.entries(belief.derived ?? {}).map(([name, value]) => [el("h3", {}, `Derived ${name}`), paragraph(brief(value), "verdict")]),
+      el("div", {}, el("h3", {}, provenance(history, best)), context && paragraph(`For ${context}.`), settingsTable(history, best),
+        notes.map(([name, text]) => paragraph(`${name}: ${shortened(text, 300)}`, "soft"))),
+      el("div", {}, best.predicted.map((_, result) => belief.derived?.[history.results[result]] == null && expectation(history, belief, best, result)),
+        Object.entries(belief.derived ?? {}).map(([name, value]) => [el("h3", {}, `Derived ${name}`), paragraph(rounded(value), "verdict")]),
         belief.unmeasured && paragraph(belief.unmeasured, "notice"),
         best.feasible != null && paragraph(`${percent(best.feasible)} likely to meet the measured constraints.`),
-        gain && [
-          el("h3", {}, `${gain.measured ? "Measured" : "Predicted"} gain on the baseline`),
-          el("p", {}, el("span", {className: "figure"}, central(gain)), el("span", {className: "soft"}, " " + direction, el("br", {}),
-            `95% interval ${interval(gain)}${gain.lower > 0 ? "" : ", so it may be no better"}`)),
-        ]),
-      el("div", {}, judgement("Are more trials worthwhile?", belief.advice), judgement("Can the model be trusted?", belief.trust))),
+        belief.comparison && el("div", {id: "gain"}, el("h3", {}, "Against the baseline"), belief.comparison.map(judgement))),
+      el("div", {}, el("h3", {}, "Are more trials worthwhile?"), judgement(belief.advice), el("h3", {}, "Can the model be trusted?"),
+        history.modeled === 1 ? judgement(belief.trust) : belief.trusts.map(({verdict, exact}, result) =>
+          !exact && el("p", {}, `For ${history.results[result]}: `, el("span", {className: "verdict"}, verdict))))),
   ];
 }
 
-const judgement = (question, {verdict, reason}) => [el("h3", {}, question), paragraph(verdict, "verdict"), paragraph(reason)];
+const judgement = ({verdict, reason}) => [paragraph(verdict, "verdict"), paragraph(reason)];
+const provenance = (history, {number}) => number < 0 ? "Predicted, not yet tried" : history.average ? "For all the workloads" : `Trial ${number}`;
+
+function settingsTable(history, {params}) {
+  return el("table", {className: "settings"}, history.parameters.map(({name, role}, i) => params[i] != null && role !== "context" &&
+    el("tr", {}, el("th", {scope: "row"}, name), el("td", {}, setting(params[i])))));
+}
+
+// expectation says what some settings will give. Only a model that has earned trust gets large type.
+function expectation(history, belief, point, result) {
+  const name = history.results[result], estimate = point.predicted[result], soft = text => el("span", {className: "soft"}, text);
+  const read = point.results?.[result] != null && reading(history, point, result);
+  if (!estimate) return [];
+  if (!isEarned(belief, result)) {
+    return [
+      el("h3", {}, read ? `Measured ${name}` : name), read && paragraph(read, "verdict"),
+      paragraph(belief.untested ? "" : `The model’s guess, not to be relied on: ${withInterval(estimate)}.`, "soft guess"),
+    ];
+  }
+  return [
+    el("h3", {}, `Predicted ${name}`),
+    el("p", {}, el("span", {className: result < history.objectives.length ? "figure" : "verdict"}, central(estimate)), read && soft(` (measured ${read})`),
+      el("br", {}), soft(`95% interval ${interval(estimate)}`),
+      estimate.noise_sd > 0 && [el("br", {}), soft(`One new measurement: ${between(estimate, ...scatterOf(estimate))}`)]),
+  ];
+}
 
 function failureReasons(history) {
   const reasons = d3.rollups(history.trials.filter(trial => trial.state === "failed"), trials => trials.length, trial => trial.reason);

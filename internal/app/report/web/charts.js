@@ -78,11 +78,15 @@ const titled = (scale, label) => ({...scale, label, labelAnchor: "center", label
 const crowd = count => count > 1000 ? {r: 1.3, opacity: 0.4} : count > 200 ? {r: 2, opacity: 0.55} : {r: 3, opacity: 0.75};
 
 const star = (data, channels) => Plot.dot(data, {symbol: "star", r: 7, fill: MARK, stroke: CARD, strokeWidth: 1, ...channels});
-const STAR_KEY = ["mark", "★", "recommended"], FAILURE_KEY = ["mark", "×", "failed"];
+const STAR_KEY = ["mark", "★", "recommended"], FAILURE_KEY = ["mark", "×", "failed"], SUSPECT_KEY = ["mark", "?", "suspect"];
+const suspectMarks = (data, place) => Plot.text(data, {...place, text: () => "?", fill: MARK, stroke: CARD, fontSize: 15, fontWeight: 700});
 
 function describeTrial(history, trial) {
-  const lines = (names, values) => names.flatMap((name, i) => values[i] == null ? [] : `${name}: ${brief(values[i])}`).slice(0, 10);
-  return [`trial ${trial.number}`, ...lines(history.results, trial.results), ...lines(history.parameters.map(p => p.name), trial.params)].join("\n");
+  const lines = (names, values, write) => names.flatMap((name, i) => values[i] == null ? [] : `${name}: ${write(i)}`).slice(0, 10);
+  return [
+    trial.number < 0 ? "not yet tried" : `trial ${trial.number}`, ...lines(history.results, trial.results, i => reading(history, trial, i)),
+    ...lines(history.parameters.map(p => p.name), trial.params, i => brief(trial.params[i])),
+  ].join("\n");
 }
 
 const tips = (history, trials, channels) => Plot.tip(trials, Plot.pointer({...channels, title: trial => describeTrial(history, trial)}));

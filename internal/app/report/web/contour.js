@@ -2,7 +2,7 @@
 
 function contourView(page) {
   const {history, belief, choices} = page;
-  if (!belief?.contours) return [];
+  if (!belief?.contours || isWithheld(page)) return [];
   const offered = [...d3.union(belief.contours.flatMap(contour => contour.parameters))];
   const [a, b] = choices.pair?.every(index => offered.includes(index)) ? choices.pair : offered;
   const options = offered.map(index => [index, history.parameters[index].name]);
@@ -18,7 +18,7 @@ function contourView(page) {
   const bands = bandsOf(cells.map(cell => cell.value), history.objectives[choices.result]);
   return [
     heading("Two parameters together", `The predicted ${history.results[choices.result]}, with the other parameters ${asIn(history, belief, contour.through)}.${unconstrained(history)}`),
-    resultChooser(page),
+    guessNotice(page), resultChooser(page),
     el("div", {className: "controls"},
       chooser("Across", options, a, index => page.choose({pair: [index, index === b ? a : b]})),
       chooser("Up", options, b, index => page.choose({pair: [index === a ? b : a, index]}))),

@@ -19,17 +19,31 @@ function number(x, digits = 4, trim = "~") {
   return d3.format(size !== 0 && (size < 1e-4 || size >= 1e9) ? `.${digits - 1}${trim}e` : `.${digits}${trim}r`)(x);
 }
 
-// resolved writes x down to the second digit of spread.
-function resolved(x, spread) {
-  const digits = Math.floor(Math.log10(Math.abs(x))) - Math.floor(Math.log10(spread)) + 2;
-  return Number.isFinite(digits) && digits <= 15 ? number(x, Math.max(digits, 2), "") : number(x, 15);
+// rounded writes x as the commands do: to some significant digits, or more if it has more before the point.
+function rounded(x, digits = 6) {
+  const size = Math.abs(x);
+  if (size >= 1 && size < 1e15) digits = Math.max(digits, Math.floor(Math.log10(size)) + 1);
+  const short = +x.toPrecision(digits), [leading, exponent] = short.toExponential().split("e");
+  return +exponent < -4 || +exponent >= digits ? `${leading}e${exponent[0]}${exponent.slice(1).padStart(2, "0")}` : String(short);
 }
+
+// digitsOf an estimate show two of its uncertainty. A gain, which has no sd, gets three.
+const digitsOf = ({mean, sd}) => sd == null ? 3 : sd === 0 || mean === 0 ? 6 : Math.min(Math.max(Math.ceil(Math.log10(Math.abs(mean) / sd)) + 2, 4), 12);
 
 const stateOf = trial => trial.interrupted ? "interrupted" : trial.state;
 const setting = value => value === "" ? '""' : String(value ?? "");
-const brief = value => typeof value === "number" ? number(value, 6) : setting(value);
-const central = estimate => resolved(estimate.mean, estimate.upper - estimate.lower);
-const interval = ({lower, upper}) => `${resolved(lower, upper - lower)} to ${resolved(upper, upper - lower)}`;
+// brief rounds only a number that is too long for anyone to have chosen it.
+const brief = value => typeof value !== "number" || Number.isInteger(value) && Math.abs(value) < 1e21 ? setting(value) : rounded(value, +value.toPrecision(9) === value ? 9 : 6);
+const central = estimate => rounded(estimate.mean, digitsOf(estimate));
+const between = (estimate, ...ends) => ends.map(end => rounded(end, digitsOf(estimate))).join(" to ");
+const interval = estimate => between(estimate, estimate.lower, estimate.upper);
+const scatterOf = estimate => [estimate.measurement_lower ?? 0, estimate.measurement_upper ?? 0];
+
+// reading gives a trial's result as it was told, such as <0.05, or else rounded.
+function reading(history, trial, result) {
+  const name = history.results[result];
+  return Object.hasOwn(trial.text ?? {}, name) ? trial.text[name] : rounded(trial.results[result]);
+}
 
 // key explains a chart's marks. An entry is a class, a glyph and a meaning.
 function key(...entries) {

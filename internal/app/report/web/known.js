@@ -13,7 +13,8 @@ function earlierView({belief}) {
   ];
 }
 
-function prospectsView({history, belief}) {
+function prospectsView(page) {
+  const {history, belief} = page;
   if (!belief?.prospects) return [];
   const table = ({parameter, untried, best}) => el("div", {},
     plainTable([history.parameters[parameter].name, `predicted ${history.results[0]} (95% interval)`],
@@ -21,6 +22,6 @@ function prospectsView({history, belief}) {
     untried > best.length && paragraph(`The best ${best.length} of ${untried.toLocaleString("en")} untried`, "soft"));
   return [
     heading("Not yet tried", `What the descriptors suggest of categories that have no result, with the other parameters ${asIn(history, belief, belief.through)}.`),
-    el("div", {className: "grid"}, belief.prospects.map(table)),
+    guessNotice(page, 0), el("div", {className: "grid"}, belief.prospects.map(table)),
   ];
 }

@@ -1,16 +1,10 @@
-// What the model believes: of each parameter, of the optimum, and of its own trials.
-
-// resultChooser is there only if several results are modelled.
-function resultChooser(page) {
-  const {history, choices} = page, options = history.results.slice(0, history.modeled).map((name, i) => [i, name]);
-  return options.length > 1 && el("div", {className: "controls"}, chooser("Result", options, choices.result, result => page.choose({result})));
-}
+// What the model believes: of each parameter, and of the optimum.
 
 const unconstrained = history => history.restricted ? " It also covers points that the constraints on parameters rule out." : "";
 
 function importanceView(page) {
   const {history, belief, choices: {result}} = page;
-  if (!(belief?.effects?.length > 1)) return [];
+  if (!(belief?.effects?.length > 1) || isWithheld(page)) return [];
   const change = effect => effect.change[result], total = d3.sum(belief.effects, change);
   const effects = d3.sort(belief.effects, effect => -change(effect)).slice(0, 24);
   if (!(total > 0)) return [];
@@ -18,7 +12,7 @@ function importanceView(page) {
   const y = effect => effect.parameter;
   return [
     heading("Which parameters matter", `Each one's share of the total effect. In brackets is how far the predicted ${history.results[result]} moves, on average over the space, when that parameter alone is changed at random.`),
-    resultChooser(page),
+    guessNotice(page), resultChooser(page),
     chart("", effects.length < belief.effects.length && `The first ${effects.length} of ${belief.effects.length}`, width => {
       const letters = Math.min(d3.max(names.values(), name => name.length), Math.floor(width / 20));
       return {
@@ -34,14 +28,9 @@ function importanceView(page) {
   ];
 }
 
-// scatterOf is where 95% of single measurements would fall: the uncertainty and the noise together.
-function scatterOf({mean, lower, upper, noise_sd}) {
-  return [mean - Math.hypot(mean - lower, 1.96 * noise_sd), mean + Math.hypot(upper - mean, 1.96 * noise_sd)];
-}
-
 function slicesView(page) {
   const {history, belief, choices: {result}} = page;
-  if (!belief?.slices) return [];
+  if (!belief?.slices || isWithheld(page)) return [];
   const estimates = belief.slices.flatMap(slice => slice.points.map(point => point.predicted[result]));
   const [low, high] = d3.extent(estimates, estimate => estimate.mean);
   const log = low > 0 && high > 100 * low && measured(history, result).every(trial => trial.results[result] > 0);
@@ -53,8 +42,8 @@ function slicesView(page) {
   return [
     heading("Along each parameter", `The predicted ${history.results[result]}${log ? ", on a log scale," : ""} as one parameter moves and the others stay ${asIn(history, belief, belief.through)}.${unconstrained(history)}` +
       (scores[0] < scores[1] ? ` Beneath is the policy's score (${belief.policy}), which is higher where it would rather look next.` : "")),
-    resultChooser(page),
-    key(["model", "━", "prediction"], ["band", "", "uncertainty (95%)"], ["noise", "", "with the noise of one measurement"],
+    guessNotice(page), resultChooser(page),
+    key(["model", "━", "prediction"], ["band", "", "uncertainty (95%)"], ["noise", "", "one new measurement (95%)"],
       belief.best && STAR_KEY, ["soft", "╵", "tried"], failures(history).length > 0 && FAILURE_KEY, belief.feasible && ["mark", "▬", "probably infeasible"]),
     el("div", {className: "grid small"}, belief.slices.map(slice => sliceChart(page, slice, y, scores))),
   ];
@@ -97,8 +86,9 @@ function sliceChart({history, belief, choices: {result}}, slice, y, scores) {
   });
 }
 
-function optimumView({history, belief}) {
-  if (!belief?.optima) return [];
+function optimumView(page) {
+  const {history, belief} = page;
+  if (!belief?.optima || isWithheld(page, 0)) return [];
   const histogram = index => {
     const parameter = history.parameters[index], bins = parameter.values?.length ?? 24;
     const applies = d3.mean(belief.optima, params => +(params[index] != null));
@@ -119,37 +109,8 @@ function optimumView({history, belief}) {
   };
   return [
     heading("Where the optimum probably lies", `The best point of each of ${belief.optima.length} functions that fit the results. One narrow peak is a settled question; a spread is an open one, or a parameter that does not matter.`),
-    key(belief.best && STAR_KEY),
+    guessNotice(page, 0), key(belief.best && STAR_KEY),
     el("div", {className: "grid tiny"}, belief.slices.filter(slice => !history.parameters[slice.parameter].role).map(slice => histogram(slice.parameter))),
   ];
 }
 
-function trustView({history, belief}) {
-  if (!(belief?.checks?.length > 2)) return [];
-  const scatter = result => {
-    const x = check => check.results[result], estimate = check => check.predicted[result], y = check => estimate(check).mean;
-    const checks = belief.checks.filter(check => x(check) != null && check.predicted[result]);
-    if (checks.length === 0) return null;
-    const scale = resultScale(usualRange([...checks.map(x), ...checks.map(y)]));
-    const within = value => Math.max(value, scale.domain[0]);
-    const ends = check => scatterOf(estimate(check)), surprising = check => x(check) < ends(check)[0] || x(check) > ends(check)[1];
-    return chart(`predicted ${history.results[result]}`, scaleRemark(scale), () => ({
-      height: 340, marginLeft: roomFor(scale), y: scale, x: titled(scale, `measured ${history.results[result]}`),
-      marks: [
-        Plot.line(scale.domain, {x: end => end, y: end => end, stroke: SOFT, strokeDasharray: "4 3"}),
-        Plot.ruleX(checks, {x, y1: check => within(ends(check)[0]), y2: check => within(ends(check)[1]), stroke: MODEL, opacity: checks.length > 200 ? 0.08 : 0.3}),
-        Plot.dot(checks.filter(check => !surprising(check)), {x, y: check => within(y(check)), fill: MODEL, ...crowd(checks.length)}),
-        Plot.dot(checks.filter(surprising), {x, y: check => within(y(check)), symbol: "square", stroke: MARK, r: 3}),
-        tips(history, numbered(history, checks.map(check => check.number)), {x, y: (_, i) => within(y(checks[i]))}),
-      ],
-    }));
-  };
-  return [
-    heading("Can the model be trusted?"),
-    el("div", {className: "grid"},
-      el("div", {}, paragraph(belief.trust.verdict, "verdict"), paragraph(belief.trust.reason),
-        paragraph("Each result is set against its prediction from all the others. A good model keeps to the diagonal.", "soft"),
-        key(["model", "●", "within its 95% interval"], ["mark", "□", "outside it"])),
-      d3.range(history.modeled).map(scatter)),
-  ];
-}

@@ -2,7 +2,7 @@
 
 const NARROWEST = 200;
 const VIEWS = {
-  header: headerView, answer: answerView, simplified: simplifiedView, workloads: workloadsView, context: contextView, progress: progressView, curves: curvesView, front: tradeOffView, importance: importanceView,
+  header: headerView, answer: answerView, simplified: simplifiedView, workloads: workloadsView, context: contextView, progress: progressView, curves: curvesView, front: tradeOffView, withheld: withheldView, importance: importanceView,
   slices: slicesView, contour: contourView, prospects: prospectsView, optimum: optimumView, earlier: earlierView, trust: trustView, trials: tableView,
 };
 

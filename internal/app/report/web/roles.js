@@ -14,25 +14,29 @@ function plainTable(header, rows) {
 
 const withInterval = estimate => !estimate ? "" : estimate.upper > estimate.lower ? `${central(estimate)} (${interval(estimate)})` : brief(estimate.mean);
 
-function workloadsView({history, belief}) {
+function workloadsView(page) {
+  const {history, belief} = page;
   if (!belief?.workloads) return [];
   const results = history.results.slice(0, history.modeled), confirmed = belief.workloads.some(on => on.gain);
   const worse = belief.workloads.filter(on => on.gain?.upper < 0).map(on => setting(on.workload));
   return [
     heading("On each workload", "What the recommended settings are predicted to give, with 95% intervals. The search runs most often the workloads that tell it the most."),
+    results.map((_, result) => guessNotice(page, result)),
     worse.length > 0 && paragraph(`The recommended settings are worse than the baseline on: ${worse.join(", ")}.`, "notice"),
     plainTable([history.parameters[withRole(history, "workload")[0]].name, ...results, confirmed && "measured gain on the baseline", "results, with any settings"],
       belief.workloads.map(on => [setting(on.workload), ...on.predicted.map(withInterval), confirmed && withInterval(on.gain), String(on.runs)])),
   ];
 }
 
-function contextView({history, belief}) {
+function contextView(page) {
+  const {history, belief} = page;
   if (!belief?.contexts) return [];
   const chosen = withRole(history, undefined), objectives = history.objectives.map(({name}) => `predicted ${name}`);
   return [
     heading("In other contexts", "The settings that would be recommended, and what they are predicted to give, with 95% intervals."),
+    objectives.map((_, result) => guessNotice(page, result)),
     belief.contexts.map(({parameter, best}) => plainTable([...[parameter, ...chosen].map(i => history.parameters[i].name), ...objectives],
-      best.map(row => [...[parameter, ...chosen].map(i => typeof row.params[i] === "number" ? number(row.params[i]) : setting(row.params[i])),
+      best.map(row => [...[parameter, ...chosen].map(i => brief(row.params[i])),
         ...objectives.map((_, i) => withInterval(row.predicted[i]))]))),
   ];
 }

@@ -13,6 +13,7 @@ function tableView(page) {
     {name: "state", value: stateOf},
     belief?.front && {name: "front", value: trial => onFront.has(trial.number) ? "◆" : null},
     belief?.feasible && {name: "feasible", value: trial => belief.feasible[trial.number], format: percent},
+    {name: "suspect", value: trial => belief?.suspect?.filter(({number}) => number === trial.number).map(({result}) => result).join(", ") || null},
     ...results.slice(0, history.modeled),
     ...history.parameters.map(({name}, i) => ({name, value: trial => trial.params[i]})),
     {name: "reason", value: trial => trial.reason, className: "prose"},
