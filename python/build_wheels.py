@@ -17,5 +17,5 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     for target in arguments.targets or PLATFORM_TAGS:
         command = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", arguments.output]
-        settings = {"LODE_TARGET": target, "GOFLAGS": f"-trimpath {os.environ.get('GOFLAGS', '')}"}
+        settings = {"LODE_TARGET": target, "CGO_ENABLED": "0", "GOFLAGS": f"-trimpath {os.environ.get('GOFLAGS', '')}"}
         subprocess.run(command, cwd=HERE, env={**os.environ, **settings}, check=True)

@@ -40,7 +40,7 @@ class BinaryHook(BuildHookInterface):  # type: ignore[type-arg]  # Its parameter
         subprocess.run(
             ["go", "build", "-ldflags=-s -w", "-o", binary, "./cmd/lode"],
             cwd=module,
-            env={**os.environ, "CGO_ENABLED": "0", "GOOS": system, "GOARCH": architecture},
+            env={"CGO_ENABLED": "0", **os.environ, "GOOS": system, "GOARCH": architecture},
             check=True,
         )
         build_data.update(pure_python=False, tag=f"py3-none-{PLATFORM_TAGS[target]}")
