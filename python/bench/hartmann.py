@@ -1,4 +1,7 @@
-"""Runs Optuna on Hartmann-6 with one sampler, and prints each seed's regret and CPU time, with lode's process."""
+"""Runs Optuna on Hartmann-6 with one sampler, and prints each seed's regret and CPU time, with lode's process.
+
+For one thread, set GOMAXPROCS, OMP_NUM_THREADS, MKL_NUM_THREADS and OPENBLAS_NUM_THREADS to 1.
+"""
 
 import argparse
 import gc
@@ -43,7 +46,6 @@ if __name__ == "__main__":
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--trials", type=int, default=200)
     arguments = parser.parse_args()
-    os.environ.update(GOMAXPROCS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     search(arguments.sampler, 0, 12)  # Imports are not timed.
     regrets, seconds = [], []

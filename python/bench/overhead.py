@@ -7,13 +7,16 @@ TRIALS = 1000
 
 if __name__ == "__main__":
     began = time.process_time()
-    import lode
+    import lode  # noqa: F401
 
     print(f"import lode: {1000 * (time.process_time() - began):.0f} ms")
+    from lode import Study
+
+    print(f"with the first use of Study: {1000 * (time.process_time() - began):.0f} ms")
     space = {f"x{k}": {"min": 0, "max": 1} for k in range(6)}
     for way in ("ask and tell", "optimize"):
         before = os.times()
-        with lode.Study({"minimize": "y", "parameters": space, "policy": "random"}) as study:
+        with Study({"minimize": "y", "parameters": space, "policy": "random"}) as study:
             if way == "optimize":
                 study.optimize(lambda trial: trial.params["x0"], TRIALS, progress=False)
             else:

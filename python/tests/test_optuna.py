@@ -76,7 +76,7 @@ def test_a_range_that_depends_on_another_parameter():
 
     study = create()
     study.optimize(objective, n_trials=30)
-    assert study.best_value < 1e-3 and sum(trial.value < 0.01 for trial in study.trials) >= 5  # At random, 1.
+    assert study.best_value < 1e-3 and sum(trial.value < 0.01 for trial in study.trials) >= 8  # At random, 1.
 
 
 def test_several_objectives_with_a_constraint():

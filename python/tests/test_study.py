@@ -226,7 +226,7 @@ def test_the_report(study):
 
 
 def test_import_is_light():
-    script = "import lode, sys; print([m for m in ('numpy', 'pandas', 'optuna', 'sklearn') if m in sys.modules])"
+    script = "import sys; from lode import *; print(list({'numpy', 'pandas', 'optuna', 'sklearn'} & {*sys.modules}))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
 
 
@@ -240,3 +240,38 @@ def test_context_and_derived_results(plane):
     assert study.tell(trial, miss=0.5, y=0.4).params["y"] == 0.4
     assert study.best(given={"y": 0.8}).params["x"] == pytest.approx(0.8, abs=0.1)
     assert study.best(given={"y": 0.8}, where="x <= 0.5").params["x"] <= 0.5
+
+
+def test_limits_and_pass_or_fail(plane):
+    study = lode.Study({**plane, "constraints": ["sealed >= 1"]})
+    outcomes = iter([("<0.05", True), (0.5, False), ("fail", True)])
+    study.optimize(lambda trial: dict(zip(["loss", "sealed"], next(outcomes), strict=True)), budget=3)
+    study.tell(study.ask(), ">2", sealed=True)
+    limit, plain, refused, told = study.trials()
+    assert (limit.results, limit.text) == ({"loss": 0.05, "sealed": 1}, {"loss": "<0.05"})
+    assert (plain.results, told.results["loss"]) == ({"loss": 0.5, "sealed": 0}, 2)
+    assert refused.state == "failed" and "True or False" in refused.reason
+    assert list(study.to_dataframe()["loss"]) == ["<0.05", 0.5, None, ">2"]
+    assert study.add(study.to_dataframe()) == 0
+
+
+def test_plates_copies_and_repeats(study):
+    plate = study.ask_batch(plate="2x2", same="y", where="x <= 0.5")
+    assert sorted(trial.text["lode_well"] for trial in plate) == ["A1", "A2", "B1", "B2"]
+    assert len({trial.params["y"] for trial in plate}) == 2 and all(trial.params["x"] <= 0.5 for trial in plate)
+    study.tell(plate[1], 1.0)
+    assert [trial.params for trial in study.ask_batch(repeat=[1], copies=2)] == [plate[1].params] * 2
+
+
+def test_a_wild_reading_is_suspect(study):
+    noise = numpy.random.default_rng(0)
+    study.add(
+        [
+            {"params": {"x": x, "y": 0.5}, "results": {"loss": x + noise.normal(0, 0.01) - 50 * (k == 12)}}
+            for k, x in enumerate(numpy.linspace(0, 1, 25))
+        ]
+    )
+    best = study.best()
+    assert best.params["x"] < 0.1 and [(s.number, s.result) for s in best.suspect] == [(12, "loss")]
+    belief = best.predicted["loss"]
+    assert belief.measurement_lower < belief.lower < belief.upper < belief.measurement_upper

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/lode/lode/internal/app/schedule"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/ledger"
+	"github.com/lode/lode/internal/reading"
 	"github.com/lode/lode/internal/spec"
 )
 
@@ -168,7 +170,7 @@ func (s *session) finish(_ context.Context, t told) (struct{}, error) {
 	}
 	outcome := runner.Outcome{Curves: a.trial.Curves, Pruned: a.trial.State == lode.Pruned, Failure: t.Reason, ErrorOutput: t.Traceback}
 	if !outcome.Pruned && outcome.Failure == "" {
-		if err := o.checkResults(a.trial, t); err != nil {
+		if err := o.readResults(a.trial, &t); err != nil {
 			outcome.Failure = err.Error()
 		} else {
 			outcome.Results, outcome.Text = t.Results, t.Text
@@ -178,9 +180,21 @@ func (s *session) finish(_ context.Context, t told) (struct{}, error) {
 	return struct{}{}, nil
 }
 
-// checkResults holds a trial's results to the rules of tell, and asks for every result that the study names.
-func (o *opened) checkResults(trial lode.Trial, t told) *lode.InputError {
-	rules, report := o.study.Rules(), ledger.Report{Number: trial.Number, State: lode.Complete, Results: t.Results, Text: t.Text}
+// readResults holds a trial's results to the rules of tell, and asks for every result that the study names. A limit
+// such as "<0.05" gets its number. As from a command, "fail" is not taken for 0, which would often be the best.
+func (o *opened) readResults(trial lode.Trial, t *told) *lode.InputError {
+	rules := o.study.Rules()
+	for _, name := range slices.Sorted(maps.Keys(t.Text)) {
+		read, isReading := reading.Parse(t.Text[name])
+		if !isReading || !rules.TakesReadings(name) {
+			continue
+		}
+		if read.Kind == reading.Binary {
+			return &lode.InputError{Path: []string{name}, Reason: fmt.Sprintf("for pass or fail, return True or False, not %q", t.Text[name])}
+		}
+		t.Results, t.Text[name] = ledger.Join(t.Results, lode.Results{name: read.Value}), read.Text
+	}
+	report := ledger.Report{Number: trial.Number, State: lode.Complete, Results: t.Results, Text: t.Text}
 	rules.Objectives = slices.Concat(rules.Objectives, o.file.Measures.Others)
 	_, _, err := rules.Tell(trial, report)
 	input, _ := errors.AsType[*lode.InputError](cmp.Or(rules.CheckNames(o.file.Spec.Names, report), err))

@@ -1,11 +1,9 @@
 """The `lode` command."""
 
 import os
-import signal
-import subprocess
 import sys
 
-from ._child import BINARY
+from ._binary import BINARY
 
 
 def main() -> None:
@@ -14,6 +12,9 @@ def main() -> None:
     if sys.platform != "win32":
         os.execv(BINARY, command)
     else:  # Windows has no exec. Ctrl-C reaches the binary too, which decides what it means.
+        import signal
+        import subprocess
+
         signal.signal(signal.SIGINT, lambda *_: None)
         sys.exit(subprocess.call(command))
 

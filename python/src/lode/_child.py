@@ -8,15 +8,13 @@ import json
 import os
 import queue
 import subprocess
-import sys
 import threading
 import weakref
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from ._binary import BINARY
 from ._errors import ConflictError, InputError, LodeError
-
-BINARY = os.path.join(os.path.dirname(__file__), "bin", "lode.exe" if sys.platform == "win32" else "lode")
 
 Message = dict[str, Any]
 

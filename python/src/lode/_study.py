@@ -134,23 +134,38 @@ class Study:
         raise ExhaustedError("every point of the space has been tried")
 
     def ask_batch(
-        self, count: int, *, same: Sequence[str] = (), given: Mapping[str, Any] | None = None, key: str | None = None
+        self,
+        count: int | None = None,
+        *,
+        same: Sequence[str] = (),
+        where: str | Sequence[str] = (),
+        plate: str | None = None,
+        copies: int | None = None,
+        repeat: Sequence[int | Literal["best"]] = (),
+        given: Mapping[str, Any] | None = None,
+        key: str | None = None,
     ) -> list[Trial]:
         """Reserve several well-separated trials, or fewer once a finite space runs out.
 
         Args:
-            count: How many.
-            same: Parameters to hold equal across the batch.
+            count: How many. By default a whole plate, or the repeats, or one.
+            same: Parameters to hold equal across the batch, or within each column of a plate.
+            where: Further constraints, for this batch alone.
+            plate: Rows by columns, such as "4x6". Each trial's `text` has its well, under "lode_well".
+            copies: How many trials in a row are at each point.
+            repeat: Trials whose points lead the batch once more.
             given: Today's value of each parameter with the role "context".
             key: A name for this request, under which it gives the same trials again.
         """
-        options = {name: value for name, value in {"same": same, "given": given, "key": key}.items() if value}
+        lists = {"same": _listed(same), "where": _listed(where), "repeat": list(map(str, _listed(repeat)))}
+        options = {"count": count, "plate": plate, "copies": copies, "given": given, "key": key, **lists}
+        request = {name: value for name, value in options.items() if value is not None}
 
         def cancel(unseen: list[Message]) -> None:
             for trial in unseen:
                 self.cancel(trial["number"])
 
-        return self._trials(self._call("POST", "/ask", {"count": count, **options}, None if key else cancel))
+        return self._trials(self._call("POST", "/ask", request, None if key else cancel))
 
     def tell(self, trial: Trial | int, outcome: Outcome | None = None, /, **results: float | str) -> Trial:
         """Record a trial's results: `tell(trial, 0.31)`, `tell(trial, loss=0.31)` or `tell(trial, {"loss": 0.31})`.
@@ -280,6 +295,10 @@ class Study:
 
         style = "width: 100%; height: 700px; border: 0"
         return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{escape(self.report())}"></iframe>'
+
+
+def _listed(items: str | Sequence[Any]) -> list[Any]:
+    return [items] if isinstance(items, str) else list(items)
 
 
 def _query(given: Mapping[str, Any] | None, where: str | Sequence[str]) -> str:

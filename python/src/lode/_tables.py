@@ -65,7 +65,7 @@ def frame_of(trials: Sequence[Trial], parameters: Sequence[str], objectives: Seq
         # pandas would turn [None, 4] into [NaN, 4.0].
         columns[name] = pandas.Series(values, dtype=object if len(set(map(type, values))) > 1 else None)
     for name in results:
-        columns[name] = [trial.results.get(name, trial.text.get(name)) for trial in trials]
+        columns[name] = [trial.text.get(name, trial.results.get(name)) for trial in trials]
     for name in ("state", "role", "reason"):
         columns[f"lode_{name}"] = [getattr(trial, name) for trial in trials]
     return pandas.DataFrame(columns)

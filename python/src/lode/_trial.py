@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 Params = dict[str, Any]
 """Each active parameter's value: a float, an int, a bool, a str, None, a list or a dict."""
 
-Outcome = float | Sequence[float] | Mapping[str, float | str]
+Outcome = float | str | Sequence[float | str] | Mapping[str, float | str]
 """The objective's value, one value for each objective, or results by name."""
 
-_Record = TypeVar("_Record", "Estimate", "Gain", "Prediction", "Trial")
+_Record = TypeVar("_Record", "Estimate", "Gain", "Prediction", "Suspect", "Trial")
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,11 @@ class Estimate:
     lower: float
     upper: float
     """The 95% interval of the true value."""
+    measurement_lower: float
+    measurement_upper: float
+    """The 95% interval of one new measurement."""
     noise_sd: float = 0.0
     """The spread of one measurement around the true value."""
-    measurement_lower: float | None = None
-    measurement_upper: float | None = None
-    """The 95% interval of one new measurement."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,18 @@ class Gain:
     baseline: float
     winner: float
     pairs: int
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A reading that the other trials contradict. It counts for little, and is never recommended."""
+
+    number: int
+    """Its trial's."""
+    result: str
+    reading: float
+    expected: float
+    """What the other trials say of that point."""
 
 
 @dataclass(kw_only=True)
@@ -73,12 +85,14 @@ class Trial(Prediction):
     """pending, running, complete, failed, pruned, canceled or declined."""
     results: dict[str, float] = field(default_factory=dict)
     text: dict[str, str] = field(default_factory=dict, repr=False)
-    """The results that are not numbers, such as a checkpoint's path."""
+    """The results that are not numbers, such as a checkpoint's path, and limits as they were told, such as "<5"."""
     reason: str = field(default="", repr=False)
     """Why it failed or was pruned."""
     role: str = field(default="search", repr=False)
     gain: Gain | None = field(default=None, repr=False)
     """Of the best trial, once `confirm` has measured it."""
+    suspect: list[Suspect] = field(default_factory=list, repr=False, compare=False)
+    """Of the best trial, the readings in the whole study that deserve a check."""
     study: Study = field(repr=False, compare=False)
     _report: Callable[[Message], bool] | None = field(default=None, repr=False, compare=False)
 
@@ -149,4 +163,6 @@ def read(kind: type[_Record], json: Message, **more: Any) -> _Record:
         known["results"] = {name: float(value) for name, value in json["results"].items()}
     if "gain" in known:
         known["gain"] = read(Gain, json["gain"])
+    if "suspect" in known:
+        known["suspect"] = [read(Suspect, item) for item in json["suspect"]]
     return kind(**known, **more)

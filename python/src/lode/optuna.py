@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import math
 import random
@@ -23,6 +24,9 @@ __all__ = ["LodeSampler"]
 # The system attribute with the point that a trial was given. Others keep clear of it before the trial has asked
 # for each parameter, and learn from it if the trial fails halfway.
 _PLAN = "lode:plan"
+
+# A name that goes back and forth between at most so many ranges stands for one parameter in each.
+_MOST_RANGES = 4
 
 _STATES = {
     TrialState.COMPLETE: "complete",
@@ -83,12 +87,13 @@ class LodeSampler(BaseSampler):
         """Return lode's suggestion. It repeats a point only once a finite space has run out."""
         if not search_space:
             return {}
-        axes = [_Axis(name, f"p{index}", search_space[name]) for index, name in enumerate(search_space)]
         with self._turn:
             others = [other for other in _all_trials(study) if other.number != trial.number]
+            axes = _axes(search_space, others)
             rows = [_row(other, axes) for other in others if other.state in _STATES]
             fixed = {**trial.system_attrs.get("fixed_params", {}), **trial.params}
-            where = [held for axis in axes if axis.name in fixed and (held := axis.equals(fixed[axis.name]))]
+            known = [axis for axis in axes if axis.name in fixed and axis.serves(trial)]
+            where = [held for axis in known if (held := axis.equals(fixed[axis.name]))]
             count = 1 + _choosing_before(trial, others)
             definition = self._define(study, axes, rows)
             for replicates in (False, True):
@@ -130,11 +135,25 @@ class LodeSampler(BaseSampler):
             _process_constraints_after_trial(self._constraints_func, study, trial, state)
 
 
-class _Axis:
-    """One of Optuna's parameters, under a key that is sure to be a valid name in lode."""
+def _axes(search_space: Mapping[str, BaseDistribution], trials: list[FrozenTrial]) -> list[_Axis]:
+    """Return lode's parameters. A rate with one range for "adam" and another for "sgd" is two conditional ones."""
+    axes: list[_Axis] = []
+    for name, latest in search_space.items():
+        asked = [trial.distributions[name] for trial in trials if name in trial.distributions]
+        turns = [distribution for distribution, _ in itertools.groupby([*asked, latest])]
+        ranges = list(dict.fromkeys(turns))
+        split = len(ranges) < len(turns) and len(ranges) <= _MOST_RANGES
+        # Should two be active at once, the last gives the value.
+        for distribution in sorted(ranges, key=lambda other: other == latest) if split else [latest]:
+            axes.append(_Axis(name, f"p{len(axes)}", distribution, split))
+    return axes
 
-    def __init__(self, name: str, key: str, distribution: BaseDistribution) -> None:
-        self.name, self.key, self._distribution = name, key, distribution
+
+class _Axis:
+    """One of Optuna's parameters, or if `split` one of its ranges, under a key that is sure to be valid in lode."""
+
+    def __init__(self, name: str, key: str, distribution: BaseDistribution, split: bool) -> None:
+        self.name, self.key, self._distribution, self._split = name, key, distribution, split
         self._choices: Choices | None = None
         if isinstance(distribution, CategoricalDistribution):
             self._choices = Choices(distribution.choices)
@@ -148,8 +167,14 @@ class _Axis:
             **({"log": True} if distribution.log else {"step": distribution.step}),
         }
 
+    def serves(self, trial: FrozenTrial) -> bool:
+        """Report whether it stands for its name in a trial, as it may in one that has not yet asked for that."""
+        return not self._split or trial.distributions.get(self.name, self._distribution) == self._distribution
+
     def encode(self, trial: FrozenTrial) -> Any:
         """Return lode's value in a trial, or None."""
+        if not self.serves(trial):
+            return None
         if self.name in trial.params:
             value = trial.params[self.name]
             internal = self._distribution.to_internal_repr(value) if self._choices else float(value)
