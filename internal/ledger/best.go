@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lode/lode/internal/pareto"
 	"github.com/lode/lode/internal/spec"
 )
 
@@ -25,7 +26,7 @@ type Progress struct {
 // bestSoFar sums up the first seen of a ledger's finished trials.
 type bestSoFar struct {
 	seen       int
-	front      []spec.Results
+	front      pareto.Archive
 	best       *float64
 	unimproved int
 	runs       workloadRuns
@@ -72,18 +73,18 @@ func (l *Ledger) Progress(s *spec.Spec) Progress {
 			b.rank(s.Outcomes[:len(rules.Objectives)], t.Results)
 		}
 	}
-	return Progress{Counts: l.counts, Used: -l.Left(s, 0), Done: int(math.Ceil(l.spent(s, false))), Front: len(b.front), Best: b.best, Unimproved: b.unimproved}
+	return Progress{Counts: l.counts, Used: -l.Left(s, 0), Done: int(math.Ceil(l.spent(s, false))), Front: b.front.Len(), Best: b.best, Unimproved: b.unimproved}
 }
 
 // rank puts a reading on the front, unless one there is as good.
 func (b *bestSoFar) rank(objectives []spec.Outcome, results spec.Results) {
-	covers := func(x, y spec.Results) bool {
-		return !slices.ContainsFunc(objectives, func(o spec.Outcome) bool { return Loss(o.Objective, x[o.Name]) > Loss(o.Objective, y[o.Name]) })
+	merits := make([]float64, len(objectives))
+	for j, o := range objectives {
+		merits[j] = -Loss(o.Objective, results[o.Name])
 	}
-	if slices.ContainsFunc(b.front, func(member spec.Results) bool { return covers(member, results) }) {
+	if !b.front.Add(merits) {
 		return
 	}
-	b.front = append(slices.DeleteFunc(b.front, func(member spec.Results) bool { return covers(results, member) }), results)
 	b.unimproved = 0
 	if first := objectives[0].Objective; b.best == nil || Loss(first, results[first.Name]) < Loss(first, *b.best) {
 		b.best = new(results[first.Name])

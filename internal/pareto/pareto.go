@@ -25,8 +25,9 @@ func Front(points [][]float64) (front []int) {
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return slices.Compare(points[j], points[i]) })
+	var archive Archive
 	for _, i := range order {
-		if !slices.ContainsFunc(front, func(j int) bool { return covers(points[j], points[i]) }) {
+		if archive.Add(points[i]) {
 			front = append(front, i)
 		}
 	}

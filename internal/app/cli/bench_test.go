@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 )
@@ -70,4 +72,30 @@ func BenchmarkTell(b *testing.B) {
 		b.ReportMetric(1e3*spent[size].Seconds()/float64(told), fmt.Sprintf("ms@%d", size))
 	}
 	b.ReportMetric(float64(spent[100_000])/float64(spent[1000]), "growth")
+}
+
+// BenchmarkTrialsOnFront reports the CPU time of "lode trials" when every row is on the front, over that with one objective.
+func BenchmarkTrialsOnFront(b *testing.B) {
+	for _, rows := range []int{10_000, 20_000} {
+		b.Run(strconv.Itoa(rows), func(b *testing.B) {
+			enterStudy(b)
+			table, rng := []byte("a,b,y,z\n"), rand.New(rand.NewPCG(1, 1))
+			for range rows {
+				a := rng.Float64()
+				table = fmt.Appendf(table, "%v,%v,%v,%v\n", a, rng.Float64(), a, 1-a)
+			}
+			check(b, os.WriteFile("results.csv", table, 0o644))
+			check(b, os.WriteFile("both.yaml", []byte(strings.Replace(planeStudy, "minimize: y", "minimize: [y, z]", 1)), 0o644))
+			spent := map[string]time.Duration{}
+			for b.Loop() {
+				for _, study := range []string{"study.yaml", "both.yaml"} {
+					command := exec.Command("lode", "trials", study, "results.csv")
+					check(b, command.Run())
+					spent[study] += command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+				}
+			}
+			b.ReportMetric(spent["both.yaml"].Seconds()/float64(b.N), "cpu-s")
+			b.ReportMetric(float64(spent["both.yaml"])/float64(spent["study.yaml"]), "ratio")
+		})
+	}
 }
