@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -98,13 +99,29 @@ func newRoot(out *console) *cobra.Command {
 	return root
 }
 
-// interruptible gives a command a context that the first signal ends. A second ends the process.
+// interruptible gives a command a context that the first signal ends. One that is then deep in a long step, such as
+// reading a large workbook, is left behind to end with the process: every write is atomic, so that loses nothing.
 func interruptible(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	const grace = 700 * time.Millisecond // to give back locks and tidy up
 	return func(command *cobra.Command, args []string) error {
-		return untilSignal(command.Context(), func(ctx context.Context) error { return run(ctx, args) })
+		return untilSignal(command.Context(), func(ctx context.Context) error {
+			done := make(chan error, 1)
+			go func() { done <- run(ctx, args) }()
+			select {
+			case err := <-done:
+				return err
+			case <-ctx.Done():
+			}
+			select {
+			case <-done:
+			case <-time.After(grace):
+			}
+			return ctx.Err()
+		})
 	}
 }
 
+// untilSignal runs with a context that the first signal ends. A second ends the process.
 func untilSignal(ctx context.Context, run func(context.Context) error) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()

@@ -59,7 +59,9 @@ Beyond loopback, $LODE_TOKEN must hold a token that clients then send.`,
 	flags.StringArrayVar(&s.hosts, "allow-host", nil, "a `name` by which clients reach the server; may be repeated")
 	flags.StringVar(&s.certificate, "tls-cert", "", "serve HTTPS with the certificate in this PEM `file`")
 	flags.StringVar(&s.key, "tls-key", "", "the PEM `file` of the certificate's private key")
-	command.RunE = interruptible(s.run)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		return untilSignal(command.Context(), func(ctx context.Context) error { return s.run(ctx, args) })
+	}
 	return command
 }
 
