@@ -20,7 +20,7 @@ type Fit struct {
 	Results int `json:"results"`
 	Modeled int `json:"modeled"`
 	// Warp is "none", "log-gap" for the logarithm of the gap to the best result, "log" for that of the
-	// lead on the worst, "logit" for both, or "tamed" if only wild results were drawn in.
+	// lead on the worst, "logit" for both, "tamed" if only wild results were drawn in, or "probit" for pass or fail.
 	Warp string `json:"warp"`
 	// Skill is that of the first of the Checks, which judge the model of each result.
 	Skill  *float64   `json:"skill,omitempty"`

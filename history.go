@@ -1,12 +1,14 @@
 package lode
 
 import (
+	"maps"
 	"math"
 	"slices"
 
 	"github.com/lode/lode/internal/ledger"
 	"github.com/lode/lode/internal/propose"
 	"github.com/lode/lode/internal/prune"
+	"github.com/lode/lode/internal/spec"
 )
 
 // currentProposer returns the proposer for the trials as they stand.
@@ -45,7 +47,8 @@ func (o *Optimizer) currentProposer() *propose.Proposer {
 			history.Failed = append(history.Failed, x)
 		}
 	}
-	for _, outcome := range o.spec.Outcomes {
+	problem.Others, o.bounds = slices.Clone(problem.Others), map[string]spec.Bounds{}
+	for i, outcome := range o.spec.Outcomes {
 		readings := propose.Readings{Y: column(results, outcome.Name, outcome.Sign()), Noise: column(results, outcome.NoiseName(), 1)}
 		if !slices.ContainsFunc(readings.Noise, isFinite) {
 			readings.Noise = nil
@@ -55,9 +58,16 @@ func (o *Optimizer) currentProposer() *propose.Proposer {
 				readings.Doubt = append(readings.Doubt, doubt[outcome.Name])
 			}
 		}
+		engine := &problem.Outcome
+		if i > 0 {
+			engine = &problem.Others[i-1]
+		}
+		o.allowForKind(outcome, results, &readings, engine)
 		history.Readings = append(history.Readings, readings)
 	}
+	maps.Copy(o.bounds, o.spec.Options.Bounds)
 	first := history.Readings[0]
+	history.Complete.Censored = first.Censored
 	history.Complete.Y, history.Complete.Noise, history.Complete.Doubt = first.Y, first.Noise, first.Doubt
 	if history.Readings = history.Readings[1:]; o.spec.Options.Cost != "" {
 		history.Costs = column(results, o.spec.Options.Cost, 1)

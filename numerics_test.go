@@ -109,7 +109,7 @@ func TestIntervalsHoldTheTruth(t *testing.T) {
 
 func TestThousandsOfResultsGetALocalModel(t *testing.T) {
 	optimizer := optimizerWith(t, plane(), lode.Options{}, randomTrials(t, plane(), 2500, bowl)...)
-	if fit := must(optimizer.Fit(t.Context()))(t); fit.Method != "local" || fit.Results != 2500 || fit.Modeled > 1000 {
+	if fit := must(optimizer.Fit(t.Context()))(t); fit.Method != "local" || fit.Results != 2500 || fit.Modeled != 1280 {
 		t.Errorf("the model is %s, with %d of %d results", fit.Method, fit.Modeled, fit.Results)
 	}
 	least := math.Inf(1)

@@ -38,6 +38,8 @@ type Optimizer struct {
 	today spec.Today
 	// modeled holds the ledger's position of each trial among the proposer's results.
 	modeled []int
+	// bounds holds what the results can be: as the options state, or else as the proposer's readings imply.
+	bounds map[string]spec.Bounds
 	// pruner is nil until it is needed, and after a trial has finished.
 	pruner *prune.Pruner
 	// fidelities goes with the proposer, if the study has a fidelity.

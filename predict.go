@@ -156,7 +156,7 @@ func (o *Optimizer) predicted(p propose.Prediction, params Params) map[string]Es
 			estimates[outcome.Name] = outcome.Estimate(*p.Estimates[i])
 		}
 	}
-	for name, bounds := range o.spec.Options.Bounds {
+	for name, bounds := range o.bounds {
 		if estimate, modeled := estimates[name]; modeled {
 			estimates[name] = bounds.Confine(estimate)
 		}

@@ -3,7 +3,6 @@ package gp
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/lode/lode/internal/normal"
 )
@@ -22,10 +21,8 @@ const (
 //	P(success | f) = (1 - ε) Φ(f/edgeWidth)
 //
 // The rate ε of failures that strike anywhere is learned, so those mark no region. The posterior's noise is
-// edgeWidth². Each round takes one step of expectation propagation,
-// one of expectation maximisation for ε, and one uphill for the length scales.
+// edgeWidth².
 func Classify(ctx context.Context, x [][]float64, succeeded, categorical []bool) (*Posterior, error) {
-	const rounds, lastRounds = 40, 8 // damped steps converge in about ten; in the last, the length scales stand still
 	t := newTask(Data{X: x, Y: make([]float64, len(x)), Categorical: categorical}, Config{})
 	e := t.evidence(form{Family: Matern52.Family()})
 	e.priors[0], e.priors[e.noiseAt] = pinned(0), pinned(math.Log(edgeWidth))
@@ -36,21 +33,8 @@ func Classify(ctx context.Context, x [][]float64, succeeded, categorical []bool)
 		}
 		theta[j] = e.priors[j].centre
 	}
-	e.known = slices.Repeat([]float64{vague}, len(x))
-	clear(e.z)
-	gradient, steps := make([]float64, len(theta)), make([]float64, len(theta))
-	outcomes := &probit{succeeded: succeeded, accidents: firstAccidents, exposed: 1}
-	for round := 0; round < rounds && ctx.Err() == nil; round++ {
-		if math.IsInf(e.logDensity(theta, gradient), -1) {
-			return nil, ErrSingular
-		}
-		e.propagate(outcomes)
-		for j, slope := range gradient {
-			if round > 2 && round < rounds-lastRounds {
-				steps[j] = resilientStep(steps[j], slope)
-				theta[j] = e.priors[j].clamp(theta[j] + steps[j])
-			}
-		}
+	if !e.infer(ctx, &probit{succeeded: succeeded, width: edgeWidth, accidents: firstAccidents, exposed: 1}, theta, learningRounds) {
+		return nil, ErrSingular
 	}
 	if post := e.posterior(theta); post != nil {
 		return post, ctx.Err()
@@ -74,15 +58,20 @@ func resilientStep(last, slope float64) float64 {
 // probit is the likelihood of successes and failures.
 type probit struct {
 	succeeded []bool
-	// accidents is ε. struck counts the failures put down to it, and exposed the trials that it could have struck.
+	// width is the rise of the function that takes the chance from a half to Φ(1).
+	width float64
+	// accidents is ε, which stays 0 if it starts so. struck counts the failures put down to it, and exposed the trials that it could have struck.
 	accidents, struck, exposed float64
 }
 
 func (p *probit) tilt(i int, mean, variance float64) (slope, curvature float64) {
-	spread := math.Sqrt(variance + edgeWidth*edgeWidth)
+	spread := math.Sqrt(variance + p.width*p.width)
 	z := mean / spread
 	_, slope, _ = normal.LogCDF(z)
-	if p.exposed++; !p.succeeded[i] {
+	if p.exposed++; !p.succeeded[i] && p.accidents == 0 {
+		_, slope, _ = normal.LogCDF(-z)
+		slope = -slope
+	} else if !p.succeeded[i] {
 		accident := p.accidents * normal.CDF(z)
 		chance := accident + normal.CDF(-z)
 		slope = -(1 - p.accidents) * normal.PDF(z) / chance
@@ -92,5 +81,7 @@ func (p *probit) tilt(i int, mean, variance float64) (slope, curvature float64) 
 }
 
 func (p *probit) learn() {
-	p.accidents, p.struck, p.exposed = (p.struck+leastAccidents)/p.exposed, 0, 1
+	if p.accidents > 0 {
+		p.accidents, p.struck, p.exposed = (p.struck+leastAccidents)/p.exposed, 0, 1
+	}
 }

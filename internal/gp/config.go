@@ -10,13 +10,15 @@ type Data struct {
 	Noise []float64
 	// Doubt is nil, or holds a further noise variance for each, as a share of the results' variance: above 0
 	// for one that is an estimate. It has no unit, so unlike Noise it leaves the warp free.
-	Doubt       []float64
+	Doubt []float64
+	// Censored is nil, or holds 1 for each result that is only known to be at least its Y, -1 for at most, and otherwise 0.
+	Censored    []float64
 	Categorical []bool
 }
 
 // Pick returns the observations with the given indexes.
 func (d Data) Pick(indexes []int) Data {
-	return Data{pick(d.X, indexes), pick(d.Y, indexes), pick(d.Noise, indexes), pick(d.Doubt, indexes), d.Categorical}
+	return Data{pick(d.X, indexes), pick(d.Y, indexes), pick(d.Noise, indexes), pick(d.Doubt, indexes), pick(d.Censored, indexes), d.Categorical}
 }
 
 func pick[T int | float64 | []float64](items []T, indexes []int) (picked []T) {
@@ -27,6 +29,14 @@ func pick[T int | float64 | []float64](items []T, indexes []int) (picked []T) {
 		picked = append(picked, items[i])
 	}
 	return picked
+}
+
+// Side returns what Censored holds for observation i, or 0.
+func (d Data) Side(i int) float64 {
+	if d.Censored == nil {
+		return 0
+	}
+	return d.Censored[i]
 }
 
 // upTo returns the indexes below count.
@@ -69,10 +79,15 @@ type Config struct {
 	Rough bool
 	// Robust looks for [Troubles], unless the results are exact or the model is the user's own. The Data are in the order of time.
 	Robust bool
+	// Binary, unless nil, says that each result is this value or one more. The model is then of the chance of the higher.
+	Binary *float64
 	// VaryingNoise learns noise that depends on the point.
 	VaryingNoise bool
 	// Sample marginalises the hyperparameters. Modulated does too, with a [Latent] kernel.
 	Sample, Modulated bool
+
+	// warp, unless nil, has been chosen already.
+	warp *Warp
 }
 
 // Exact reports whether the results are declared to have no noise.

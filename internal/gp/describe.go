@@ -1,6 +1,8 @@
 package gp
 
 import (
+	"math"
+
 	"github.com/lode/lode/internal/linalg"
 )
 
@@ -25,10 +27,22 @@ func (m *Model) LeftOut() []Marginal {
 	return mixed
 }
 
+// Misses returns by how many deviations the others miss each reading: αᵢ/√Pᵢᵢ.
+func (p *Posterior) Misses() []float64 {
+	inverse, misses := p.L.Clone(), make([]float64, len(p.Y))
+	linalg.Inverse(inverse)
+	for i, alpha := range p.Alpha {
+		misses[i] = alpha / math.Sqrt(inverse.At(i, i))
+	}
+	return misses
+}
+
 // Name says which of its two logarithms bend the warp much: by a slope that doubles over the results.
 func (w *Warp) Name() string {
 	low, high := w.High > 0 && w.Low < 1, w.High > 0 && w.High < 1
 	switch {
+	case w.probit:
+		return "probit"
 	case w.Linear():
 		return "none"
 	case w.High == 0:

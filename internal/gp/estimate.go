@@ -2,6 +2,7 @@ package gp
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mathext"
 )
@@ -33,6 +34,33 @@ func (m *Model) At(x []float64) (mixed Marginal) {
 	}
 	for i, at := range marginals {
 		mixed.Variance += m.Members[i].Weight * (at.Variance + (at.Mean-mixed.Mean)*(at.Mean-mixed.Mean))
+	}
+	return mixed
+}
+
+// AtEach is [Model.At] for each of the points. Of many points it is many times faster.
+func (m *Model) AtEach(points [][]float64) []Marginal {
+	const few, block = 4, 96 // points that do not pay for a block; how many share one pass over a Cholesky factor
+	mixed := make([]Marginal, len(points))
+	if len(points) <= few {
+		for j, x := range points {
+			mixed[j] = m.At(x)
+		}
+		return mixed
+	}
+	weight := 0.0
+	for _, member := range m.Members {
+		probe, left := member.Probe(CrossCovariances{}), mixed
+		weight += member.Weight
+		for part := range slices.Chunk(points, block) {
+			probe.Block(part, func(j int, at *Marginal) { // by West's running mean and sum of squares
+				gap := at.Mean - left[j].Mean
+				left[j].Mean += member.Weight / weight * gap
+				left[j].Variance += member.Weight * (at.Variance + gap*(at.Mean-left[j].Mean))
+				left[j].Noise += member.Weight * at.Noise
+			})
+			left = left[len(part):]
+		}
 	}
 	return mixed
 }
@@ -75,6 +103,9 @@ func (m *Model) EstimateOf(at Marginal) Estimate { return m.Warp.estimate(at, m.
 func (w *Warp) Estimate(at Marginal) Estimate { return w.estimate(at, z95) }
 
 func (w *Warp) estimate(at Marginal, reach float64) Estimate {
+	if w.probit {
+		return w.probability(at, reach)
+	}
 	sd, measured := math.Sqrt(at.Variance), math.Sqrt(at.Variance+at.Noise)
 	return Estimate{
 		Mean: w.Invert(at.Mean), SD: w.HalfWidth(at.Mean, sd), NoiseSD: w.HalfWidth(at.Mean, math.Sqrt(at.Noise)),

@@ -49,6 +49,18 @@ func likelierFirst(a, b fit) int { return cmp.Compare(b.logDensity, a.logDensity
 // Fit finds the hyperparameters, and conditions on the data.
 // The result depends on the arguments alone, and not on the number of cores.
 func Fit(ctx context.Context, data Data, config Config, cores int) (*Model, error) {
+	switch {
+	case config.Binary != nil:
+		return fitBinary(ctx, data, config)
+	case slices.ContainsFunc(data.Censored, func(side float64) bool { return side != 0 }):
+		return fitCensored(ctx, data, config, cores)
+	default:
+		return fitNormal(ctx, data, config, cores)
+	}
+}
+
+// fitNormal is [Fit] for readings with normal noise.
+func fitNormal(ctx context.Context, data Data, config Config, cores int) (*Model, error) {
 	plain, fits := newTask(data, config).explore(ctx, cores)
 	t := plain
 	if best := fits[0]; best.warped {

@@ -1,5 +1,11 @@
 package gp
 
+import (
+	"context"
+	"math"
+	"slices"
+)
+
 // likelihood is how outcomes that are not normal readings depend on the function.
 // Expectation propagation (Minka 2001) stands a site in for each: a reading with normal noise.
 type likelihood interface {
@@ -12,6 +18,31 @@ type likelihood interface {
 
 // vague is the noise variance of a site that says nothing.
 const vague = 1e4
+
+// learningRounds is how many steps the hyperparameters take beside the sites.
+const learningRounds = 32
+
+// infer finds the sites, and reports false if A is singular. Each round takes one step of expectation
+// propagation and, in so many rounds at first, one uphill for θ.
+func (e *evidence) infer(ctx context.Context, l likelihood, theta []float64, learning int) bool {
+	const settling = 8 // damped steps converge in about that many, while θ stands still
+	e.known = slices.Repeat([]float64{vague}, len(e.z))
+	clear(e.z)
+	gradient, steps := make([]float64, len(theta)), make([]float64, len(theta))
+	for round := 0; round < learning+settling && ctx.Err() == nil; round++ {
+		if math.IsInf(e.logDensity(theta, gradient), -1) {
+			return false
+		}
+		e.propagate(l)
+		for j, slope := range gradient {
+			if round > 2 && round < learning {
+				steps[j] = resilientStep(steps[j], slope)
+				theta[j] = e.priors[j].clamp(theta[j] + steps[j])
+			}
+		}
+	}
+	return true
+}
 
 // propagate moves each site part of the way to the one that gives the belief the mean
 // and variance that its outcome would. It follows a call of logDensity with a gradient.

@@ -2,7 +2,6 @@ package gp
 
 import (
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/lode/lode/internal/encode"
@@ -41,6 +40,10 @@ type Posterior struct {
 	Alpha []float64
 	// Jitter is what had to be added to the noise, as a share of the prior variance, beyond the least.
 	Jitter float64
+
+	// whitened is L⁻¹(y - m), and spare is nil unless L is the top of a larger matrix.
+	whitened []float64
+	spare    *spareRows
 }
 
 // Condition returns the posterior given y, measured at x with the given noise variances.
@@ -71,11 +74,13 @@ func (p Prior) Condition(x Points, y, noise []float64) (*Posterior, error) {
 func jitterOf(variance, share float64) float64 { return share * max(variance, 1e-6) }
 
 func (p *Posterior) solveAlpha() {
-	p.Alpha = make([]float64, len(p.Y))
+	p.whitened = make([]float64, len(p.Y))
 	for i, x := range p.X.List {
-		p.Alpha[i] = p.Y[i] - p.Mean.At(x)
+		p.whitened[i] = p.Y[i] - p.Mean.At(x)
 	}
-	p.Solve(p.Alpha)
+	linalg.SolveLowerVec(p.L, p.whitened)
+	p.Alpha = slices.Clone(p.whitened)
+	linalg.SolveLowerTVec(p.L, p.Alpha)
 }
 
 // Solve replaces v with A⁻¹v.
@@ -89,37 +94,6 @@ func (p *Posterior) Fitted(i int) float64 { return p.Y[i] - p.N[i]*p.Alpha[i] }
 
 // Point returns the search point of observation i.
 func (p *Posterior) Point(i int) []float64 { return encode.Point(p.Encoder, p.X.List[i]) }
-
-// ExtendBy returns the posterior after observing the points in turn. Measure gives the value and the noise
-// variance of the i-th observation of all, from the belief at its point given those before it.
-func (p *Posterior) ExtendBy(points [][]float64, measure func(i int, at Marginal) (y, noise float64)) *Posterior {
-	if len(points) == 0 {
-		return p
-	}
-	points = encode.All(p.Encoder, points)
-	all := NewPoints(slices.Concat(p.X.List, points))
-	l := linalg.NewMatrix(len(all.List), len(all.List))
-	for i := range p.Y {
-		copy(l.Row(i), p.L.Row(i)[:i+1])
-	}
-	next, scratch := *p, new(Scratch)
-	next.Y, next.N = slices.Clip(p.Y), slices.Clip(p.N)
-	for _, x := range points {
-		n := len(next.Y)
-		row, prior := l.Row(n)[:n], p.Kernel.Variance(x)
-		p.Kernel.Row(row, x, &next.X, scratch)
-		at := Marginal{Mean: p.Mean.At(x) + linalg.Dot(row, next.Alpha), Noise: p.Noise.At(x)}
-		linalg.SolveLowerVec(next.L, row)
-		at.Variance = max(prior-linalg.Dot(row, row), 0)
-		y, noise := measure(n, at)
-		noise += jitterOf(prior, leastJitter+p.Jitter)
-		l.Set(n, n, math.Sqrt(at.Variance+noise))
-		next.L, next.X = l.View(0, 0, n+1, n+1), Points{List: all.List[:n+1], Columns: all.earlier(n + 1), Latent: p.X.Latent}
-		next.Y, next.N = append(next.Y, y), append(next.N, noise)
-		next.solveAlpha()
-	}
-	return &next
-}
 
 // WithNoise returns the same posterior with another noise for new measurements.
 func (p *Posterior) WithNoise(noise Field) *Posterior {

@@ -28,7 +28,7 @@ func (m *Model) Predictive() *Model {
 // cautious reports whether the predictive model is another than this one.
 func (m *Model) cautious() bool {
 	t := m.task
-	return t.small() == t && !t.config.Modulated && !t.cautious &&
+	return t.small() == t && !t.config.Modulated && !m.Warp.probit && !t.cautious &&
 		slices.ContainsFunc(t.evidence(form{Family: t.config.Families[0]}).priors, thetaPrior.free)
 }
 

@@ -38,7 +38,9 @@ func newTask(data Data, config Config) *task {
 		t.recipe = t.recipe.narrowed()
 	}
 	t.categorical = append(slices.Clip(data.Categorical), make([]bool, t.x.Columns.Rows-len(data.Categorical))...)
-	if config.Warp && !config.InOwnUnits() && data.Noise == nil {
+	if config.warp != nil {
+		t.warp = *config.warp
+	} else if config.Warp && !config.InOwnUnits() && data.Noise == nil {
 		mostWild := 0.5
 		if config.BoundedWarp { // a search along a front puts many results all but exactly at one objective's best
 			mostWild = 0.2

@@ -54,13 +54,16 @@ func (m *Model) validate(cores int) Validation {
 	}
 	var z, misses []float64
 	for i, y := range m.task.all.Y {
-		if !slices.Contains(m.Outliers, i) {
+		switch {
+		case m.Warp.probit: // Brier's score
+			z, misses = append(z, y), append(misses, y-v.HeldOut[i].Mean)
+		case !slices.Contains(m.Outliers, i) && m.task.all.Side(i) == 0: // A site is the model's own guess.
 			z, misses = append(z, p.Warp.Apply(y)+p.lag(i)), append(misses, p.Warp.Apply(y)-p.Warp.Apply(v.HeldOut[i].Mean))
 		}
 	}
 	n := float64(len(z))
 	_, deviation := moments(z)
-	if v.Count, v.Skill = len(z), 1-linalg.Dot(misses, misses)/n/(deviation*deviation); deviation == 0 {
+	if v.Count, v.Skill = len(z), 1-linalg.Dot(misses, misses)/n/(deviation*deviation); !(deviation > 0) {
 		v.Skill = math.NaN()
 	}
 	return v

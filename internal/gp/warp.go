@@ -3,6 +3,8 @@ package gp
 import (
 	"math"
 	"slices"
+
+	"github.com/lode/lode/internal/normal"
 )
 
 // Warp is an increasing, invertible map from results to the standardised units of the model.
@@ -20,21 +22,29 @@ type Warp struct {
 	// results and winsorized are the corners of the broken line from a result to t.
 	results, winsorized []float64
 	centre, spread      float64
+	// probit makes it Φ⁻¹ of the way from the first of the results to the second: see [Warp.Binary].
+	probit bool
 }
 
 // Linear reports whether the warp only shifts and scales.
-func (w *Warp) Linear() bool { return w.High == 0 && len(w.results) == 2 }
+func (w *Warp) Linear() bool { return w.High == 0 && len(w.results) == 2 && !w.probit }
 
 // Unit returns what one standardised unit is in the results' units, under a linear warp.
 func (w *Warp) Unit() float64 { return w.spread * (w.results[1] - w.results[0]) }
 
 // Apply returns a result in standardised units.
 func (w *Warp) Apply(y float64) float64 {
+	if w.probit {
+		return probitOf(y - w.results[0])
+	}
 	return (w.logit(brokenLine(w.results, w.winsorized, y)) - w.centre) / w.spread
 }
 
 // Invert returns the result that z stands for.
 func (w *Warp) Invert(z float64) float64 {
+	if w.probit {
+		return w.results[0] + normal.CDF(z)
+	}
 	y := brokenLine(w.winsorized, w.results, w.unlogit(z*w.spread+w.centre))
 	return min(max(y, -math.MaxFloat64), math.MaxFloat64)
 }

@@ -39,9 +39,12 @@ const surprise = 8
 // the best, and their means. Since |C(Xᵢ,x)/s| ≤ σᵢ ≤ √Nᵢ, each of the others would need a
 // surprise of over 8 deviations, which changes no expectation beyond rounding.
 func (b Belief) contenders() (indexes []int, means []float64) {
-	best, leader := b.bestMean()
+	floor := math.Inf(-1)
 	for _, i := range b.Visited {
-		if best-b.Fitted(i) <= surprise*(math.Sqrt(b.N[i])+math.Sqrt(b.N[leader])) {
+		floor = max(floor, b.Fitted(i)-surprise*math.Sqrt(b.N[i]))
+	}
+	for _, i := range b.Visited {
+		if b.Fitted(i)+surprise*math.Sqrt(b.N[i]) >= floor {
 			indexes, means = append(indexes, i), append(means, b.Fitted(i))
 		}
 	}

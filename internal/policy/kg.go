@@ -39,7 +39,7 @@ const screeningLines = 128
 // KG is the knowledge gradient, E max μ' - max μ over the whole domain. It is
 // exact on a list of up to 10,000 points, and takes the most promising of a longer one.
 func KG() Policy {
-	return Policy{Name: "kg", Kind: LogGain, Serves: Cost, Maximize: search.TwoStage, Build: func(ctx context.Context, b Belief) (search.Score, error) {
+	return Policy{Name: "kg", Screens: true, Kind: LogGain, Serves: Cost, Maximize: search.TwoStage, Build: func(ctx context.Context, b Belief) (search.Score, error) {
 		if b.Domain.Listed == nil {
 			return b.continuousKG(ctx), nil
 		}

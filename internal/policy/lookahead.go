@@ -19,7 +19,7 @@ import (
 // over the nodes z of a Gauss–Hermite rule. As each u is a maximum, the gradient holds it still.
 func Lookahead() Policy {
 	const mostListed, hills = 256, 64 // each second step costs an EI at every node, for every first step
-	return Policy{Name: "lookahead", Kind: LogGain, Serves: Cost, Maximize: search.TwoStage, Build: func(ctx context.Context, b Belief) (search.Score, error) {
+	return Policy{Name: "lookahead", Screens: true, Kind: LogGain, Serves: Cost, Maximize: search.TwoStage, Build: func(ctx context.Context, b Belief) (search.Score, error) {
 		l := newLookahead(b)
 		ranked := rank(b.exactEI()(), shortlist(b.Posterior, b.Domain, 2*mostListed, b.Rand))
 		if b.Domain.Listed != nil {

@@ -14,6 +14,8 @@ import (
 // Belief is one posterior, with what a policy needs to know of the search.
 type Belief struct {
 	*gp.Posterior
+	// Unfantasized is that posterior before it observed any failed or pending point.
+	Unfantasized *gp.Posterior
 	// Visited indexes the observations that could be recommended, pending ones included. It is not empty.
 	Visited []int
 	// Warp leads from results to the posterior's units.
@@ -43,6 +45,7 @@ type Rule int
 // The rules.
 const (
 	ScoreRule     Rule = iota // maximise the score that Build gives
+	ExploreRule               // the same, with no regard to where the results are good
 	DrawRule                  // maximise one of Draws for each point
 	LipschitzRule             // sample where a bound on the slope leaves room
 	RandomRule
@@ -73,6 +76,8 @@ type Policy struct {
 	Serves Service
 	// Restarts says that the policy is content with a polished basin, and so needs sending elsewhere. Its score is a LogGain.
 	Restarts bool
+	// Screens says that its score of a block of points is only an estimate.
+	Screens bool
 	// Takes names the options that it reads, as the study file does.
 	Takes []string
 	Build func(ctx context.Context, belief Belief) (search.Score, error)

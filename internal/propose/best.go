@@ -8,6 +8,7 @@ import (
 
 	"github.com/lode/lode/internal/gp"
 	"github.com/lode/lode/internal/policy"
+	"github.com/lode/lode/internal/space"
 )
 
 // Why there may be no recommendation.
@@ -41,9 +42,19 @@ func (p *Proposer) Front(ctx context.Context) (front []Choice, err error) {
 		best, err := p.Best(ctx)
 		return []Choice{best}, err
 	}
+	var members []int
+	seen, best := map[string]bool{}, p.bestReadings(b)
 	for _, i := range b.front() {
-		if !slices.ContainsFunc(front, func(c Choice) bool { return slices.Equal(c.X, b.points[i]) }) {
-			front = append(front, p.choice(b, i))
+		if key := space.Key(b.points[i]); !seen[key] {
+			seen[key], members = true, append(members, best[key])
+		}
+	}
+	for part := range slices.Chunk(members, predictedAtOnce) {
+		for g, prediction := range b.predictEach(pick(b.points, part), nil) {
+			front = append(front, b.choice(part[g], prediction))
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
 	}
 	return front, nil
@@ -58,11 +69,19 @@ func (p *Proposer) Best(ctx context.Context) (Choice, error) {
 	if err != nil {
 		return Choice{}, err
 	}
-	return p.refine(ctx, b, p.choice(b, p.leader(b)))
+	i := p.bestReadings(b)[space.Key(b.points[p.leader(b)])]
+	choice := b.choice(i, b.predict(b.points[i], math.NaN()))
+	if choice.Index >= 0 && len(b.merits[0]) == 1 && p.Target == nil {
+		b.allowForSelection(i, choice.Estimates[0], p.Cores)
+	}
+	return p.refine(ctx, b, choice)
 }
 
 func (p *Proposer) recommending(ctx context.Context) (*surrogate, error) {
 	b, err := p.fitted(ctx)
+	if err == nil && len(b.merits[0]) > 1 && len(b.held) < len(p.Complete.Y) {
+		b, err = p.widened(ctx, b)
+	}
 	switch {
 	case err != nil:
 		return nil, err
@@ -99,22 +118,25 @@ func (p *Proposer) leader(b *surrogate) int {
 	}
 }
 
-// choice returns the i-th observation, or of the replicates at its point the one with the best reading.
-func (p *Proposer) choice(b *surrogate, i int) Choice {
-	if i >= len(b.held) {
-		return Choice{Index: -1, X: b.points[i], Prediction: b.predict(b.points[i], math.NaN())}
-	}
-	for _, other := range b.contenders {
-		if slices.Equal(b.points[other], b.points[i]) && p.merit(p.Complete.Y[b.held[other]]) > p.merit(p.Complete.Y[b.held[i]]) {
-			i = other
+// bestReadings returns, by the key of each contender's point, the one of the replicates there that has the best reading.
+func (p *Proposer) bestReadings(b *surrogate) map[string]int {
+	best := make(map[string]int, len(b.contenders))
+	for _, i := range b.contenders {
+		key := space.Key(b.points[i])
+		if other, seen := best[key]; !seen || max(i, other) < len(b.held) && p.merit(p.Complete.Y[b.held[i]]) > p.merit(p.Complete.Y[b.held[other]]) {
+			best[key] = i
 		}
 	}
-	prediction := b.predict(b.points[i], math.NaN())
+	return best
+}
+
+// choice returns the i-th of the points, with the prediction there.
+func (b *surrogate) choice(i int, prediction Prediction) Choice {
+	if i >= len(b.held) {
+		return Choice{Index: -1, X: b.points[i], Prediction: prediction}
+	}
 	if !math.IsNaN(prediction.Feasible) {
 		prediction.Feasible = b.chances[i]
-	}
-	if len(b.merits[0]) == 1 && p.Target == nil {
-		b.allowForSelection(i, prediction.Estimates[0], p.Cores)
 	}
 	return Choice{Index: b.held[i], X: b.points[i], Prediction: prediction}
 }

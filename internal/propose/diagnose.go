@@ -77,7 +77,7 @@ type Bound struct {
 // PressedBounds returns those that the best trial lies on, and beyond which the only objective is all but sure to go on improving.
 func (p *Proposer) PressedBounds(ctx context.Context) (bounds []Bound, err error) {
 	const atBound, step, sure = 0.01, 0.1, 1.645 // shares of the range; deviations, for a chance of 95%
-	if p.Workloads != nil || p.Pool != nil {
+	if p.Workloads != nil || p.Pool != nil || p.exploring() {
 		return nil, nil
 	}
 	b, err := p.fitted(ctx)

@@ -14,21 +14,37 @@ import (
 // points and then at the first pending ones, which leaves nothing to learn there.
 type fantasy struct {
 	members []*gp.Posterior // of the first outcome
-	pending int
+	// pending counts the pending points that they have observed, and thinned the first ones, of which those are a sample.
+	pending, thinned int
 	// visited indexes the observations, real or fantasized, that could be recommended.
 	visited []int
 	// success scores the log chance that a trial will not fail. It is nil while none has.
 	success search.Score
 }
 
+// fantasized returns the pending points that the models are to observe: all of the largest batch. Of more, they
+// take an even sample of so many of the first, and then the rest. The search keeps clear of all.
+func (p *Proposer) fantasized() (points [][]float64, thinned int) {
+	const most, latest = 1024, 256 // the sample is taken anew after that many
+	if len(p.Pending) <= most {
+		return p.Pending, 0
+	}
+	thinned = len(p.Pending) / latest * latest
+	for g := range most - latest {
+		points = append(points, p.Pending[g*thinned/(most-latest)])
+	}
+	return append(points, p.Pending[thinned:]...), thinned
+}
+
 // fantasize brings the fantasy up to date with the pending points.
 func (p *Proposer) fantasize(ctx context.Context, b *surrogate) error {
-	if b.fantasy == nil {
+	pending, thinned := p.fantasized()
+	if b.fantasy == nil || b.thinned != thinned {
 		success, err := p.fitSuccess(ctx, b)
 		if err != nil {
 			return err
 		}
-		b.fantasy = &fantasy{visited: slices.Clone(b.contenders), success: success}
+		b.fantasy = &fantasy{visited: slices.Clone(b.contenders), success: success, thinned: thinned}
 		if len(b.visited) == 0 && !slices.ContainsFunc(b.outcomes, func(m modelled) bool { return m.Limits != nil && m.model != nil }) {
 			b.visited = upTo(len(b.points)) // no limit has been measured, so there is only the objective to go by
 		}
@@ -43,13 +59,13 @@ func (p *Proposer) fantasize(ctx context.Context, b *surrogate) error {
 		b.observeProjections()
 		b.observe(p.latelyFailed())
 	}
-	for g, x := range p.Pending[b.pending:] {
+	for g, x := range pending[b.pending:] {
 		if len(b.visited) > 0 && p.Region.Holds(x) && p.inContext(x) && b.probablyFeasible(x) {
 			b.visited = append(b.visited, len(b.members[0].Y)+g)
 		}
 	}
-	b.observe(p.Pending[b.pending:])
-	b.pending = len(p.Pending)
+	b.observe(pending[b.pending:])
+	b.pending = len(pending)
 	return nil
 }
 

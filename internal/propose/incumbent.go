@@ -41,6 +41,9 @@ func (p *Proposer) rank(b *surrogate) {
 	for o := range b.outcomes {
 		b.judge(&b.outcomes[o])
 	}
+	for o := range b.outcomes {
+		b.outcomes[o].weigh(b.chances, b.points, b.outcomes[o].readings)
+	}
 	order := p.recommendables(b)
 	if len(order) == 0 {
 		order = upTo(len(b.points))
@@ -73,15 +76,26 @@ func (b *surrogate) judge(m *modelled) {
 			b.merits[i] = append(b.merits[i], m.merit(value))
 		}
 	}
-	exact := m.model != nil && m.exact()
-	for i, x := range b.points {
-		switch reading := m.readings[i]; {
-		case m.Limits == nil:
-		case !m.allows(reading):
+	for i, reading := range m.readings {
+		if !m.allows(reading) {
 			b.chances[i] = 0
-		case !exact || math.IsNaN(reading):
-			b.chances[i] *= m.chanceAt(x)
 		}
+	}
+}
+
+// weigh multiplies each chance by that of keeping to this outcome's limits, where no exact reading has settled it.
+func (m *modelled) weigh(chances []float64, points [][]float64, readings []float64) {
+	if m.Limits == nil {
+		return
+	}
+	if m.model == nil {
+		clear(chances)
+		return
+	}
+	exact := m.exact()
+	open := slices.DeleteFunc(upTo(len(points)), func(i int) bool { return chances[i] == 0 || exact && !math.IsNaN(readings[i]) })
+	for g, at := range m.model.AtEach(pick(points, open)) {
+		chances[open[g]] *= m.chanceBy(m.model, at)
 	}
 }
 

@@ -12,8 +12,8 @@ import (
 	"github.com/lode/lode/internal/pareto"
 )
 
-// An exact model costs O(n³). Past mostExact results, a local one holds localSize of them.
-// The first is where a suggestion nears a second, and the second costs a sixteenth of that.
+// An exact model costs O(n³), and at mostExact results a suggestion nears a second. Past that the model is local. It holds
+// fewer results the more there are, so that the time falls with no step, down to localSize, which costs a sixteenth.
 const mostExact, localSize = 2000, 800
 
 // relevant returns the indexes of the complete trials that the model is to hold.
@@ -22,18 +22,45 @@ const mostExact, localSize = 2000, 800
 // knows the rival peaks; the latest, so that it does not forget where it has just explored; and some
 // at random, for the lie of the land. A rough model says which point is best and what is near.
 func (p *Proposer) relevant(ctx context.Context) []int {
-	n, most, size := len(p.Complete.Y), mostExact, localSize
+	n := len(p.Complete.Y)
 	if p.Model.Modulated {
-		most, size = gp.MostModulated, gp.MostModulated
+		return p.mostRelevant(ctx, gp.MostModulated)
 	}
-	if n <= most {
+	return p.mostRelevant(ctx, max(int(mostExact*math.Pow(mostExact/float64(max(n, mostExact)), 2)), localSize))
+}
+
+// relevantToLimits returns the positions, among the held trials, of those for the model of a result that only has
+// limits. Each such model costs the search the square of its size, and together they get the square root of their number.
+func (p *Proposer) relevantToLimits(ctx context.Context, held []int) (positions []int) {
+	count := 0.0
+	for _, other := range p.Others {
+		if !other.Objective {
+			count++
+		}
+	}
+	size := max(int(float64(len(held))/math.Pow(max(count, 1), 0.25)), localSize)
+	if size >= len(held) {
+		return upTo(len(held))
+	}
+	for _, i := range p.mostRelevant(ctx, size) {
+		if g, isHeld := slices.BinarySearch(held, i); isHeld {
+			positions = append(positions, g)
+		}
+	}
+	return positions
+}
+
+func (p *Proposer) mostRelevant(ctx context.Context, size int) []int {
+	n := len(p.Complete.Y)
+	if n <= size {
 		return upTo(n)
 	}
 	rng := p.stream(forModel, n)
-	best, random := least(size/6, n, p.shortfall), rng.Perm(n)[:size/6]
+	part := min(size, localSize) / 6
+	best, random := least(part, n, p.shortfall), rng.Perm(n)[:part]
 	centre, lengths := p.survey(ctx, union(size, best, random))
 	nearest := least(size, n, func(i int) float64 { return p.Space.ScaledSquare(centre, p.Complete.X[i], lengths) })
-	best = p.beyondLuck(ctx, best, union(size, nearest[:size/8], random))
+	best = p.beyondLuck(ctx, best, union(size, nearest[:part*3/4], random))
 	return union(size, best, p.readFront(size/3, rng), random, upTo(n)[n-size/8:], nearest)
 }
 

@@ -27,11 +27,12 @@ func (p *Proposer) byScore(ctx context.Context) (Suggestion, error) {
 	}
 	task := search.Task{Domain: b.domain, Score: s.score, Cores: p.Cores, Rand: p.stream(forSearch, p.Count)}
 	task.Candidates, task.Climbs = effort(len(b.members[0].Y))
+	task = task.Scaled(batchShare(len(b.points), b.pending))
 	gap := p.batchGap()
 	task.Allowed = func(x []float64) bool { return p.allowed(x) && p.Space.Clearance(x, p.Pending) >= gap }
 	found := s.Search(ctx, task)
 	if found.X == nil && len(p.Pending) > 0 {
-		task.Allowed = p.allowed
+		task.Allowed, task.Listed = p.allowed, b.domain.Listed
 		found = s.Search(ctx, task)
 	}
 	switch {
@@ -83,6 +84,13 @@ func effort(observations int) (candidates, climbs int) {
 		return 1152, 6
 	}
 	return 768, 4
+}
+
+// batchShare returns the share of the usual effort that keeps the cost of a point level as a large batch grows. By then the
+// best places are taken, and a rougher search finds a gap as well as a thorough one.
+func batchShare(results, pending int) float64 {
+	const thorough, overhead = 32, 150 // pending points; observations whose square costs as much as the rest of a score
+	return math.Pow(float64(results+overhead+thorough)/float64(results+overhead+max(pending, thorough)), 2)
 }
 
 // batchGap returns how far a new point keeps from pending ones: a twentieth of the

@@ -50,8 +50,8 @@ type modelled struct {
 	observed []int
 	// stated says whether the user has said how noisy the readings are.
 	stated bool
-	// doubt is that of the model's observations: see [gp.Data].
-	doubt []float64
+	// data is what the model was fitted to.
+	data gp.Data
 	// readings holds, for each of those trials, the average of the readings at its point, or NaN.
 	readings []float64
 	// fantasized is the weightiest member, after it has also observed its own mean at failed and pending points.
@@ -84,14 +84,21 @@ func averageReadings(data gp.Data) []float64 {
 }
 
 // allowForTroubles brings an objective's readings up to date, and leaves out those that are suspect.
+// One that is censored becomes what the model believes, or is left out if it does not settle whether a limit holds.
 // A reading that breaks a limit stays, suspect or not: that is the safe side.
 func (m *modelled) allowForTroubles(data gp.Data) {
-	if m.model.Outliers == nil && m.model.Drifts == nil {
+	if m.model.Outliers == nil && m.model.Drifts == nil && data.Censored == nil {
 		return
 	}
 	data.Y = slices.Clone(data.Y)
 	for g, i := range m.observed {
 		switch {
+		case data.Side(i) != 0 && m.Objective:
+			if believed := m.model.Warp.Invert(m.model.Fitted(g)); data.Side(i)*(believed-data.Y[i]) > 0 {
+				data.Y[i] = believed
+			}
+		case data.Side(i) != 0 && m.Limits != nil:
+			data.Y[i] = m.settling(data.Y[i], data.Side(i))
 		case !m.allows(data.Y[i]):
 		case slices.Contains(m.model.Outliers, g):
 			data.Y[i] = math.NaN()
@@ -102,11 +109,20 @@ func (m *modelled) allowForTroubles(data gp.Data) {
 	m.readings = averageReadings(data)
 }
 
+// settling returns a value just beyond a censored reading, if that proves whether the limits hold, and otherwise NaN.
+func (o *Outcome) settling(reading, side float64) float64 {
+	near, far := math.Nextafter(reading, side*math.Inf(1)), side*math.Inf(1)
+	if side > 0 && near > o.Limits[1] || side < 0 && near < o.Limits[0] || o.allows(near) && o.allows(far) {
+		return near
+	}
+	return math.NaN()
+}
+
 // exact reports whether the readings have so little noise that they count for more than the model does.
 func (m *modelled) exact() bool {
 	const slight = 0.02 // of the results' deviation: under what a kernel's misfit alone gives on exact results
 	for i, noise := range m.model.Members[0].N {
-		if noise >= slight*slight && (m.doubt == nil || m.doubt[i] == 0) && !slices.Contains(m.model.Outliers, i) {
+		if noise >= slight*slight && (m.data.Doubt == nil || m.data.Doubt[i] == 0) && m.data.Side(i) == 0 && !slices.Contains(m.model.Outliers, i) {
 			return false
 		}
 	}
@@ -154,13 +170,7 @@ func (m *modelled) realShare() float64 {
 
 // bounds returns the limits in the units of a model of this outcome.
 func (m *modelled) bounds(model *gp.Model) (low, high float64) {
-	warped := *m.Limits
-	for i, limit := range warped {
-		if !math.IsInf(limit, 0) {
-			warped[i] = model.Warp.Apply(limit)
-		}
-	}
-	return warped[0], warped[1]
+	return model.Warp.Limits(m.Limits[0], m.Limits[1])
 }
 
 // chanceAt returns the probability that the true value at x keeps to the limits, as the search sees it. It is 0 with no model.
@@ -168,11 +178,10 @@ func (m *modelled) chanceAt(x []float64) float64 {
 	if m.model == nil {
 		return 0
 	}
-	return m.chanceBy(m.model, x)
+	return m.chanceBy(m.model, m.model.At(x))
 }
 
-func (m *modelled) chanceBy(model *gp.Model, x []float64) float64 {
-	at := model.At(x)
+func (m *modelled) chanceBy(model *gp.Model, at gp.Marginal) float64 {
 	low, high := m.bounds(model)
 	return math.Exp(policy.LogWithin(low, high, &at, nil))
 }

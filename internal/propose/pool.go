@@ -101,10 +101,10 @@ func (p *Proposer) shortlist(ctx context.Context, b surrogate) ([][]float64, err
 	const best, others = search.MostListed * 3 / 4, search.MostListed / 4
 	plain := *p
 	plain.Pending, plain.Count = nil, 0
-	if p.Target == nil {
-		plain.Policy = policy.EI()
-	} else {
+	if p.Target != nil {
 		plain.Policy = policy.Match(*p.Target)
+	} else if !p.exploring() {
+		plain.Policy = policy.EI()
 	}
 	b.fantasy, b.outcomes = nil, slices.Clone(b.outcomes)
 	s, err := plain.score(ctx, &b, nil)

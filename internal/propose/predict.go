@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lode/lode/internal/gp"
+	"github.com/lode/lode/internal/search"
 )
 
 // Prediction is the models' belief at a point, and the policy's score there as users see it.
@@ -20,25 +21,45 @@ type Prediction struct {
 
 // predict returns the belief at x. Unless noise is NaN, it is the first outcome's noise deviation there.
 func (b *surrogate) predict(x []float64, noise float64) Prediction {
-	p := Prediction{Estimates: make([]*gp.Estimate, len(b.outcomes)+1), Feasible: math.NaN(), Score: math.NaN()}
-	for o, m := range b.outcomes {
-		if m.model != nil {
-			p.Estimates[o], noise = new(m.model.Predictive().Estimate(x, noise)), math.NaN()
-		}
-		if m.Limits != nil && math.IsNaN(p.Feasible) {
-			p.Feasible = 1
-		}
-		if m.Limits != nil && m.model != nil {
-			p.Feasible *= m.chanceBy(m.model.Predictive(), x)
-		} else if m.Limits != nil {
-			p.Feasible = 0
-		}
-	}
-	if b.logCost != nil {
-		p.Estimates[len(b.outcomes)] = new(b.costAt(x))
-	}
-	return p
+	return b.predictEach([][]float64{x}, []float64{noise})[0]
 }
+
+// predictEach is predict for many points. A nil noise states none.
+func (b *surrogate) predictEach(points [][]float64, noise []float64) []Prediction {
+	predictions := make([]Prediction, len(points))
+	for j, x := range points {
+		predictions[j] = Prediction{Estimates: make([]*gp.Estimate, len(b.outcomes)+1), Feasible: math.NaN(), Score: math.NaN()}
+		if slices.ContainsFunc(b.outcomes, func(m modelled) bool { return m.Limits != nil }) {
+			predictions[j].Feasible = 1
+		}
+		if b.logCost != nil {
+			predictions[j].Estimates[len(b.outcomes)] = new(b.costAt(x))
+		}
+	}
+	for o, m := range b.outcomes {
+		if m.model == nil {
+			for j := 0; j < len(points) && m.Limits != nil; j++ {
+				predictions[j].Feasible = 0
+			}
+			continue
+		}
+		model := m.model.Predictive()
+		for j, at := range model.AtEach(points) {
+			if o == 0 && noise != nil && !math.IsNaN(noise[j]) {
+				predictions[j].Estimates[o] = new(model.Estimate(points[j], noise[j]))
+			} else {
+				predictions[j].Estimates[o] = new(model.EstimateOf(at))
+			}
+			if m.Limits != nil {
+				predictions[j].Feasible *= m.chanceBy(model, at)
+			}
+		}
+	}
+	return predictions
+}
+
+// predictedAtOnce is how many points are predicted between two looks at whether to stop.
+const predictedAtOnce = 96
 
 // Predict returns a Prediction for each point, and the name of the policy that scored them. noise holds the noise
 // deviation that a measurement at each would have, or NaN for the model's own. There is at least one result.
@@ -51,24 +72,32 @@ func (p *Proposer) Predict(ctx context.Context, points [][]float64, noise []floa
 		return nil, "", err
 	}
 	variance, s := math.NaN(), scoring{Policy: p.Policy}
-	report := func([]float64) float64 { return math.NaN() }
+	var scorer search.Scorer
 	if p.Policy.Build != nil {
 		if s, err = p.score(ctx, b, func(own gp.Field) gp.Field { return statedNoise{own, &variance} }); err != nil {
 			return nil, "", err
 		}
-		scorer := s.score()
-		report = func(x []float64) float64 { return s.Kind.Report(scorer.At(x, nil), &b.model.Warp) }
+		scorer = s.score()
 	}
-	predictions = make([]Prediction, len(points))
-	for i, x := range points {
+	for part := range slices.Chunk(points, predictedAtOnce) {
 		if err := ctx.Err(); err != nil {
 			return nil, "", err
 		}
-		variance = b.model.NoiseVariance(x, noise[i])
-		predictions[i] = b.predict(x, noise[i])
-		predictions[i].Score = report(x)
+		stated, scores := noise[len(predictions):][:len(part)], make([]float64, len(part))
+		predicted := b.predictEach(part, stated)
+		inBlock := !s.Screens && len(part) > 1
+		if variance = math.NaN(); scorer != nil && inBlock {
+			scorer.Block(scores, part)
+		}
+		for j := 0; j < len(part) && scorer != nil && ctx.Err() == nil; j++ {
+			if variance = b.model.NoiseVariance(part[j], stated[j]); !inBlock || !math.IsNaN(variance) {
+				scores[j] = scorer.At(part[j], nil)
+			}
+			predicted[j].Score = s.Kind.Report(scores[j], &b.model.Warp)
+		}
+		predictions = append(predictions, predicted...)
 	}
-	return predictions, s.Name, nil
+	return predictions, s.Name, ctx.Err()
 }
 
 // statedNoise is a noise variance that gives way to a stated one, while that is not NaN.

@@ -91,7 +91,7 @@ type History struct {
 }
 
 // Readings are as in [gp.Data], with NaN for a result that is missing.
-type Readings struct{ Y, Noise, Doubt []float64 }
+type Readings struct{ Y, Noise, Doubt, Censored []float64 }
 
 // Suggestion is a point to try.
 type Suggestion struct {

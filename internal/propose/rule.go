@@ -68,6 +68,7 @@ var errPass = errors.New("the rule does not apply")
 // rules lists, for each way that a policy may work, the rules to try in turn.
 var rules = map[policy.Rule][]rule{
 	policy.ScoreRule:     {(*Proposer).byEarlier, (*Proposer).byDesign, (*Proposer).whileFlat, (*Proposer).byRecheck, (*Proposer).byScore},
+	policy.ExploreRule:   {(*Proposer).byDesign, (*Proposer).whileFlat, (*Proposer).byScore},
 	policy.DrawRule:      {(*Proposer).byEarlier, (*Proposer).byDesign, (*Proposer).whileFlat, (*Proposer).byRecheck, (*Proposer).byDraw},
 	policy.LipschitzRule: {(*Proposer).byCones},
 	policy.RandomRule:    {(*Proposer).atRandom},
@@ -105,6 +106,9 @@ func (p *Proposer) whileFlat(context.Context) (Suggestion, error) {
 	}
 	return Suggestion{X: p.farthest(), Policy: Sobol, Notes: []string{"a space-filling point, because no two results differ yet"}}, nil
 }
+
+// exploring reports whether the aim is to learn the result everywhere.
+func (p *Proposer) exploring() bool { return p.Policy.Rule == policy.ExploreRule }
 
 // designing reports whether the first design is still under way.
 func (p *Proposer) designing() bool {

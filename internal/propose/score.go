@@ -53,7 +53,7 @@ func (p *Proposer) averaged(ctx context.Context, b *surrogate, chosen policy.Pol
 	}
 	scores, weights := make([]search.Score, len(b.members)), make([]float64, len(b.members))
 	for m, post := range b.members {
-		if belief.Posterior = post; noise != nil {
+		if belief.Posterior, belief.Unfantasized = post, b.model.Members[m].Posterior; noise != nil {
 			belief.Posterior = post.WithNoise(noise(post.Noise))
 		}
 		var err error

@@ -37,9 +37,10 @@ func (p *Proposer) fitted(ctx context.Context) (*surrogate, error) {
 	}
 	b := &surrogate{held: p.relevant(ctx), outcomes: make([]modelled, 1+len(p.Others))}
 	notes, errs := make([][]string, len(b.outcomes)), make([]error, len(b.outcomes)+1)
+	forLimits := p.relevantToLimits(ctx, b.held)
 	parallel.For(p.Cores, len(b.outcomes), func(_, o int) {
 		outcome, data := p.outcome(o)
-		b.outcomes[o], notes[o], errs[o] = p.fit(ctx, outcome, data.Pick(b.held), max(p.Cores/len(b.outcomes), 1))
+		b.outcomes[o], notes[o], errs[o] = p.fit(ctx, outcome, data.Pick(b.held), forLimits, max(p.Cores/len(b.outcomes), 1))
 	})
 	b.logCost, errs[len(b.outcomes)] = p.fitCost(ctx, b.held)
 	if err := cmp.Or(errs...); err != nil {
@@ -64,17 +65,21 @@ func (p *Proposer) outcome(o int) (*Outcome, gp.Data) {
 	if o == 0 {
 		return &p.Outcome, data
 	}
-	data.Y, data.Noise, data.Doubt = p.Readings[o-1].Y, p.Readings[o-1].Noise, p.Readings[o-1].Doubt
+	r := p.Readings[o-1]
+	data.Y, data.Noise, data.Doubt, data.Censored = r.Y, r.Noise, r.Doubt, r.Censored
 	return &p.Others[o-1], data
 }
 
-// fit models one outcome, and says what was unusual.
-func (p *Proposer) fit(ctx context.Context, outcome *Outcome, data gp.Data, cores int) (m modelled, notes []string, err error) {
+// fit models one outcome, and says what was unusual. If it is no objective and has more readings, it takes only those at forLimits.
+func (p *Proposer) fit(ctx context.Context, outcome *Outcome, data gp.Data, forLimits []int, cores int) (m modelled, notes []string, err error) {
 	config := outcome.Model
-	config.OptimisticMean = outcome.Objective && outcome.Target == nil
-	config.Rough, config.Robust = rough(p.Space, p.Pool != nil), !p.averages
+	config.OptimisticMean = outcome.Objective && outcome.Target == nil && !p.exploring()
+	config.Rough, config.Robust = rough(p.Space, p.Pool != nil), !p.averages && !p.exploring()
 	all := data
 	m = modelled{Outcome: outcome, readings: averageReadings(data), observed: measuredAmong(data)}
+	if !outcome.Objective && len(m.observed) > len(forLimits) {
+		m.observed = slices.DeleteFunc(slices.Clone(forLimits), func(i int) bool { return math.IsNaN(data.Y[i]) })
+	}
 	if data = data.Pick(m.observed); len(data.Y) == 0 {
 		return m, nil, nil
 	}
@@ -85,8 +90,8 @@ func (p *Proposer) fit(ctx context.Context, outcome *Outcome, data gp.Data, core
 		config.Noise = nil
 		notes = append(notes, "repeats of a point differ, which contradicts noise: 0, so the noise is learned")
 	}
-	m.doubt = data.Doubt
-	m.stated = config.Noise != nil || config.NoiseAt != nil || config.VaryingNoise || data.Noise != nil
+	m.data = data
+	m.stated = config.Binary != nil || config.Noise != nil || config.NoiseAt != nil || config.VaryingNoise || data.Noise != nil
 	if config, err = p.informed(ctx, outcome, config, data, cores); err != nil {
 		return m, nil, err
 	}
@@ -115,7 +120,7 @@ func (p *Proposer) repeatsDisagree(data gp.Data) bool {
 	const samePoint, sameResult = 1e-9, 1e-6 // of the ranges
 	tolerance := sameResult * (slices.Max(data.Y) - slices.Min(data.Y))
 	exact := func(i int) bool {
-		return (data.Noise == nil || !(data.Noise[i] > 0)) && (data.Doubt == nil || data.Doubt[i] == 0)
+		return data.Side(i) == 0 && (data.Noise == nil || !(data.Noise[i] > 0)) && (data.Doubt == nil || data.Doubt[i] == 0)
 	}
 	for i, x := range data.X {
 		for j, other := range data.X[:i] {

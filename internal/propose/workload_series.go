@@ -211,7 +211,7 @@ func (r *race) fitOne(ctx context.Context, s *series) (notes []string, err error
 			data.Noise[g] = (s.transformed(y+s.sign*data.Noise[g]) - s.transformed(y)) * s.sign / s.scales[w]
 		}
 	}
-	m, unusual, err := r.fit(ctx, &Outcome{Model: s.Model}, data, max(r.Cores/len(r.series), 1))
+	m, unusual, err := r.fit(ctx, &Outcome{Model: s.Model}, data, upTo(len(data.Y)), max(r.Cores/len(r.series), 1))
 	s.model = m.model
 	return append(notes, unusual...), err
 }

@@ -36,6 +36,18 @@ type Task struct {
 	Rand               *rand.Rand
 }
 
+// Scaled returns the task with that share of its effort: fewer candidates, fewer climbs or none, and a sample of a long list.
+func (t Task) Scaled(share float64) Task {
+	if share >= 1 {
+		return t
+	}
+	t.Candidates = max(int(share*float64(t.Candidates)), blockSize)
+	if t.Climbs = int(share*float64(t.Climbs) + t.Rand.Float64()); t.Listed != nil {
+		t.Listed, t.Climbs = t.Spread(max(int(share*float64(len(t.Listed))), t.Candidates), t.Rand), max(t.Climbs, 1)
+	}
+	return t
+}
+
 // Found is a point and its score.
 type Found struct {
 	X     []float64

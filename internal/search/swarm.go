@@ -27,7 +27,7 @@ func Swarm(ctx context.Context, task Task) Found {
 		ranked = append(ranked, s.fly(swarm)...)
 	}
 	slices.SortStableFunc(ranked, betterFirst)
-	return s.bestOf(s.bestAllowed(ranked, s.Climbs))
+	return s.bestOf(s.bestAllowed(ranked, max(s.Climbs, 1)))
 }
 
 // bestOf scores the finalists in full and returns the best, or nothing if there is none or the context has ended.

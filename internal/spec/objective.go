@@ -18,6 +18,8 @@ type Objective struct {
 	Maximize bool
 	// Match, unless nil, is a value to come as close to as possible.
 	Match *float64
+	// Explore learns the result everywhere, rather than seek its best. Maximize then only says which end is reported as best.
+	Explore bool `json:",omitempty"`
 	// Reference, with several objectives, is the worst value of this one that is still of interest:
 	// for Match, the worst miss. Hypervolume counts from there. Nil infers it from the results.
 	Reference *float64
@@ -26,6 +28,8 @@ type Objective struct {
 // key is where the objective stands in a study file.
 func (o Objective) key() Place {
 	switch {
+	case o.Explore:
+		return Place{"explore"}
 	case o.Match != nil:
 		return Place{"match"}
 	case o.Maximize:
@@ -92,6 +96,8 @@ func (o Options) outcomes(c *Codec, limits []Limit) (outcomes []Outcome, err err
 
 func (o Objective) check(objectives int) error {
 	switch at := (Place{"reference", o.Name}); {
+	case o.Explore && (objectives > 1 || o.Match != nil):
+		return o.key().Errorf("learns one result everywhere, so it cannot be weighed against another aim: make it the only objective")
 	case o.Match != nil && (o.Maximize || !isFinite(*o.Match)):
 		return o.key().Errorf("needs a finite target, and a result that is not also maximised")
 	case o.Reference == nil:

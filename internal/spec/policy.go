@@ -76,6 +76,10 @@ func (p Policy) engine(c *Codec, objective Outcome, first propose.Outcome) (engi
 		return engine, at.Errorf("cannot have both your own score and your own utility")
 	case own && p.Name != "":
 		return engine, at.In("name").Errorf("%q cannot be combined with your own function", p.Name)
+	case objective.Explore && cmp.Or(p.Name, "auto") == "auto" && !own:
+		engine, p.Name = policy.Explore(), "auto"
+	case objective.Explore && p.Name != propose.Sobol && p.Name != propose.Random && !own:
+		return engine, at.In("name").Errorf("%q cannot explore a result everywhere: use auto, sobol or random", p.Name)
 	case own:
 		engine = p.own(c, objective)
 		p.Name = engine.Name

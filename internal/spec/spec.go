@@ -55,7 +55,7 @@ func New(space Space, options Options) (*Spec, error) {
 	if s.Outcomes, err = options.outcomes(c, s.Limits); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(s.checkPrune(), options.checkBounds()); err != nil {
+	if err := cmp.Or(s.checkExplore(), s.checkPrune(), options.checkBounds()); err != nil {
 		return nil, err
 	}
 	if s.Problem, err = options.problem(c, s.Outcomes); err != nil {
@@ -82,6 +82,14 @@ func New(space Space, options Options) (*Spec, error) {
 		s.Start = append(s.Start, Point{c.active(x, maps.Clone(c.WithFidelity(params))), x})
 	}
 	return s, nil
+}
+
+// checkExplore refuses what spends less on poor settings, in a study that is to learn of those as much as of the good.
+func (s *Spec) checkExplore() error {
+	if s.Outcomes[0].Explore && (s.Options.Prune != "" || len(s.WithRole(Fidelity))+len(s.WithRole(Workload)) > 0) {
+		return Place{"explore"}.Errorf("learns of poor settings as much as of good ones, and pruning, a fidelity and workloads all cut the poor ones short: leave those out")
+	}
+	return nil
 }
 
 // Lacking returns the name of an objective that is not among the results, or "".

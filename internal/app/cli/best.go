@@ -86,6 +86,8 @@ func bestRows(file studyfile.Study, best lode.Trial) [][]string {
 	title := "Best settings"
 	if len(file.Options.Objectives) > 1 {
 		title = "Best balanced settings"
+	} else if file.Options.Objectives[0].Explore {
+		title = "Highest among the settings explored"
 	}
 	rows := [][]string{{fmt.Sprintf("%s (%s):", title, provenance(file, best))}}
 	for _, name := range parameterNames(file.Space) {

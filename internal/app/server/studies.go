@@ -140,7 +140,7 @@ func (definition) Schema(huma.Registry) *huma.Schema {
 		Description: "A study file, without candidates and the keys that are for `lode run`",
 		Properties: map[string]*huma.Schema{
 			"name":     {Type: huma.TypeString, MinLength: new(1), MaxLength: new(longestName)},
-			"minimize": objectives, "maximize": objectives,
+			"minimize": objectives, "maximize": objectives, "explore": objectives,
 			"parameters": {Type: huma.TypeObject, AdditionalProperties: true, Description: `By name, such as {"rate": {"min": 0, "max": 1}}`},
 		},
 	}

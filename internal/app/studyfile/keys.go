@@ -14,8 +14,9 @@ import (
 func (s *Study) keys() keys {
 	return keys{
 		"name":        into(&s.Name, field.name),
-		"minimize":    func(f field) error { return s.readObjective(f, false) },
-		"maximize":    func(f field) error { return s.readObjective(f, true) },
+		"minimize":    func(f field) error { return s.readObjective(f, lode.Objective{}) },
+		"maximize":    func(f field) error { return s.readObjective(f, lode.Objective{Maximize: true}) },
+		"explore":     func(f field) error { return s.readObjective(f, lode.Objective{Maximize: true, Explore: true}) },
 		"match":       s.readMatch,
 		"parameters":  readLater,
 		"candidates":  readLater,
@@ -63,13 +64,14 @@ func readPolicy(f field) (policy lode.Policy, err error) {
 	return policy, err
 }
 
-func (s *Study) readObjective(f field, maximize bool) error {
+func (s *Study) readObjective(f field, objective lode.Objective) error {
 	for _, item := range f.items() {
 		name, err := item.name()
 		if err != nil {
 			return err
 		}
-		s.addObjective(lode.Objective{Name: name, Maximize: maximize})
+		objective.Name = name
+		s.addObjective(objective)
 	}
 	return nil
 }

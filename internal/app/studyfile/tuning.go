@@ -132,6 +132,8 @@ func (s *Study) checkTuning() error {
 	switch {
 	case s.Confirm > 0 && s.Baseline == nil:
 		return refuse(`needs "baseline", the settings to compare the winner with`, "confirm")
+	case objective.Explore && (s.Stop.Target != nil || s.Stop.Gain != nil || s.Stop.Patience != nil):
+		return refuse("target, gain and patience are for a search of the best, and this study explores; give it a budget", "stop")
 	case s.Confirm == 1:
 		return refuse("one pair of runs gives no interval; ask for 2 or more, or 0 for none", "confirm")
 	case s.Stop.Target != nil && several:
