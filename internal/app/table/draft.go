@@ -153,14 +153,16 @@ func (t *table) trialRows() ([]row, error) {
 	)
 	for _, r := range t.rows {
 		found.add(t.checkWidth(r))
-		filled, calculated := 0, 0
+		filled, calculated, zeros := 0, 0, 0
 		for _, p := range relevant {
 			if !r.blank(p.column) {
-				filled, calculated = filled+1, calculated+btoi(t.hasFormula(place{p.column, r.number}))
+				text := t.text(r, p.column)
+				filled, calculated = filled+1, calculated+btoi(t.hasFormula(place{p.column, r.number}) || isSpreadsheetError(text))
+				zeros += btoi(text == "0" && !t.hasFormula(place{p.column, r.number}))
 			}
 		}
-		// Formulas may have been filled down over rows that are not yet in use.
-		if filled-calculated >= fewest || filled >= fewest && calculated > 0 && 4*filled > 3*len(relevant) {
+		// Formulas may have been filled down over rows that are not yet in use. A copy of the values has zeros and errors there.
+		if filled-calculated >= fewest && filled > calculated+zeros || filled >= fewest && 4*filled > 3*len(relevant) {
 			rows = append(rows, r)
 		}
 	}

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"strings"
 	"testing"
@@ -232,4 +233,21 @@ func TestFormulasTakeBoundedWork(t *testing.T) {
 	_, err = sheetOf(t, nil, "x|y", "1|="+strings.Repeat("(", 1e5)).Results(oneReal, only("y"))
 	wantInvalid(t, err, "was saved without its value")
 	wantEqual(t, outcomes(t, sheetOf(t, nil, "x|y|z", "1|=SUM(C:XFD)|4")), "4")
+}
+
+// A panic would be reported as a damaged workbook.
+func TestAnyFormulaIsReadOrRefused(t *testing.T) {
+	f := sheetOf(t, func(f *excelize.File) { check(t, f.AddTable(dataSheet, &excelize.Table{Range: "A1:C3", Name: "T"})) }, "x|b|y", "1||5", "2|a|6")
+	parts := rapid.SampledFrom(strings.Fields(`A2 B2 B3 C2 A:A A2:B3 2:3 T T[b] [@x] T[[#Totals],[x]] No!A1 0 1 -1 1e308 "" "a" " ' [ { } TRUE #N/A ( ) ) ) , , , + - * / ^ & % = <> : !
+		IF( IFERROR( NOT( AND( OR( ROW( ROUND( SUM( MEDIAN( STDEV( COUNT( MIN( ISBLANK( VLOOKUP( XLOOKUP( INDEX( MATCH( SUMIF( SUMIFS( AVERAGEIFS( OTHER(`))
+	book := &workbook{File: opened(t, f), sheets: map[string]*worksheet{}}
+	rapid.Check(t, func(t *rapid.T) {
+		for range 20 {
+			text := strings.Join(rapid.SliceOfN(parts, 1, 12).Draw(t, "parts"), "")
+			got := book.calculator().evaluate(cell{book.worksheet(dataSheet), place{2, 2}}, formula{text: text})
+			if got.known && (math.IsNaN(got.value.Float()) || math.IsInf(got.value.Float(), 0)) {
+				t.Fatalf("=%s gives %v", text, got.value)
+			}
+		}
+	})
 }

@@ -129,3 +129,12 @@ func TestDraftRecordsItsSheet(t *testing.T) {
 		wantEqual(t, draft.Space, lode.Space{lode.Int("temp", 20, 70), lode.Int("time", 3, 9)})
 	}
 }
+
+func TestCopyOfTheValuesOfPreparedRows(t *testing.T) {
+	for _, f := range bothKinds(t, "ID|x|salt|theory|y|TON", "a1|1|KF|50|30|3", "a2|2|KF|50|40|4", "a3|4|KBr|50|20|2", "a4|||0|#DIV/0!|0") {
+		wantEqual(t, outcomes(t, f), "30 40 20")
+		draft, err := f.Describe("", lode.Objective{Name: "y"})
+		check(t, err)
+		wantEqual(t, queryFor(draft.Space, Measures{}).parameters, []string{"x", "salt", "theory"})
+	}
+}

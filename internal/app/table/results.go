@@ -106,19 +106,22 @@ func (t *table) trials(space lode.Space, results Measures) ([]lode.Trial, error)
 
 // isUnused reports a row without a point or a result. Formulas and constants that were filled down ahead give it neither, unless they give a whole point.
 func (t *table) isUnused(r row, c *resultColumns) bool {
-	isTyped := func(column int) bool { return !r.blank(column) && !t.hasFormula(place{column, r.number}) }
 	lacking := false
 	for i := range c.parameters {
 		p := &c.parameters[i]
-		if isTyped(p.index) && !p.constant {
+		if !r.blank(p.index) && !t.hasFormula(place{p.index, r.number}) && !p.constant {
 			return false
 		}
 		lacking = lacking || r.blank(p.index) && !p.conditional && p.past == nil && p.role == "" && !p.lists(blank)
 	}
 	// A result must not be lost for want of its point.
 	return (lacking || holdsNoPoint(r, c.parameters)) && !slices.ContainsFunc(c.objectives, func(objective measureColumn) bool {
-		return isTyped(objective.index) && outcomeOf(t.text(r, objective.index)) != lode.Pending ||
-			t.hasFormula(place{objective.index, r.number}) && r.isNumber(objective.index) && magnitude(r, objective.index) != 0 && len(t.inputs(place{objective.index, r.number})) > 0
+		at, text := place{objective.index, r.number}, t.text(r, objective.index)
+		if t.hasFormula(at) {
+			return r.isNumber(at.column) && magnitude(r, at.column) != 0 && len(t.inputs(at)) > 0
+		}
+		// An error is what remains of such a formula in a copy of the values.
+		return text != "" && outcomeOf(text) != lode.Pending && !isSpreadsheetError(text)
 	})
 }
 
