@@ -24,7 +24,9 @@ const (
 // excelize calculates too, but follows no blank through a formula, and gives 0 for an error inside a call.
 type calculator struct {
 	*workbook
-	cells            map[cell]operand
+	cells map[cell]operand
+	// indexes holds the rows of each value in a column that was searched, or nil if some value is unknown.
+	indexes          map[cellRange]map[lode.Value][]int
 	depth, cellsRead int
 }
 
@@ -73,7 +75,7 @@ func (o operand) isNothing() bool {
 }
 
 func (w *workbook) calculator() *calculator {
-	return &calculator{workbook: w, cells: map[cell]operand{}}
+	return &calculator{workbook: w, cells: map[cell]operand{}, indexes: map[cellRange]map[lode.Value][]int{}}
 }
 
 // stored returns the value that the file has for a cell.

@@ -40,25 +40,36 @@ func notThere(isForeseen bool) *lack {
 }
 
 // matches returns the rows, from 0, in which a column equals a key. It declines a key that may be a pattern or a comparison.
-func (e *evaluation) matches(key operand, keys *cellRange, onlyFirst bool) (rows []int, ok bool) {
+func (e *evaluation) matches(key operand, keys *cellRange) (rows []int, ok bool) {
 	if !key.known || key.isError() || key.value == blank || keys == nil || keys.left != keys.right || strings.ContainsAny(key.value.String(), "*?~<=>") {
 		return nil, false
 	}
-	for p := range e.clipped(keys).places {
-		switch other := e.value(cell{keys.sheet, p}); {
-		case !other.known:
-			return nil, false
-		case !other.isEmpty && other.value.IsNumber() == key.value.IsNumber() && compareOperands(key, other) == 0:
-			if rows = append(rows, p.row-keys.top); onlyFirst {
-				return rows, true
+	index, done := e.indexes[*keys]
+	if !done {
+		index = map[lode.Value][]int{}
+		for p := range e.clipped(keys).places {
+			other := e.value(cell{keys.sheet, p})
+			if !other.known {
+				index = nil
+				break
 			}
+			index[lookupKey(other.value)] = append(index[lookupKey(other.value)], p.row-keys.top)
 		}
+		e.indexes[*keys] = index
 	}
-	return rows, true
+	return index[lookupKey(key.value)], index != nil
+}
+
+// lookupKey is the same for values that a spreadsheet holds equal.
+func lookupKey(value lode.Value) lode.Value {
+	if value.IsNumber() {
+		return lode.Number(fifteenDigits(value.Float()))
+	}
+	return lode.Text(strings.ToLower(value.String()))
 }
 
 func (e *evaluation) match(key operand, keys *cellRange) operand {
-	switch rows, ok := e.matches(key, keys, true); {
+	switch rows, ok := e.matches(key, keys); {
 	case !ok:
 		return operand{}
 	case len(rows) == 0:
@@ -84,7 +95,7 @@ func (e *evaluation) overMatches(name string, column operand, pairs []operand) o
 	hits := map[int]int{}
 	for i := 0; i < len(pairs); i += 2 {
 		var ok bool
-		if rows, ok = e.matches(pairs[i+1], pairs[i].cells, false); !ok || column.cells == nil {
+		if rows, ok = e.matches(pairs[i+1], pairs[i].cells); !ok || column.cells == nil {
 			return operand{}
 		}
 		for _, row := range rows {
