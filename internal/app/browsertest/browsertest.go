@@ -4,6 +4,8 @@ package browsertest
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -21,6 +23,8 @@ type Browser struct {
 	Page playwright.Page
 
 	t *testing.T
+	// downloads is where the browser saves files.
+	downloads string
 	*logs
 }
 
@@ -30,7 +34,7 @@ type logs struct {
 }
 
 // For returns the same window, for use in a subtest.
-func (b *Browser) For(t *testing.T) *Browser { return &Browser{b.Page, t, b.logs} }
+func (b *Browser) For(t *testing.T) *Browser { return &Browser{b.Page, t, b.downloads, b.logs} }
 
 // Each runs a test once in each browser. It skips under -short and, unless CI is true, where a program is missing.
 func Each(t *testing.T, test func(*testing.T, *Browser)) {
@@ -61,6 +65,7 @@ func find(t *testing.T, program string) string {
 }
 
 func launch(t *testing.T, kind playwright.BrowserType, options playwright.BrowserTypeLaunchOptions) *Browser {
+	options.DownloadsPath = new(t.TempDir())
 	browser, err := kind.Launch(options)
 	check(t, err)
 	t.Cleanup(func() { check(t, browser.Close()) })
@@ -68,7 +73,7 @@ func launch(t *testing.T, kind playwright.BrowserType, options playwright.Browse
 	check(t, err)
 	page.SetDefaultTimeout(float64(patience.Milliseconds()))
 
-	b := &Browser{page, t, &logs{}}
+	b := &Browser{Page: page, t: t, downloads: *options.DownloadsPath, logs: &logs{}}
 	page.OnPageError(func(err error) { b.record(&b.errors, err.Error()) })
 	page.OnConsole(func(message playwright.ConsoleMessage) {
 		if message.Type() == "error" || message.Type() == "warning" {
@@ -128,13 +133,10 @@ func (b *Browser) Type(selector, text string) {
 	check(b.t, b.Page.Locator(selector).First().Fill(text))
 }
 
-// DoubleClick presses the mouse's button twice where an element is, whatever is there by the second time.
-func (b *Browser) DoubleClick(selector string, apart time.Duration) {
+// DoubleClick double-clicks the first element that a selector matches.
+func (b *Browser) DoubleClick(selector string) {
 	b.t.Helper()
-	b.Click(selector)
-	time.Sleep(apart)
-	check(b.t, b.Page.Mouse().Down())
-	check(b.t, b.Page.Mouse().Up())
+	check(b.t, b.Page.Locator(selector).First().Dblclick())
 }
 
 // Press presses a key, such as "Enter", in an element.
@@ -149,12 +151,19 @@ func (b *Browser) Upload(selector, path string) {
 	check(b.t, b.Page.Locator(selector).First().SetInputFiles(path))
 }
 
-// Download clicks an element, and saves the file that the page then offers.
+// Download clicks an element, and moves the file that the page then saves to a path. It watches
+// the folder, as Playwright gets no event from Firefox for a file that a script made.
 func (b *Browser) Download(selector, path string) {
 	b.t.Helper()
-	download, err := b.Page.ExpectDownload(func() error { return b.Page.Locator(selector).First().Click() })
-	check(b.t, err)
-	check(b.t, download.SaveAs(path))
+	b.Click(selector)
+	b.await("a download", func() bool {
+		files, err := os.ReadDir(b.downloads)
+		if check(b.t, err); len(files) != 1 || slices.Contains([]string{".part", ".crdownload"}, filepath.Ext(files[0].Name())) {
+			return false
+		}
+		info, err := files[0].Info()
+		return err == nil && info.Size() > 0 && os.Rename(filepath.Join(b.downloads, info.Name()), path) == nil
+	})
 }
 
 // Resize sets the size of the window, in pixels.
@@ -166,9 +175,14 @@ func (b *Browser) Resize(width, height int) {
 // Until waits for a JavaScript expression to be true.
 func (b *Browser) Until(expression string) {
 	b.t.Helper()
-	for start := time.Now(); b.Eval("Boolean("+expression+")") != "true"; time.Sleep(20 * time.Millisecond) {
+	b.await(expression, func() bool { return b.Eval("Boolean("+expression+")") == "true" })
+}
+
+func (b *Browser) await(what string, done func() bool) {
+	b.t.Helper()
+	for start := time.Now(); !done(); time.Sleep(20 * time.Millisecond) {
 		if time.Since(start) > patience {
-			b.t.Fatalf("%s is still false; the console has %q", expression, b.Errors())
+			b.t.Fatalf("still waiting for %s; the console has %q", what, b.Errors())
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/ledger"
+	"github.com/lode/lode/internal/reading"
 )
 
 // deed is the answer to an action on the dashboard.
@@ -54,7 +55,7 @@ type suggestRequest struct {
 }
 
 func (s *Server) suggest(ctx context.Context, e *entry, wanted suggestRequest) (_ *deed, err error) {
-	if wanted.Count == nil || *wanted.Count < 1 || *wanted.Count > mostInBatch {
+	if wanted.Count != nil && (*wanted.Count < 1 || *wanted.Count > mostInBatch) {
 		return nil, fieldFault("How many", "expected a number from 1 to 1,000")
 	}
 	if wanted.Given, err = e.parseContext(wanted.Context); err != nil {
@@ -67,7 +68,7 @@ func (s *Server) suggest(ctx context.Context, e *entry, wanted suggestRequest) (
 		return nil, refusal(http.StatusConflict, "", "no point is left to suggest: all that were found have been tried or suggested")
 	}
 	done := e.deedOfSuggesting(trials)
-	if len(trials) < *wanted.Count {
+	if size, _ := wanted.batch().Size(); len(trials) < size { // It was checked.
 		done.Warnings = append(done.Warnings, "No further point was found.")
 	}
 	return done, nil
@@ -93,8 +94,8 @@ func (e *entry) deedOfSuggesting(trials []lode.Trial) *deed {
 	}
 	var undos []study.Undo
 	for _, trial := range trials {
-		pending := ledger.Outcome{State: lode.Pending}.Onto(trial) // One that has had its result since must keep it.
-		undos = append(undos, e.records.UndoOf(pending, ledger.Outcome{State: lode.Canceled}))
+		trial.State = lode.Pending // One that has had its outcome since then differs, and keeps it.
+		undos = append(undos, e.records.UndoOf(trial, ledger.Outcome{State: lode.Canceled}))
 		if trial.Note != "" && !slices.Contains(done.Warnings, trial.Note) {
 			done.Warnings = append(done.Warnings, trial.Note)
 		}
@@ -114,14 +115,10 @@ func (e *entry) parseContext(typed map[string]string) (lode.Params, error) {
 	given, err := e.file.ParseGiven("context", texts)
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if e.records.Rules().Context[name] && !given[name].IsNumber() {
-			return nil, notANumber(name, typed[name])
+			return nil, fieldFault(name, fmt.Sprintf("expected a number with a decimal point and no unit, not %q", typed[name]))
 		}
 	}
 	return given, err
-}
-
-func notANumber(name, text string) error {
-	return fieldFault(name, fmt.Sprintf("expected a number with a decimal point and no unit, not %q", text))
 }
 
 // recordRequest is a trial's form as it was filled in.
@@ -169,7 +166,7 @@ func (s *Server) record(ctx context.Context, e *entry, form recordRequest) (*dee
 		}
 		done.Said = fmt.Sprintf("Trial %d saved: %s.", form.Number, strings.Join(readings, ", "))
 	}
-	if told.Warning != "" {
+	if done.Warnings = e.file.Options.Impossible(told.Trial.Results); told.Warning != "" {
 		done.Warnings = append(done.Warnings, told.Warning)
 	}
 	return done, nil
@@ -206,11 +203,13 @@ func (e *entry) reportOf(form recordRequest) (report ledger.Report, blank []stri
 }
 
 func addReading(report *ledger.Report, name, text string) error {
-	number, err := strconv.ParseFloat(text, 64)
-	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-		return notANumber(name, text)
+	if number, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(number) && !math.IsInf(number, 0) {
+		report.Results[name] = number
+	} else if _, isReading := reading.Parse(text); isReading {
+		report.Text[name] = text
+	} else {
+		return fieldFault(name, fmt.Sprintf("expected a number with a decimal point and no unit, not %q; it may also be %s", text, reading.Forms))
 	}
-	report.Results[name] = number
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -117,8 +118,10 @@ func TestRefusalsAreInAPersonsWords(t *testing.T) {
 		{"lab/record", `{"number": 0, "state": "complete", "typed": {"yield": "NaN"}}`, `yield: expected a number`},
 		{"lab/record", `{"number": 1, "state": "complete", "typed": {"yield": "6"}}`, `trial 1: it is already complete with yield=5`},
 		{"lab/record", `{"number": 9, "state": "failed"}`, `trial 9: does not exist`},
+		{"lab/record", `{"number": 0, "state": "complete", "typed": {"yield": "fail"}}`, `report the trial as failed`},
+		{"lab/suggest", `{"count": 7, "plate": "2x3"}`, `Plate: has 6 wells`},
 		{"lab/suggest", `{"count": 0}`, `How many: expected`},
-		{"lab/suggest", `{"count": 1, "where": ["tmep < 50"]}`, `temp`},
+		{"lab/suggest", `{"count": 1, "where": ["tmep < 50"]}`, `Only where: `},
 		{"studies", `{"form": {` + valid + `}}`, `Name: expected`},
 		{"studies", `{"form": {"name": "lab", ` + valid + `}}`, `there is already a study named "lab"`},
 		{"studies", `{"form": {"name": "a", "parameters": [{"name": "x", "min": "0", "max": "1"}]}}`, `Aim: name the result`},
@@ -149,6 +152,32 @@ func TestABlankConstrainedResultIsNoProof(t *testing.T) {
 	if belief := get[view](f, "GET /dashboard/lab/belief", "").Belief; len(belief.Feasible) != 2 || belief.Best.Feasible != nil || !strings.Contains(belief.Unmeasured, "Trial 0 has no reading of impurity") {
 		t.Errorf("belief %s", asJSON(belief))
 	}
+}
+
+func TestLimitsAndPassesAreTypedOnAPlate(t *testing.T) {
+	f := start(t)
+	get[summary](f, "POST /v1/studies", strings.Replace(limited, `["impurity < 2"]`, `["impurity < 2", "clear >= 0.5"], "results": {"yield": {"max": 100}}`, 1))
+	suggested := f.do("suggest", `{"plate": "2x1"}`)
+	want := func(texts string) {
+		t.Helper()
+		if got := fmt.Sprint(f.trials("lab")[1].Text); got != texts {
+			t.Errorf("the texts are %s, want %s", got, texts)
+		}
+	}
+	const typed = `{"number": 1, "state": "complete", "typed": {"yield": "712", "impurity": "< 0.05", "clear": "Pass"}}`
+	f.do("record", typed)
+	saved := f.do("record", typed) // The first answer was lost.
+	want("map[clear:pass impurity:<0.05 lode_well:B1]")
+	mended := f.do("record", `{"number": 1, "state": "complete", "typed": {"yield": "71.2", "impurity": "0.05"}, "correct": true}`)
+	if want("map[lode_well:B1]"); len(saved.Warnings) != 1 || mended.Warnings != nil {
+		t.Errorf("712 of 100 got %q, and 71.2 got %q", saved.Warnings, mended.Warnings)
+	}
+	f.undo(mended)
+	want("map[clear:pass impurity:<0.05 lode_well:B1]")
+	f.undo(saved)
+	want("map[lode_well:B1]")
+	f.undo(suggested)
+	f.wantOutcomes("canceled, canceled")
 }
 
 func TestTheContextIsTypedWithABatchAndWithAResult(t *testing.T) {
@@ -221,6 +250,22 @@ func TestAWorkbookGoesInAndComesOut(t *testing.T) {
 	f.wantOutcomes(four + ", complete 60, complete 2")
 	f.undo(uploaded)
 	f.wantOutcomes(four + ", pending, canceled")
+}
+
+func TestAnUploadedScopeFileIsAPool(t *testing.T) {
+	f := start(t)
+	scope := attachment{"scope.csv", []byte("ligand,base,yield\n")}
+	for i := range 16 {
+		scope.Data = fmt.Appendf(scope.Data, "L%d,B%d,%s\n", i/4, i%4, cmp.Or(map[int]string{0: "5", 6: "40"}[i], "PENDING"))
+	}
+	form := get[draft](f, "POST /dashboard/draft", asJSON(draftRequest{Workbook: scope})).Form
+	form.Name = "lab"
+	get[deed](f, "POST /dashboard/studies", asJSON(defineRequest{Form: form, Workbook: &scope, Tables: store.Files{form.Candidates: scope.Data}}))
+	f.do("suggest", `{"count": 2}`)
+	scope.Name = "scope (1).csv"
+	f.do("workbook", asJSON(scope))
+	f.do("workbook", asJSON(get[attachment](f, "GET /dashboard/lab/workbook", "")))
+	f.wantOutcomes("complete 5, complete 40, pending, pending")
 }
 
 func TestAStudyIsEditedAndTheEditUndone(t *testing.T) {

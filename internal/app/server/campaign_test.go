@@ -44,13 +44,14 @@ func trial(number int, part string) string {
 const yieldField = "[name='result yield']"
 
 func TestSlowCampaign(t *testing.T) {
+	postgres := servertest.StartPostgres(t)
 	browsertest.Each(t, func(t *testing.T, browser *browsertest.Browser) {
 		t.Run("sqlite", func(t *testing.T) {
 			f, _ := startInFolder(t)
 			runCampaign(f, browser.For(t), "the folder")
 		})
 		t.Run("postgres", func(t *testing.T) {
-			runCampaign(startAt(t, servertest.StartPostgres(t).NewPlace(t)), browser.For(t), "the database postgres://")
+			runCampaign(startAt(t, postgres.NewPlace(t)), browser.For(t), "the database postgres://")
 		})
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 )
@@ -83,12 +84,25 @@ func acting[I, O any](s *Server, act func(context.Context, *entry, I) (*O, error
 	})
 }
 
-// forAPerson takes out of a refusal the part of the request that it names, which nobody sees on a page.
+// forAPerson gives a refusal the label of its field, in place of the part of the request that it names.
 func forAPerson(err error) error {
-	if problem, ok := errors.AsType[*huma.ErrorModel](err); ok && len(problem.Errors) > 0 {
-		return refusal(problem.Status, "", problem.Errors[0].Message)
+	problem, ok := errors.AsType[*huma.ErrorModel](err)
+	if !ok || len(problem.Errors) == 0 {
+		return err
 	}
-	return err
+	fault := problem.Errors[0]
+	steps := strings.FieldsFunc(fault.Location, func(r rune) bool { return r == '.' || r == '[' })
+	if len(steps) < 2 || labels[steps[1]] == "" {
+		return refusal(problem.Status, "", fault.Message)
+	}
+	return refusal(problem.Status, "", labels[steps[1]]+": "+fault.Message)
+}
+
+// labels holds what the forms call the keys of a study file and of an ask.
+var labels = map[string]string{
+	"name": "Name", "parameters": "Settings", "minimize": "Aim", "maximize": "Aim", "match": "Aim", "explore": "Aim", "constraints": "Constraints",
+	"budget": "Budget", "candidates": "Candidates", "learn_from": "Earlier studies", "min": "From", "max": "To", "step": "Step", "values": "Values",
+	"where": "Only where", "given": "Today's context", "plate": "Plate", "copies": "Copies of each", "repeat": "Repeat trials", "batch": "The batch",
 }
 
 // fieldFault is a refusal of what was typed in the field with a label.

@@ -94,12 +94,6 @@ func parseTyped(name, text string, tables store.Files) (studyfile.Study, error) 
 	return file, inForm(err)
 }
 
-// labels holds what the form calls the keys of a study file.
-var labels = map[string]string{
-	"parameters": "Settings", "minimize": "Aim", "maximize": "Aim", "match": "Aim", "explore": "Aim", "constraints": "Constraints", "budget": "Budget",
-	"candidates": "Candidates", "learn_from": "Earlier studies", "min": "From", "max": "To", "step": "Step", "values": "Values",
-}
-
 // inForm places a fault by the form's labels, as nobody sees the lines of the text.
 func inForm(err error) error {
 	input, refused := errors.AsType[*lode.InputError](err)

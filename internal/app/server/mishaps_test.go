@@ -33,7 +33,7 @@ func TestSlowMishaps(t *testing.T) {
 		for name, test := range map[string]func(*visit){
 			"a slip is mended or undone": (*visit).slip, "a double-click acts once": (*visit).doubleClicks, "what is typed stays": (*visit).typingStays,
 			"a reason means a failure": (*visit).reasons, "the server is away": (*visit).outages, "a run": (*visit).duringARun,
-			"nothing jumps": (*visit).steadiness, "a phone": (*visit).phone, "curves": (*visit).curves, "tables": (*visit).tables,
+			"nothing jumps": (*visit).steadiness, "a phone": (*visit).phone, "curves": (*visit).curves, "tables": (*visit).tables, "a plate": (*visit).plate,
 		} {
 			t.Run(name, func(t *testing.T) {
 				v := &visit{fixture: start(t), Browser: browser.For(t)}
@@ -109,13 +109,42 @@ func (v *visit) slip() {
 	v.wantOutcomes("complete 712, pending, pending")
 }
 
+func (v *visit) plate() {
+	v.Click("#suggest summary")
+	v.Type("[name=plate]", "2x2")
+	v.Click("[name=same][value=temp]")
+	v.Click("[name=ask]")
+	v.Await(trial(6, "dl"), "B2")
+	if wells := v.trials("lab")[3:]; wells[0].Params["temp"] != wells[1].Params["temp"] || wells[2].Params["temp"] != wells[3].Params["temp"] {
+		v.fixture.t.Errorf("the plate is %v", wells)
+	}
+	v.Type(trial(6, yieldField), "≥90%")
+	v.Type(trial(6, "[name='result impurity']"), "ND")
+	v.Click(trial(6, "[name=complete]"))
+	v.Await("#trials tbody", ">=90")
+	v.Click("[name='edit 6']")
+	v.want(`[...document.querySelectorAll("#mend input")].map(input => input.value)`, ">=90,n.d.,")
+}
+
+// tapTwice clicks an element, and 150 ms later whatever is then in its place. The page keeps the time, which a busy driver would not.
+func (v *visit) tapTwice(selector string) {
+	v.Until(element(selector))
+	v.Eval(`(button => {
+		button.scrollIntoView({block: "center"});
+		const {x, y} = button.getBoundingClientRect();
+		button.click();
+		setTimeout(() => document.elementFromPoint(x + 9, y + 9).click(), 150);
+	})(` + element(selector) + ")")
+	v.settle()
+}
+
 func (v *visit) doubleClicks() {
-	v.DoubleClick(trial(0, "[name=canceled]"), 150*time.Millisecond)
-	v.DoubleClick(trial(1, "[name=failed]"), 0)
+	v.tapTwice(trial(0, "[name=canceled]"))
+	v.DoubleClick(trial(1, "[name=failed]"))
 	v.Click(trial(0, "[name=declined]"))
 	v.Await(trial(0, ".status"), "never to be suggested again")
-	v.DoubleClick("[name=ask]", 150*time.Millisecond)
 	v.settle()
+	v.tapTwice("[name=ask]")
 	v.wantOutcomes("declined, failed no reason was given, pending, pending")
 }
 
@@ -146,11 +175,13 @@ func (v *visit) reasons() {
 
 func (v *visit) outages() {
 	v.Resize(800, 300)
+	v.Click(trial(2, yieldField))
 	v.Type(trial(2, yieldField), "33")
+	v.want("scrollY > 0", "true")
 	for _, fault := range []string{"hung", "down"} {
 		v.fault.Store(fault)
 		v.Await(trial(2, ".nearby"), "does not answer")
-		v.want(`(({top, bottom}) => scrollY > 0 && top >= 0 && bottom < innerHeight)(`+element("#trouble")+`.getBoundingClientRect())`, "true")
+		v.want(`(({top, bottom}) => top >= 0 && bottom > top && bottom < innerHeight)(`+element("#trouble")+`.getBoundingClientRect())`, "true")
 		v.Press(trial(2, yieldField), "Enter")
 		v.Await(trial(2, ".status"), map[string]string{"hung": "Saving", "down": "No answer came"}[fault])
 		v.fault.Store("")

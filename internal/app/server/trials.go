@@ -25,6 +25,10 @@ type askRequest struct {
 	WithinBudget bool        `json:"within_budget,omitempty" doc:"Give fewer trials, or none, rather than pass the study's budget"`
 }
 
+func (r askRequest) batch() study.Batch {
+	return study.Batch{Count: *cmp.Or(r.Count, new(0)), Same: r.Same, Plate: r.Plate, Copies: r.Copies, Repeat: r.Repeat}
+}
+
 func (s *Server) ask(ctx context.Context, in *struct {
 	Named
 	Body *askRequest
@@ -47,7 +51,7 @@ func (s *Server) askOf(ctx context.Context, e *entry, wanted askRequest) ([]lode
 			return nil, refusal(http.StatusUnprocessableEntity, fmt.Sprintf("body.same[%d]", i), fmt.Sprintf("%q is not a parameter%s", name, spell.Hint(name, names)))
 		}
 	}
-	batch := study.Batch{Count: *cmp.Or(wanted.Count, new(0)), Same: wanted.Same, Plate: wanted.Plate, Copies: wanted.Copies, Repeat: wanted.Repeat}
+	batch := wanted.batch()
 	request := study.Request{Key: wanted.Key, WithinBudget: wanted.WithinBudget}
 	var err error
 	if request.Count, err = batch.Size(); err != nil {

@@ -65,7 +65,8 @@ func (s *Study) Mend(ctx context.Context, report ledger.Report, cleared []string
 		if !report.Correct {
 			told, changed, err := s.history.Rules.Tell(trial, report)
 			if !changed { // The answer to the first telling was lost.
-				before = ledger.Outcome{State: lode.Pending, Step: trial.Step, Curves: trial.Curves}
+				before = ledger.Outcome{State: lode.Pending, Text: maps.Clone(trial.Text), Step: trial.Step, Curves: trial.Curves}
+				maps.DeleteFunc(before.Text, func(name, _ string) bool { _, reported := report.Text[name]; return reported })
 			}
 			return told, changed, err
 		}

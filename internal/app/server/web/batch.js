@@ -2,9 +2,19 @@
 
 const MOST_FORMS = 100;
 
+// wholeNumber returns nothing for a blank field.
+function wholeNumber(label, input) {
+  const text = input.value.trim();
+  if (text && !/^\d{1,4}$/.test(text)) throw new Error(`${label}: expected a whole number from 1 to 1,000, not "${text}".`);
+  return text ? Number(text) : undefined;
+}
+
 class Batch extends ActionForm {
   forms = new Map();
-  count = el("input", {type: "number", name: "count", min: 1, max: 1000, value: 1});
+  count = textField("count", "", {inputMode: "numeric", placeholder: "1"});
+  plate = textField("plate", "", {placeholder: "4x6", oninput: () => this.count.placeholder = this.plate.value ? "a plateful" : "1"});
+  copies = textField("copies", "", {inputMode: "numeric", placeholder: "1"});
+  repeat = textField("repeat", "", {placeholder: "best, 7"});
   context = el("span", {className: "readings"});
   same = el("div", {className: "choices"});
   where = textField("where", "", {placeholder: 'solvent != "DMF"'});
@@ -22,7 +32,9 @@ class Batch extends ActionForm {
     this.element.append(
       el("div", {className: "fields"}, labeled("How many", this.count), this.context, el("button", {className: "main", name: "ask"}, "Suggest")),
       el("details", {}, el("summary", {}, "Options for this batch"),
-        el("fieldset", {}, el("legend", {}, "The same throughout"), this.same), el("div", {className: "fields"}, labeled("Only where", this.where, "wide"))),
+        el("fieldset", {}, el("legend", {}, "The same throughout, or within each column of a plate"), this.same),
+        el("div", {className: "fields"},
+          labeled("Plate", this.plate), labeled("Copies of each", this.copies), labeled("Repeat trials", this.repeat), labeled("Only where", this.where, "wide"))),
       this.status);
   }
 
@@ -30,7 +42,8 @@ class Batch extends ActionForm {
     return this.run("Choosing…", async () => {
       const inputs = part => [...part.querySelectorAll("input")];
       const wanted = {
-        count: Number.isInteger(this.count.valueAsNumber) ? this.count.valueAsNumber : 0, key: this.key, where: [this.where.value.trim()].filter(Boolean),
+        count: wholeNumber("How many", this.count), key: this.key, where: [this.where.value.trim()].filter(Boolean),
+        plate: this.plate.value.trim(), copies: wholeNumber("Copies of each", this.copies), repeat: this.repeat.value.split(/[\s,;]+/).filter(Boolean),
         same: inputs(this.same).filter(box => box.checked).map(box => box.value),
         context: Object.fromEntries(inputs(this.context).map(input => [input.dataset.parameter, input.value])),
       };

@@ -18,7 +18,7 @@ class Changes extends ActionForm {
   announce(form, deed, ...more) {
     const change = deed.undo && {id: newKey(), time: Date.now(), said: deed.said, undo: deed.undo};
     if (change) this.keep([change, ...this.all].slice(0, MOST_CHANGES));
-    form.say(el("span", {}, deed.said), change && this.undoButton(form, change), more, deed.warnings?.map(warning));
+    form.say(el("span", {}, deed.said), change && this.undoButton(form, change), more, deed.warnings?.map(text => warning(sentence(text))));
   }
 
   undoButton(form, change) {

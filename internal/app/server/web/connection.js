@@ -24,8 +24,8 @@ async function request(path, body) {
   return answer;
 }
 
-// sentence leaves the start of a text that opens with a name and a colon, or with a file's name.
-const sentence = text => (/^[^ ]*[:.,]/.test(text) ? text : text[0].toUpperCase() + text.slice(1)) + (/[.?\n]$/.test(text) ? "" : ".");
+// sentence gives a capital only to common words: a text may open with a name, such as pH.
+const sentence = text => (/^(the|there|this|no|nothing|trial|it|another) /.test(text) ? text[0].toUpperCase() + text.slice(1) : text) + (/[.?\n]$/.test(text) ? "" : ".");
 
 function askForToken(refused) {
   const input = el("input", {type: "password", name: "token", required: true, pattern: "\\s*[!-~]+\\s*"});
@@ -75,10 +75,10 @@ async function poll(path) {
 
 // keepUp calls update for good while the page is in view. It rests for longer than an update
 // takes, so that a watched study leaves most of the cores to its search.
-async function keepUp(update, rest) {
+async function keepUp(update, rest, longestRest = rest) {
   for (;;) {
     const start = performance.now();
     const answered = document.hidden || await update().then(() => true, () => false);
-    await pause(answered ? Math.max(rest, Math.min(3 * (performance.now() - start), 60_000)) : 1000);
+    await pause(answered ? Math.max(rest, Math.min(3 * (performance.now() - start), longestRest)) : 1000);
   }
 }

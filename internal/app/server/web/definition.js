@@ -41,7 +41,9 @@ class DefinitionForm extends ActionForm {
       labeled("Sheet", sheet), el("button", {name: "draft"}, "Draft again, for the aim below"),
       button("detach", "Leave its rows out", () => [this.workbook, again.hidden] = [null, true, form.say("The study will start with no trials.")]));
     const draft = async objectives => {
-      const {workbook} = this, {form: drafted, remarks} = await request("draft", {workbook, sheet: sheet.value.trim(), objectives});
+      const {workbook} = this, {form: drafted, remarks} = await request("draft", {workbook, sheet: sheet.value.trim(), objectives}).catch(error => {
+        throw new Error(error.status ? `${error.message}\nChoose the file again once it is mended. If the sheet or the aim was misjudged, type it and draft again.` : error.message);
+      });
       if (drafted.candidates) this.tables.set(drafted.candidates, workbook.data);
       this.fill({...drafted, name: this.read().name || workbook.name.replace(/\.\w+$/, "")});
       this.remarks.replaceChildren(...(remarks ?? []).map(remark => el("li", {}, remark)));

@@ -13,7 +13,7 @@ class StudyPage {
     document.title = `${name} · lode`;
     Object.assign(this, {name, path: encodeURIComponent(name), views: new Page(main)});
     [this.changes, this.batch, this.tools, this.supplies] = [new Changes(this), new Batch(this), this.toolbar(), new ActionForm({id: "tables"})];
-    this.views.choices.descending = true;
+    this.firstChoices = {...this.views.choices, descending: true};
     this.views.rowAction = ({number}) => Object.assign(button(`edit ${number}`, "Edit", () => openEditor(this, number)), {className: "edit", ariaLabel: `Edit trial ${number}`});
     this.top = el("div", {}, this.views.parts.header);
     this.fault = el("p", {id: "fault", className: "problem"});
@@ -21,8 +21,8 @@ class StudyPage {
     main.prepend(this.tools.element, this.top, this.fault, el("section", {hidden: true}, this.supplies.element), this.batch.section);
     main.append(this.changes.section);
     addEventListener("resize", () => this.top.style.minHeight = "");
-    keepUp(() => this.refresh().then(() => this.batch.recover()), 1000);
-    keepUp(() => this.believe(), 500);
+    keepUp(() => this.refresh().then(() => this.batch.recover()), 1000, 3000);
+    keepUp(() => this.believe(), 500, 60_000);
   }
 
   get history() { return this.views.history; }
@@ -58,8 +58,8 @@ class StudyPage {
     this.fault.textContent = about.fault && (about.missing ? "" : `The study cannot be used until this is mended: ${about.fault}`) || "";
     if (edited) this.listTables(about);
     if (!history) return this.history || this.views.parts.header.replaceChildren(el("h1", {}, this.name));
-    // The places of an earlier belief's parameters may be others now.
-    Object.assign(this.views, {history, behind: true}, edited && {belief: null, choices: {...this.views.choices, result: 0}});
+    // A belief and the reader's choices go by the places of parameters and results, which an edit may change.
+    Object.assign(this.views, {history, behind: true}, edited && {belief: null, choices: structuredClone(this.firstChoices)});
     this.batch.section.hidden = false;
     this.batch.update();
     this.editing?.update();

@@ -45,18 +45,19 @@ class TrialForm extends ActionForm {
   update() {
     const {trial} = this, {history, about} = this.study, stored = this.stored();
     if (this.layout !== (this.layout = JSON.stringify(about.fields))) this.layOut(about.fields);
-    const settings = history.parameters.flatMap(({name, role}, i) => trial.params[i] == null || role === "context" ? [] : [[name, setting(trial.params[i])]]);
+    const settings = [["ID", trial.text?.lode_id], ["well", trial.text?.lode_well]].filter(([, text]) => text).concat(
+      history.parameters.flatMap(({name, role}, i) => trial.params[i] == null || role === "context" ? [] : [[name, setting(trial.params[i])]]));
     if (this.point !== (this.point = JSON.stringify(settings))) {
       this.settings.replaceChildren(...settings.map(([name, value]) => el("div", {}, el("dt", {}, name), el("dd", {}, value))));
     }
     if (this.shown === (this.shown = JSON.stringify([trial.state, trial.interrupted, [...stored], this.layout]))) return;
-    // A result that was taken back stays in its field, to be mended.
-    const draft = new Map(this.draft);
+    // A result that was taken back, or whose trial was set aside, stays in its field.
+    const draft = new Map(this.draft), setAside = trial.state === "canceled" || trial.state === "declined";
     for (const [name, input] of this.inputs) {
-      const text = draft.get(name) ?? (stored.get(name) || (awaitsOutcome(trial) ? input.value : ""));
+      const text = draft.get(name) ?? (stored.get(name) || (awaitsOutcome(trial) || setAside ? input.value : ""));
       if (input.value !== text) input.value = text;
     }
-    this.keepDraft();
+    if (!setAside) this.keepDraft();
     this.element.dataset.state = trial.state;
     this.say(this.describe(stored), this.afterthoughts());
   }
@@ -84,6 +85,7 @@ class TrialForm extends ActionForm {
   }
 
   afterthoughts() {
+    if (this.trial.state === "pending") return this.trial.reason && warning(this.trial.reason);
     if (this.trial.state === "canceled") return button("declined", "Do not suggest it again", () => this.record("declined"));
     const stored = this.stored(), blank = this.study.about.fields.filter(({name, context}) => !context && !stored.get(name)).map(({name}) => name);
     return this.trial.state === "complete" && blank.length > 0 &&
@@ -111,7 +113,11 @@ class TrialForm extends ActionForm {
   }
 }
 
-const typedReading = (history, trial, name) => String(trial.results[history.results.indexOf(name)] ?? "");
+// typedReading keeps every digit of a number, and the text of a reading such as "<0.05".
+const typedReading = (history, trial, name) => {
+  const number = trial.results[history.results.indexOf(name)];
+  return number == null ? "" : Object.hasOwn(trial.text ?? {}, name) ? trial.text[name] : String(number);
+};
 
 // openEditor shows the form of any trial over the page.
 function openEditor(study, number) {
