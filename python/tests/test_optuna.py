@@ -42,6 +42,13 @@ def test_it_finds_an_optimum_and_repeats_itself_through_a_pickle():
     assert points(whole) == points(broken)
 
 
+def test_it_suggests_what_a_study_of_lodes_does(study):
+    theirs = create(LodeSampler(seed=1))
+    theirs.optimize(bowl, n_trials=12)
+    study.optimize(lambda trial: bowl(optuna.trial.FixedTrial(trial.params)), budget=12)
+    assert [trial.params for trial in theirs.trials] == [trial.params for trial in study.trials()]
+
+
 def branching(trial):
     depth = trial.suggest_categorical("depth", [None, 4, 8])
     loss = 0.5 * (depth is not None) + (math.log10(trial.suggest_float("trial", 1e-5, 1, log=True)) + 2) ** 2 / 10

@@ -13,6 +13,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -54,6 +55,9 @@ type session struct {
 
 // Serve answers requests until the input ends, as it does when the parent dies. Notice is given lines for a person.
 func Serve(in io.Reader, out io.Writer, notice func(string)) error {
+	// Each suggestion leaves megabytes of garbage beside little that is live, so the collector would run several times
+	// for each. It counts this as live; untouched, it takes no memory itself.
+	defer runtime.KeepAlive(make([]byte, 16<<20))
 	life, end := context.WithCancel(context.Background())
 	defer end()
 	s, lines := &session{life: life, notice: notice, out: out}, bufio.NewReader(in)

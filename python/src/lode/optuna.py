@@ -39,8 +39,7 @@ _STATES = {
 class LodeSampler(BaseSampler):
     """Chooses Optuna's trials by lode's model, from all the trials in the study's storage.
 
-    A parameter is sampled at random the first time that the objective asks for it. If only some trials have it, lode
-    infers on which other parameter it depends.
+    If only some trials have a parameter, lode infers on which other parameter it depends.
 
     Args:
         seed: With the results, it decides every suggestion.
@@ -62,13 +61,13 @@ class LodeSampler(BaseSampler):
         self._constraints_func = constraints_func
         self._random = RandomSampler(seed)
         self._suggester = Suggester()
-        self._turn = threading.Lock()
+        self._turn, self._rows = threading.Lock(), _Rows()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_turn"}
+        return {name: value for name, value in vars(self).items() if name not in ("_turn", "_rows")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _turn=threading.Lock())
+        vars(self).update(state, _turn=threading.Lock(), _rows=_Rows())
 
     def reseed_rng(self) -> None:
         """Reseed the random choices. lode's own differ between workers anyway, as each knows of the others' trials."""
@@ -90,7 +89,7 @@ class LodeSampler(BaseSampler):
         with self._turn:
             others = [other for other in _all_trials(study) if other.number != trial.number]
             axes = _axes(search_space, others)
-            rows = [_row(other, axes) for other in others if other.state in _STATES]
+            rows = self._rows.of(others, axes)
             fixed = {**trial.system_attrs.get("fixed_params", {}), **trial.params}
             known = [axis for axis in axes if axis.name in fixed and axis.serves(trial)]
             where = [held for axis in known if (held := axis.equals(fixed[axis.name]))]
@@ -121,9 +120,12 @@ class LodeSampler(BaseSampler):
     def sample_independent(
         self, study: Study, trial: FrozenTrial, param_name: str, param_distribution: BaseDistribution
     ) -> Any:
-        """Choose again, given the values so far, if a parameter or its range was unexpected. A new one is random."""
+        """Choose again, given the values so far, if a parameter or its range was unexpected.
+
+        A parameter that no trial has had is random, except in the first trial, where lode's design starts.
+        """
         space = self.infer_relative_search_space(study, trial)
-        if param_name in space:
+        if param_name in space or (trial.number == 0 and not param_distribution.single()):
             params = self.sample_relative(study, trial, {**space, param_name: param_distribution})
             if param_name in params:
                 return params[param_name]
@@ -202,6 +204,28 @@ class _Axis:
 def _all_trials(study: Study) -> list[FrozenTrial]:
     # Under Hyperband, `study.get_trials` has only one bracket's.
     return study._storage.get_all_trials(study._study_id, deepcopy=False)
+
+
+class _Rows:
+    """The trials in lode's JSON. Those that have finished are converted once, while the parameters stay the same."""
+
+    def __init__(self) -> None:
+        self._axes: list[tuple[str, BaseDistribution, bool]] = []
+        self._known: dict[int, tuple[FrozenTrial, Message]] = {}
+
+    def of(self, trials: list[FrozenTrial], axes: list[_Axis]) -> list[Message]:
+        if (now := [(axis.name, axis._distribution, axis._split) for axis in axes]) != self._axes:
+            self._axes, self._known = now, {}
+        rows = []
+        for trial in trials:
+            if trial.state in _STATES:
+                source, row = self._known.get(trial.number, (None, {}))
+                if source is not trial:
+                    row = _row(trial, axes)
+                    if trial.state.is_finished():
+                        self._known[trial.number] = trial, row
+                rows.append(row)
+        return rows
 
 
 def _row(trial: FrozenTrial, axes: list[_Axis]) -> Message:
