@@ -80,7 +80,7 @@ func (m *mover) linearize() (rows []row, done bool) {
 			if !breach.Holds {
 				return nil, false
 			}
-		case wrong || r.excess > -tight*breach.Largest:
+		case wrong || r.excess >= -tight*breach.Largest: // Both are 0 for a value that must stay at 0.
 			linalg.Scale(r.slope, 1/length, r.slope)
 			r.excess /= length
 			rows, done = append(rows, r), done && !wrong

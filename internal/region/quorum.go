@@ -14,6 +14,15 @@ func (m *mover) enforced(clauses []*expr.Clause, clause *expr.Clause) []*expr.Cl
 	if parts == nil {
 		return append(clauses, clause)
 	}
+	before := len(clauses)
+	for i := range parts {
+		if parts[i].At(m.point).Holds {
+			if clauses = append(clauses, &parts[i]); len(clauses)-before == need {
+				return clauses
+			}
+		}
+	}
+	clauses = clauses[:before]
 	order, distances := make([]int, len(parts)), make([]float64, len(parts))
 	for i := range parts {
 		order[i], distances[i] = i, m.distance(&parts[i])

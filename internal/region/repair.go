@@ -65,6 +65,10 @@ func (m *mover) snap() bool {
 	for _, k := range m.constrained {
 		if axis := &m.space[k]; axis.Count() > 0 {
 			nearest := axis.Index(m.x[k])
+			if m.x[k] == axis.At(nearest) {
+				m.Hold(m.x, k)
+				continue
+			}
 			other := nearest + int(math.Copysign(1, m.x[k]-axis.At(nearest)))
 			if !m.fix(k, axis.At(nearest)) && (other < 0 || other >= axis.Count() || !m.fix(k, axis.At(other))) {
 				return false
