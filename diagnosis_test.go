@@ -143,3 +143,12 @@ func TestPolishedBasinIsLeft(t *testing.T) {
 	}
 	assertWithin(t, "the best", bowl(must(optimizer.Best(t.Context()))(t).Params), 0, 1e-4)
 }
+
+func TestSlipInATableIsNamed(t *testing.T) {
+	space := lode.Space{lode.Levels("x", 0, 0.2, 0.4, 0.6, 0.8, 1), lode.Levels("y", 0, 0.25, 0.5, 0.75, 1)}
+	trials := randomTrials(t, space, 16, timing)
+	trials[7].Results["value"] *= 10
+	if suspects := must(optimizerWith(t, space, lode.Options{}, trials...).Diagnose(t.Context()))(t).Suspect; len(suspects) != 1 || suspects[0].Number != 7 {
+		t.Errorf("got %+v", suspects)
+	}
+}

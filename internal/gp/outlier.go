@@ -14,8 +14,11 @@ const Near = 0.1
 // logOutlierDensity returns the log probability that one more of n readings is an outlier, after j are, and
 // reads y. An outlier is Cauchy about the others' average. Their share has a beta prior, with a mean of 3%.
 func (t *task) logOutlierDensity(y float64, j, n int) float64 {
-	const width = 2                              // in deviations of the others
 	const priorOutliers, priorReadings = 0.3, 10 // the beta prior, as if it were counts
+	width := 2.0                                 // in deviations of the others
+	if t.config.Rough {
+		width = 12 // A table has real cliffs, so only a reading far beyond the others is likely to be a slip.
+	}
 	z := t.warp.Apply(y) / width
 	return math.Log(t.warp.slope(y)/width/math.Pi) - 2*math.Log(math.Hypot(1, z)) + math.Log((float64(j)+priorOutliers)/float64(n+priorReadings))
 }

@@ -52,8 +52,15 @@ func (x explanation) logEvidence() float64 {
 	for _, d := range x.troubles.Drifts {
 		total -= d.cost(n)
 	}
+	if x.config.Rough {
+		total -= roughTroubleCost * float64(len(x.troubles.Drifts)+len(x.troubles.Noisy))
+	}
 	return total - float64(len(x.troubles.Noisy))*x.spanCost(n)
 }
+
+// roughTroubleCost is the further log evidence that a drift or a span needs on a table. A kernel misfits those
+// by nature, and would otherwise take its best ground for noise, or the search's own progress for drift.
+const roughTroubleCost = 4
 
 // pursue adds troubles one at a time, each time the one that raises the evidence most, as in relevance
 // pursuit (Ament 2024). It looks one step past a fall, since one wild reading can mask another.
