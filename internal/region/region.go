@@ -108,6 +108,18 @@ func (r *Region) read(p expr.Point, x []float64) {
 	}
 }
 
+// Deciding returns the axes that the conditions name, in order.
+func (r *Region) Deciding() (axes []int) {
+	if r == nil {
+		return nil
+	}
+	for _, condition := range r.conditions {
+		axes = append(axes, condition.When.Uses...)
+	}
+	slices.Sort(axes)
+	return slices.Compact(axes)
+}
+
 // Inactive says, for each axis, whether it is switched off at x. It is nil if there are no conditions.
 func (r *Region) Inactive(x []float64) []bool {
 	if r == nil || len(r.conditions) == 0 {

@@ -110,7 +110,7 @@ func (b *Browser) Requests() []string { return b.drain(&b.requests) }
 // Open loads a page.
 func (b *Browser) Open(url string) {
 	b.t.Helper()
-	_, err := b.Page.Goto(url)
+	_, err := b.Page.Goto(url, playwright.PageGotoOptions{Timeout: new(float64(patience.Milliseconds()))})
 	check(b.t, err)
 }
 

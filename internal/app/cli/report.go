@@ -9,8 +9,11 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/report"
+	"github.com/lode/lode/internal/app/runner"
 	"github.com/lode/lode/internal/app/study"
 	"github.com/lode/lode/internal/app/studyfile"
 )
@@ -32,6 +35,7 @@ and whether to trust it, and every trial. It needs no other file and no network.
 		if err != nil {
 			return err
 		}
+		subject.FrontCommand, subject.CommandLine = frontCommand(command), commandLineOf(file)
 		var page bytes.Buffer // An earlier report stays until this one is whole.
 		if err := report.Write(ctx, &page, subject); err != nil {
 			return err
@@ -44,6 +48,36 @@ and whether to trust it, and every trial. It needs no other file and no network.
 		}
 		return out.line("Wrote a report on " + counted(len(subject.Trials), "trial") + " to " + output)
 	})
+}
+
+// frontCommand returns the line for `lode front` on what a report is about. It leaves out --db, which may hold a password.
+func frontCommand(command *cobra.Command) string {
+	args := append([]string{"lode", "front"}, command.Flags().Args()...)
+	command.Flags().Visit(func(flag *pflag.Flag) {
+		if list, isList := flag.Value.(pflag.SliceValue); isList {
+			for _, value := range list.GetSlice() {
+				args = append(args, "--"+flag.Name, value)
+			}
+		} else if slices.Contains([]string{"sheet", "seed", "policy"}, flag.Name) {
+			args = append(args, "--"+flag.Name, flag.Value.String())
+		}
+	})
+	return runner.Command{Args: args}.Reproduce(runner.Attempt{})
+}
+
+// commandLineOf returns what gives the tuned command's line for a trial, after that of its setup. It is nil for a study with no command.
+func commandLineOf(file studyfile.Study) func(lode.Trial) string {
+	if len(file.Command) == 0 {
+		return nil
+	}
+	command := file.Tuned().Shareable()
+	return func(trial lode.Trial) string {
+		attempt := runner.Attempt{Trial: trial.Number, Params: trial.Params}
+		if len(command.Setup) > 0 {
+			return command.ReproduceSetup(attempt) + "\n" + command.Reproduce(attempt)
+		}
+		return command.Reproduce(attempt)
+	}
 }
 
 // checkPagePath keeps a slip from writing the page over a table or a study file.

@@ -9,12 +9,13 @@ import (
 	"strconv"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/app/digits"
 	"github.com/lode/lode/internal/ledger"
 )
 
-// advise says whether more trials look worthwhile. It is the last step, as it leaves a pending trial in plain.
+// advise says whether more trials look worthwhile. It is the last step, as it leaves a pending trial in the optimizer.
 func (a *analysis) advise(ctx context.Context) error {
-	_, err := a.plain.Ask(ctx)
+	next, err := a.optimizer.Ask(ctx)
 	switch exhausted := errors.Is(err, lode.ErrExhausted); {
 	case err != nil && !exhausted:
 		return err
@@ -24,6 +25,8 @@ func (a *analysis) advise(ctx context.Context) error {
 		a.Advice = &judgement{"Yes.", "No trial is feasible yet."}
 	case slices.ContainsFunc(a.Trusts[:len(a.Options.Objectives)], func(t trust) bool { return !t.Earned }):
 		a.Advice = &judgement{"Yes.", "The model knows too little yet to rule out better settings."}
+	case a.Options.Objectives[0].Explore:
+		a.Advice = a.adviseBySkill()
 	case a.optimal == nil && a.anchor.Number < 0:
 		a.Advice = &judgement{"Yes.", "These settings are predicted from other contexts, and have not been tried in this one."}
 	case a.front != nil:
@@ -31,14 +34,26 @@ func (a *analysis) advise(ctx context.Context) error {
 	case a.optimal != nil:
 		a.Advice = a.adviseByDraws()
 	default:
-		a.Advice = a.adviseByProgress()
+		if a.Advice, err = a.adviseByPrediction(ctx, next.Params); err != nil {
+			return err
+		} else if a.Advice == nil {
+			a.Advice = a.adviseByProgress()
+		}
 	}
 	return nil
 }
 
+// adviseBySkill is for a study that seeks no optimum.
+func (a *analysis) adviseBySkill() *judgement {
+	if check, _ := a.checkOf(a.modeled[0]); check.Skill != nil && *check.Skill < goodSkill {
+		return &judgement{"Yes.", "The model has the trend, but not yet the detail."}
+	}
+	return &judgement{"Only for narrower intervals.", "The model already predicts unseen results well."}
+}
+
 // lead is how much better the recommendation is predicted to be than a typical setting.
 func (a *analysis) lead() float64 {
-	return max(a.loss(a.typical)-a.loss(a.anchor.Predicted[a.modeled[0]].Mean), 0)
+	return max(a.typical-a.loss(a.anchor.Predicted[a.modeled[0]].Mean), 0)
 }
 
 // isWorthwhile reports whether a gain earns more trials: 2% of the lead or, as bad settings may
@@ -63,6 +78,38 @@ func (a *analysis) adviseByDraws() *judgement {
 		return &judgement{"Yes.", fmt.Sprintf("By the model, the best possible %s is about %s better still, and perhaps %s. %s", a.modeled[0], rough(likely), rough(most), lead)}
 	}
 	return &judgement{"Only for a small gain.", fmt.Sprintf("By the model, the best possible %s is unlikely to be more than %s better. %s", a.modeled[0], rough(most), lead)}
+}
+
+// adviseByPrediction says yes if the next suggestion, or a change to one parameter, is predicted
+// to be feasible and clearly better than the recommendation. Otherwise it returns nil.
+func (a *analysis) adviseByPrediction(ctx context.Context, next lode.Params) (*judgement, error) {
+	name, own := a.modeled[0], a.anchor.Predicted[a.modeled[0]]
+	promises := func(e lode.Estimate, feasible *float64) bool {
+		gain := a.loss(own.Mean) - a.loss(e.Mean)
+		return (feasible == nil || *feasible >= 0.5) && a.isWorthwhile(gain) && gain >= own.NoiseSD/5
+	}
+	if next != nil {
+		predictions, err := a.optimizer.Predict(ctx, a.whole(next)...)
+		if err != nil {
+			return nil, err
+		} else if p := predictions[0]; promises(p.Predicted[name], p.Feasible) {
+			e := p.Predicted[name]
+			return &judgement{"Yes.", fmt.Sprintf("The next suggestion is predicted to bring %s from %s to %s.",
+				name, digits.Round(own.Mean, digits.Of(own)), digits.Round(e.Mean, digits.Of(e)))}, nil
+		}
+	}
+	for _, along := range a.Slices {
+		axis := a.axes[along.Parameter]
+		if axis.Role != "" || along.Through != a.anchor.Number || a.Options.Candidates != nil || a.PoolUnknown {
+			continue
+		}
+		if slices.ContainsFunc(along.Points, func(p slicePoint) bool {
+			return !p.Failing && promises(p.Predicted[0], p.Feasible) && a.Spec.Recommendable(with(a.anchor.Params, axis.Name, p.Value))
+		}) {
+			return &judgement{"Yes.", fmt.Sprintf("A change to %s alone is predicted to improve %s.", axis.Name, name)}, nil
+		}
+	}
+	return nil, nil
 }
 
 // recent returns how many results count as the latest, and their numbers.

@@ -19,6 +19,11 @@ type axis struct {
 	Min    float64      `json:"min"`
 	Max    float64      `json:"max"`
 	Log    bool         `json:"log,omitempty"`
+	// Stepped marks a range that allows only some of its numbers.
+	Stepped bool `json:"stepped,omitempty"`
+	// Categorical marks Values that have no order. Omitted counts those that are left out.
+	Categorical bool `json:"categorical,omitempty"`
+	Omitted     int  `json:"omitted,omitempty"`
 
 	// snap returns the allowed value that is nearest to a number in the range.
 	snap func(float64) float64
@@ -31,7 +36,7 @@ func axesOf(subject Subject) []axis {
 		case len(parameter.Values) == 0:
 			axes[i] = rangeAxis(parameter)
 		case subject.Spec.Axes[i].Categorical():
-			axes[i] = axis{Values: mostTried(parameter, subject.Trials)}
+			axes[i] = axis{Values: mostTried(parameter, subject.Trials), Categorical: true, Omitted: max(len(parameter.Values)-mostCategories, 0)}
 		default:
 			axes[i] = levelsAxis(parameter)
 		}
@@ -53,7 +58,7 @@ func rangeAxis(p lode.Parameter) axis {
 	}
 	steps := math.Floor((p.Max-p.Min)/step + 1e-9)
 	a.snap = func(x float64) float64 { return tidy(p.Min+step*min(math.Round((x-p.Min)/step), steps), step) }
-	if steps >= mostListed {
+	if a.Stepped = true; steps >= mostListed {
 		return a
 	}
 	var values []lode.Value
@@ -80,7 +85,7 @@ func levelsAxis(p lode.Parameter) axis {
 	low, middle, high := levels[0].Float(), levels[len(levels)/2].Float(), levels[len(levels)-1].Float()
 	// Levels that grow by ratios have their middle one nearer to the geometric mean than to the arithmetic.
 	geometric := low > 0 && math.Abs(middle-math.Sqrt(low*high)) < math.Abs(middle-(low+high)/2)
-	return axis{Min: low, Max: high, Log: p.Scale == "log" || p.Scale != "linear" && geometric, snap: func(x float64) float64 {
+	return axis{Min: low, Max: high, Stepped: true, Log: p.Scale == "log" || p.Scale != "linear" && geometric, snap: func(x float64) float64 {
 		k, _ := slices.BinarySearchFunc(levels[:len(levels)-1], lode.Number(x), byNumber)
 		if k > 0 && x-levels[k-1].Float() < levels[k].Float()-x {
 			k--

@@ -11,7 +11,7 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/simplify"
-	"github.com/lode/lode/internal/app/study"
+	"github.com/lode/lode/internal/inspect"
 	"github.com/lode/lode/internal/ledger"
 )
 
@@ -46,6 +46,11 @@ type Belief struct {
 	// Feasible holds, by number, each complete trial's chance of meeting the measured constraints.
 	Feasible map[int]float64 `json:"feasible,omitempty"`
 
+	// Parameters holds the axes that the views of the model go by. Unlike a History's, their categories are in order of merit.
+	Parameters []axis `json:"parameters,omitempty"`
+	// Tolerances holds, for each modelled result, a change that counts as slight.
+	Tolerances []float64 `json:"tolerances,omitempty"`
+	WhatIf     *whatIf   `json:"what_if,omitempty"`
 	// Through is the trial that the slices and contours pass through, and Policy what gives their scores.
 	Through  int       `json:"through"`
 	Policy   string    `json:"policy,omitempty"`
@@ -69,13 +74,14 @@ type analysis struct {
 	names, modeled  []string
 	fit             lode.Fit
 	complete, front []lode.Trial
-	// scoring has the study's policy. plain has none to pay for at each of its many predictions.
-	scoring, plain *lode.Optimizer
+	anyFailed       bool
+	// optimizer is the study's own, so that the page agrees with the commands.
+	optimizer *lode.Optimizer
 	// overview is for the views that span the space.
 	overview *lode.Optimizer
 	// anchor is the recommendation or, with none, the trial nearest to being one.
 	anchor lode.Trial
-	// typical is the median prediction of the first objective over the space.
+	// typical is the median loss of the first objective over the space.
 	typical float64
 	// optimal holds the first objective at each of Optima.
 	optimal []float64
@@ -90,7 +96,7 @@ func Analyze(ctx context.Context, subject Subject) (Belief, error) {
 	} else if err != nil {
 		return Belief{}, err
 	}
-	steps := []func(context.Context) error{a.check, a.weighParameters, a.slice, a.contour, a.foresee, a.drawOptima, a.followContext, a.compare, a.showSimplified, a.breakDown, a.advise}
+	steps := []func(context.Context) error{a.check, a.chooseCategories, a.weighParameters, a.slice, a.findIdle, a.carryModel, a.contour, a.foresee, a.drawOptima, a.followContext, a.compare, a.showSimplified, a.breakDown, a.advise}
 	first, checked := a.checkOf(a.modeled[0])
 	if a.Untested = checked && first.Skill == nil; a.Untested {
 		steps = []func(context.Context) error{a.check, a.compare, a.showSimplified, a.breakDown, a.advise}
@@ -104,21 +110,19 @@ func Analyze(ctx context.Context, subject Subject) (Belief, error) {
 }
 
 func (a *analysis) recommend(ctx context.Context) (err error) {
-	if a.scoring, err = a.Optimizer(); err != nil {
+	if a.optimizer, err = a.Optimizer(); err != nil {
 		return err
 	}
-	if a.plain, err = a.unscored().Optimizer(); err != nil {
+	if a.fit, err = a.optimizer.Fit(ctx); err != nil {
 		return err
 	}
-	if a.fit, err = a.plain.Fit(ctx); err != nil {
-		return err
-	}
-	a.modeled, a.Notes, a.Earlier = a.plain.ResultNames(), a.fit.Notes, a.fit.Earlier
+	a.modeled, a.Notes, a.Earlier = a.optimizer.ResultNames(), a.fit.Notes, a.fit.Earlier
 	a.complete = slices.DeleteFunc(slices.Clone(a.Trials), func(trial lode.Trial) bool { return !a.isModeled(trial) })
+	a.anyFailed = slices.ContainsFunc(a.Trials, func(trial lode.Trial) bool { return trial.State == lode.Failed })
 	if err := a.survey(); err != nil {
 		return err
 	}
-	a.anchor, err = a.plain.Best(ctx)
+	a.anchor, err = a.optimizer.Best(ctx)
 	infeasible := errors.Is(err, lode.ErrInfeasible)
 	if err != nil && !infeasible {
 		return err
@@ -138,18 +142,17 @@ func (a *analysis) recommend(ctx context.Context) (err error) {
 	}
 	maps.DeleteFunc(a.Derived, func(_ string, value float64) bool { return math.IsNaN(value) || math.IsInf(value, 0) })
 	if len(a.Options.Objectives) > 1 {
-		a.front, err = a.plain.Front(ctx)
+		a.front, err = a.optimizer.Front(ctx)
 		for _, trial := range a.front {
-			a.Front = append(a.Front, a.rowOf(trial))
+			point := a.rowOf(trial)
+			if stored, tried := a.stored[trial.Number]; a.CommandLine != nil && tried {
+				trial.Params = stored
+				point.Command = a.CommandLine(trial)
+			}
+			a.Front = append(a.Front, point)
 		}
 	}
 	return err
-}
-
-func (a *analysis) unscored() study.Snapshot {
-	snapshot := a.Snapshot
-	snapshot.Options.Policy = lode.Policy{Name: "random"}
-	return snapshot
 }
 
 // isModeled reports whether a trial has a result, and a point at which the model can predict.
@@ -166,21 +169,21 @@ func (a *analysis) judgeFeasibility(ctx context.Context, infeasible bool) error 
 	for i, trial := range a.complete {
 		points[i] = trial.Params
 	}
-	predictions, err := a.predict(ctx, a.plain, points)
+	chances, err := inspect.Of(a.optimizer).Feasible(ctx, a.whole(points...))
 	if err != nil {
 		return err
 	}
 	a.Feasible = map[int]float64{}
 	highest := -1.0
-	for i, prediction := range predictions {
-		if prediction.Feasible == nil {
+	for i, chance := range chances {
+		if math.IsNaN(chance) {
 			continue
 		}
 		if a.unmeasured(a.complete[i]) == nil {
-			a.Feasible[a.complete[i].Number] = *prediction.Feasible
+			a.Feasible[a.complete[i].Number] = chance
 		}
-		if infeasible && *prediction.Feasible > highest {
-			a.anchor, highest = a.complete[i], *prediction.Feasible
+		if infeasible && chance > highest {
+			a.anchor, highest = a.complete[i], chance
 		}
 	}
 	if infeasible {

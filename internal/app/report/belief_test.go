@@ -2,15 +2,17 @@ package report
 
 import (
 	"bytes"
-	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/study"
+	"github.com/lode/lode/internal/inspect"
 )
 
 func TestViewsMatchAKnownFunction(t *testing.T) {
@@ -48,9 +50,9 @@ func TestEffectsOfAPlane(t *testing.T) {
 	belief := analyze(t, space, lessLoss, measure(t, space, 30, func(p lode.Params) lode.Results {
 		return lode.Results{"loss": 3*p["x"].Float() + 9*p["y"].Float()}
 	}))
-	want := []effect{{3, []float64{3}}, {2, []float64{1}}, {0, []float64{0}}}
+	want := []effect{{3, []float64{3}, []bool{false}}, {2, []float64{1}, []bool{false}}, {0, []float64{0}, []bool{true}}}
 	if !slices.EqualFunc(belief.Effects, want, func(a, b effect) bool {
-		return a.Parameter == b.Parameter && math.Abs(a.Change[0]-b.Change[0]) < 0.05+0.1*b.Change[0]
+		return a.Parameter == b.Parameter && slices.Equal(a.Idle, b.Idle) && math.Abs(a.Change[0]-b.Change[0]) < 0.05+0.1*b.Change[0]
 	}) {
 		t.Errorf("effects %v, want %v", belief.Effects, want)
 	}
@@ -133,10 +135,7 @@ func TestReportOn5000TrialsIsUnder5MB(t *testing.T) {
 	if testing.Short() {
 		t.Skip("fits a large model")
 	}
-	space, random := slices.Clone(square), rand.New(rand.NewPCG(3, 4))
-	for k := range 10 {
-		space = append(space, lode.Real(fmt.Sprint("p", k), 0, 1))
-	}
+	space, random := manyReals(12), rand.New(rand.NewPCG(3, 4))
 	trials := make([]lode.Trial, 5000)
 	for i := range trials {
 		params := lode.Params{}
@@ -188,4 +187,53 @@ func TestSuspectsAndFindingsAreMentioned(t *testing.T) {
 	if said := strings.Join(belief.Findings, "\n"); len(belief.Suspect) != 1 || !strings.Contains(said, "trial 6: loss is") || !strings.Contains(said, "x at its lowest") {
 		t.Errorf("suspect %v, findings %q", belief.Suspect, said)
 	}
+}
+
+func TestAMatchWithinReachIsWorthMoreTrials(t *testing.T) {
+	space := lode.Space{lode.Real("base", 0, 1)}
+	var trials []lode.Trial
+	for _, x := range []float64{0.501, 0.1, 0.9, 0, 1, 0.2, 0.8, 0.7, 0.15, 0.6, 0.25, 0.05} { // the best came first
+		trials = append(trials, lode.Trial{State: lode.Complete, Params: lode.Params{"base": lode.Number(x)}, Results: lode.Results{"pH": 3 + 10*x}})
+	}
+	belief := analyze(t, space, lode.Options{Objectives: []lode.Objective{{Name: "pH", Match: new(7.4)}}}, trials)
+	if belief.Advice.Verdict != "Yes." || !strings.Contains(belief.Advice.Reason, "from 8.01") {
+		t.Errorf("got %+v", belief.Advice)
+	}
+	trials[0].Params, trials[0].Results = lode.Params{"base": lode.Number(0.44)}, lode.Results{"pH": 7.4}
+	if belief := analyze(t, space, lode.Options{Objectives: []lode.Objective{{Name: "pH", Match: new(7.4)}}}, trials); belief.Advice.Verdict != "Probably not." {
+		t.Errorf("once it is matched: %+v", belief.Advice)
+	}
+}
+
+func TestMeansAreThoseOfPredict(t *testing.T) {
+	noise, options := pureNoise(), lode.Options{Objectives: []lode.Objective{{Name: "loss"}, {Name: "yield", Maximize: true}}, Cost: "hours"}
+	subject := subjectOf(t, study.Definition{Space: square, Options: options}, measure(t, square, 20, func(p lode.Params) lode.Results {
+		return lode.Results{"loss": math.Exp(3 * bowl(p)["loss"]), "yield": p["x"].Float() + 0.1*noise(p)["loss"], "hours": 1 + p["y"].Float()}
+	}))
+	optimizer, points := must(subject.Optimizer()), []lode.Params{subject.Trials[3].Params, {"x": lode.Number(0.9), "y": lode.Number(0.05)}}
+	means := must(inspect.Of(optimizer).Means(t.Context(), points))
+	for i, prediction := range must(optimizer.Predict(t.Context(), points...)) {
+		for name, want := range prediction.Predicted {
+			if got := means[i].Of[name]; math.Abs(got-want.Mean) > 1e-6 || len(means[i].Of) != 3 {
+				t.Errorf("%s at %v: %v, want %v", name, points[i], means[i].Of, want.Mean)
+			}
+		}
+	}
+}
+
+// BenchmarkReportAgainstSuggestion reports how many suggestions, each with its fit, take as long as a report.
+func BenchmarkReportAgainstSuggestion(b *testing.B) {
+	space, noise := manyReals(12), pureNoise()
+	subject := subjectOf(b, study.Definition{Space: space, Options: lessLoss}, measure(b, space, 2000, func(p lode.Params) lode.Results {
+		return lode.Results{"loss": bowl(p)["loss"] + math.Sin(3*p["p2"].Float()*p["p3"].Float()) + 0.05*noise(p)["loss"]}
+	}))
+	var suggesting, reporting time.Duration
+	for b.Loop() {
+		start := time.Now()
+		must(must(subject.Optimizer()).Ask(b.Context()))
+		suggested := time.Now()
+		must(0, Write(b.Context(), io.Discard, subject))
+		suggesting, reporting = suggesting+suggested.Sub(start), reporting+time.Since(suggested)
+	}
+	b.ReportMetric(float64(reporting)/float64(suggesting), "suggestions/report")
 }

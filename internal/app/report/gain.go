@@ -48,7 +48,7 @@ func (a *analysis) predictGain(ctx context.Context) error {
 		a.Comparison = []judgement{{"Not measured.", "Nor can the model yet be trusted to predict it."}}
 		return nil
 	}
-	draws, err := a.plain.SampleAt(ctx, 2000, a.Baseline, a.anchor.Params)
+	draws, err := a.optimizer.SampleAt(ctx, 2000, a.Baseline, a.anchor.Params)
 	if errors.Is(err, lode.ErrInvalid) {
 		a.Comparison = []judgement{{"Not measured.", "The model has no place for the baseline, so it cannot predict the gain."}}
 		return nil

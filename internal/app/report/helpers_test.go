@@ -1,7 +1,9 @@
 package report
 
 import (
+	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/lode/lode"
@@ -13,6 +15,15 @@ var (
 	lessLoss = lode.Options{Objectives: []lode.Objective{{Name: "loss"}}}
 )
 
+// manyReals returns x, y, p2, p3 and so on.
+func manyReals(count int) lode.Space {
+	space := slices.Clone(square)
+	for k := len(space); k < count; k++ {
+		space = append(space, lode.Real(fmt.Sprint("p", k), 0, 1))
+	}
+	return space
+}
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -21,7 +32,7 @@ func must[T any](value T, err error) T {
 }
 
 // measure returns complete trials that fill a space.
-func measure(t *testing.T, space lode.Space, count int, results func(lode.Params) lode.Results) (trials []lode.Trial) {
+func measure(t testing.TB, space lode.Space, count int, results func(lode.Params) lode.Results) (trials []lode.Trial) {
 	design := must(lode.New(space, lode.Options{Policy: lode.Policy{Name: "sobol"}}))
 	for len(trials) < count {
 		trials = append(trials, must(design.AskBatch(t.Context(), min(count-len(trials), 1000)))...)
@@ -43,7 +54,7 @@ func pureNoise() func(lode.Params) lode.Results {
 	return func(lode.Params) lode.Results { return lode.Results{"loss": random.NormFloat64()} }
 }
 
-func subjectOf(t *testing.T, definition study.Definition, trials []lode.Trial) Subject {
+func subjectOf(t testing.TB, definition study.Definition, trials []lode.Trial) Subject {
 	return must(SubjectOf(t.Context(), definition.Name, study.FromTrials(definition, trials)))
 }
 

@@ -19,6 +19,10 @@ type Subject struct {
 	// PoolUnknown says that the study has candidates, for which its tried points stand in.
 	PoolUnknown bool
 
+	// FrontCommand, if set, is the `lode front` line for this study. CommandLine, if set, gives the line that runs a trial again.
+	FrontCommand string
+	CommandLine  func(lode.Trial) string
+
 	source *study.Study
 	// stored holds each trial's point as the source knows it, by number.
 	stored map[int]lode.Params
@@ -52,6 +56,8 @@ type History struct {
 	// Average is empty without workloads. Settings holds those that have run on all, with their averages, each as of its last run.
 	Average  string `json:"average,omitempty"`
 	Settings []row  `json:"settings,omitzero"`
+	// FrontCommand is that of the [Subject].
+	FrontCommand string `json:"front_command,omitempty"`
 	// Clock says what the trials' Seconds count.
 	Clock    string   `json:"clock,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
@@ -61,6 +67,7 @@ type objective struct {
 	Name     string   `json:"name"`
 	Maximize bool     `json:"maximize,omitempty"`
 	Match    *float64 `json:"match,omitempty"`
+	Explore  bool     `json:"explore,omitempty"`
 }
 
 // row is a trial with its values in the order of a History's names, and nil for those that it lacks.
@@ -80,24 +87,28 @@ type row struct {
 	Outside bool `json:"outside,omitempty"`
 	// Interrupted marks a running trial whose run has died.
 	Interrupted bool `json:"interrupted,omitempty"`
+	// Lost marks a failure that says nothing of its settings.
+	Lost bool `json:"lost,omitempty"`
+	// Command runs a trial of the front again.
+	Command string `json:"command,omitempty"`
 }
 
 // Describe returns a study's History. It fits nothing.
 func Describe(subject Subject) (History, error) {
 	modeled := subject.Spec.ResultNames()
 	history := History{
-		Name: subject.Name, Parameters: axesOf(subject), Constraints: subject.Options.Constraints,
+		Name: subject.Name, FrontCommand: subject.FrontCommand, Parameters: axesOf(subject), Constraints: subject.Options.Constraints,
 		Results: withOtherResults(modeled, subject.Trials), Modeled: len(modeled),
 		Trials: make([]row, len(subject.Trials)), Warnings: subject.Warnings, Curves: curvesOf(subject, modeled),
 	}
 	for _, aim := range subject.Options.Objectives {
-		history.Objectives = append(history.Objectives, objective{aim.Name, aim.Maximize, aim.Match})
+		history.Objectives = append(history.Objectives, objective{aim.Name, aim.Maximize, aim.Match, aim.Explore})
 	}
 	names := subject.parameterNames()
 	for i, trial := range subject.Trials {
 		history.Trials[i] = row{
 			Number: trial.Number, State: trial.State, Role: trial.Role, Text: trial.Text, Reason: clipped(trial.Reason), Policy: trial.Policy,
-			Outside: !subject.Spec.Recommendable(trial.Params), Interrupted: trial.Interrupted,
+			Outside: !subject.Spec.Recommendable(trial.Params), Interrupted: trial.Interrupted, Lost: trial.Lost,
 			Params: inOrder(trial.Params, names), Results: inOrder(trial.Results, history.Results),
 		}
 	}

@@ -11,11 +11,11 @@ import (
 // as many, picked with no regard to their values and most densely among the early ones, which explore.
 func (a *analysis) survey() (err error) {
 	size, spare := a.fit.Modeled, len(a.complete)-a.fit.Modeled
-	if a.overview = a.plain; spare <= 0 || a.fit.Modeled == a.fit.Results {
+	if a.overview = a.optimizer; spare <= 0 || a.fit.Modeled == a.fit.Results {
 		return nil
 	}
-	sample := a.unscored()
-	sample.Trials = make([]lode.Trial, size)
+	sample := a.Snapshot
+	sample.Options.Policy, sample.Trials = lode.Policy{Name: "random"}, make([]lode.Trial, size)
 	for k := range size {
 		share := float64(k) / float64(size)
 		sample.Trials[k] = a.complete[k+int(float64(spare)*share*share)]

@@ -20,7 +20,8 @@ var web embed.FS
 // viewScripts share one scope, in this order.
 var viewScripts = []string{
 	"lib/d3.min.js", "lib/plot.umd.min.js",
-	"elements.js", "charts.js", "roles.js", "answer.js", "simplified.js", "progress.js", "curves.js", "trust.js", "model.js", "contour.js", "known.js", "table.js", "page.js",
+	"elements.js", "charts.js", "roles.js", "answer.js", "simplified.js", "progress.js", "front.js", "curves.js", "failures.js", "trust.js", "model.js", "slices.js",
+	"room.js", "posterior.js", "whatif.js", "contour.js", "known.js", "parallel.js", "table.js", "page.js",
 }
 
 type contents struct {

@@ -5,39 +5,67 @@ import (
 	"maps"
 
 	"github.com/lode/lode"
+	"github.com/lode/lode/internal/inspect"
 )
 
-// predict gives a middling value to each parameter that a point lacks, as a change to the point may have made it active.
-// With workloads it predicts their average.
-func (a *analysis) predict(ctx context.Context, optimizer *lode.Optimizer, points []lode.Params) ([]lode.Prediction, error) {
-	middle := make(lode.Params, len(a.axes))
-	for _, axis := range a.axes {
-		middle[axis.Name] = axis.at(0.5)
-	}
-	whole := make([]lode.Params, len(points))
+// whole gives a middling value to each parameter that a point lacks, as a change to the point may have made it active.
+// It leaves out the workload, so that the point stands for their average.
+func (a *analysis) whole(points ...lode.Params) []lode.Params {
+	filled, workload := make([]lode.Params, len(points)), a.Spec.Workload()
 	for i, point := range points {
-		whole[i] = make(lode.Params, len(middle))
-		for name, value := range middle {
-			if own, given := point[name]; given {
-				value = own
-			}
-			whole[i][name] = value
+		if filled[i] = point; len(point) == len(a.axes) && workload == "" {
+			continue
 		}
-		delete(whole[i], a.Spec.Workload())
+		filled[i] = make(lode.Params, len(a.axes))
+		for _, axis := range a.axes {
+			value, given := point[axis.Name]
+			if !given {
+				value = axis.at(0.5)
+			}
+			filled[i][axis.Name] = value
+		}
+		delete(filled[i], workload)
 	}
-	return optimizer.Predict(ctx, whole...)
+	return filled
 }
 
-// affordable returns how many predictions one view may make. Each costs n² + 50nd for n results and d parameters.
-func (a *analysis) affordable() int {
-	const work, fewest, most = 5e9, 2000, 25_000
-	const few = 3 // workloads, each of which costs a prediction of its own
-	n := float64(a.fit.Modeled)
-	return min(max(int(work/(n*n+50*n*float64(len(a.axes)))/float64(len(a.modeled))), fewest), most) / max(len(a.Spec.Workloads())/few, 1)
+// means returns what the overview predicts at some points.
+func (a *analysis) means(ctx context.Context, points []lode.Params) ([]inspect.Means, error) {
+	return inspect.Of(a.overview).Means(ctx, a.whole(points...))
 }
+
+// failing reports whether each point lies where the search expects trials to fail.
+func (a *analysis) failing(ctx context.Context, points []lode.Params) ([]bool, error) {
+	if !a.anyFailed {
+		return make([]bool, len(points)), nil
+	}
+	return inspect.Of(a.optimizer).Failing(ctx, a.whole(points...))
+}
+
+// affordable returns at how many points one view may ask for the means. Each costs nd for n results and d parameters.
+func (a *analysis) affordable() int {
+	const work, fewest, most = 2e8, 2000, 25_000
+	count := min(max(work/(max(a.fit.Modeled, 1)*len(a.axes)*len(a.modeled)), fewest), most)
+	if workloads := len(a.Spec.Workloads()); workloads > 0 { // Their average needs a whole prediction on each, at n² apiece.
+		const work, few = 5e9, 3
+		return min(count, max(work/(a.fit.Modeled*a.fit.Modeled+1)/len(a.modeled), fewest)) / max(workloads/few, 1)
+	}
+	return count
+}
+
+// isLarge reports a model whose intervals and draws, at n² apiece for n results, would take most of a report's time.
+func (a *analysis) isLarge() bool { return a.fit.Modeled > 500 }
 
 func with(point lode.Params, name string, value lode.Value) lode.Params {
 	changed := maps.Clone(point)
 	changed[name] = value
 	return changed
+}
+
+func meansOf(all []inspect.Means, result string) []float64 {
+	means := make([]float64, len(all))
+	for i, at := range all {
+		means[i] = at.Of[result]
+	}
+	return means
 }

@@ -80,7 +80,7 @@ func (a *analysis) followContext(ctx context.Context) error {
 		along, values := byContext{Parameter: k}, a.axes[k].grid(mostValues-1)
 		count := min(len(values), mostValues)
 		for i := range count {
-			within, err := a.plain.Within(lode.Params{a.names[k]: values[i*(len(values)-1)/max(count-1, 1)]})
+			within, err := a.optimizer.Within(lode.Params{a.names[k]: values[i*(len(values)-1)/max(count-1, 1)]})
 			if err != nil {
 				return err
 			}

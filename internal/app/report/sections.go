@@ -24,6 +24,8 @@ type slicePoint struct {
 	Predicted []lode.Estimate `json:"predicted"`
 	Score     *float64        `json:"score,omitempty"`
 	Feasible  *float64        `json:"feasible,omitempty"`
+	// Failing says that a trial there would probably fail.
+	Failing bool `json:"failing,omitempty"`
 }
 
 // contour is the predicted mean of each modelled result over two parameters.
@@ -32,8 +34,9 @@ type contour struct {
 	Through    int             `json:"through"`
 	Grids      [2][]lode.Value `json:"grids"`
 	Surfaces   []surface       `json:"surfaces"`
-	// Infeasible lists the places in a surface that probably break a measured constraint.
+	// Infeasible lists the places in a surface that are predicted to break a measured constraint, and Failing those where trials probably fail.
 	Infeasible []int `json:"infeasible,omitempty"`
+	Failing    []int `json:"failing,omitempty"`
 }
 
 // surface holds values, along the first grid and then the second, as shares of the way
@@ -44,35 +47,46 @@ type surface struct {
 	Shares []float32 `json:"shares"`
 }
 
+// slice sets Slices. It predicts all their points in one call, which shares the work of the policy's score.
 func (a *analysis) slice(ctx context.Context) error {
-	const resolution = 61
+	resolution := 61
+	if a.isLarge() {
+		resolution = 31
+	}
+	var points []lode.Params
 	for _, k := range a.weightiest(mostSliced) {
 		axis, through := a.axes[k], a.activating(k)
-		values := axis.stops(resolution, through.Params[axis.Name])
-		points := make([]lode.Params, len(values))
-		for i, value := range values {
-			points[i] = with(through.Params, axis.Name, value)
-		}
-		scored, err := a.predict(ctx, a.scoring, points)
-		if err != nil {
-			return err
-		}
-		predictions, err := a.predict(ctx, a.overview, points)
-		if err != nil {
-			return err
-		}
 		along := slice{Parameter: k, Through: through.Number}
-		for i, prediction := range predictions {
-			point := slicePoint{Value: values[i], Score: scored[i].Score, Feasible: prediction.Feasible}
-			if axis.Role != "" { // The policy does not choose it.
-				point.Score = nil
-			}
-			for _, name := range a.modeled {
-				point.Predicted = append(point.Predicted, prediction.Predicted[name])
-			}
-			along.Points, a.Policy = append(along.Points, point), scored[i].Policy
+		for _, value := range axis.stops(resolution, through.Params[axis.Name]) {
+			along.Points, points = append(along.Points, slicePoint{Value: value}), append(points, with(through.Params, axis.Name, value))
 		}
 		a.Slices = append(a.Slices, along)
+	}
+	scored, err := a.optimizer.Predict(ctx, a.whole(points...)...)
+	predictions := scored
+	if err == nil && a.overview != a.optimizer {
+		predictions, err = a.overview.Predict(ctx, a.whole(points...)...)
+	}
+	if err != nil {
+		return err
+	}
+	failing, err := a.failing(ctx, points)
+	if err != nil {
+		return err
+	}
+	next := 0
+	for _, along := range a.Slices {
+		for i := range along.Points {
+			point := &along.Points[i]
+			point.Feasible, point.Failing, a.Policy = predictions[next].Feasible, failing[next], scored[next].Policy
+			if a.axes[along.Parameter].Role == "" { // The policy chooses no other.
+				point.Score = scored[next].Score
+			}
+			for _, name := range a.modeled {
+				point.Predicted = append(point.Predicted, predictions[next].Predicted[name])
+			}
+			next++
+		}
 	}
 	return nil
 }
@@ -111,22 +125,34 @@ func (a *analysis) contour(ctx context.Context) error {
 					points = append(points, with(line, across.Name, x))
 				}
 			}
-			predictions, err := a.predict(ctx, a.overview, points)
-			if err != nil {
+			if err := a.cover(ctx, &over, points); err != nil {
 				return err
-			}
-			for _, name := range a.modeled {
-				over.Surfaces = append(over.Surfaces, surfaceOf(meansOf(predictions, name)))
-			}
-			for place, prediction := range predictions {
-				if prediction.Feasible != nil && *prediction.Feasible < 0.5 {
-					over.Infeasible = append(over.Infeasible, place)
-				}
 			}
 			a.Contours = append(a.Contours, over)
 		}
 	}
 	return nil
+}
+
+// cover gives a contour what is predicted at its points.
+func (a *analysis) cover(ctx context.Context, over *contour, points []lode.Params) error {
+	means, err := a.means(ctx, points)
+	if err != nil {
+		return err
+	}
+	for _, name := range a.modeled {
+		over.Surfaces = append(over.Surfaces, surfaceOf(meansOf(means, name)))
+	}
+	failing, err := a.failing(ctx, points)
+	for place := range failing {
+		if means[place].Infeasible {
+			over.Infeasible = append(over.Infeasible, place)
+		}
+		if failing[place] {
+			over.Failing = append(over.Failing, place)
+		}
+	}
+	return err
 }
 
 func surfaceOf(values []float64) surface {
@@ -141,11 +167,11 @@ func surfaceOf(values []float64) surface {
 
 // drawOptima is for a study with one optimum, and no measured constraint that the draws would ignore.
 func (a *analysis) drawOptima(ctx context.Context) error {
-	if len(a.Options.Objectives) > 1 || a.Options.Objectives[0].Match != nil || a.Feasible != nil || a.PoolUnknown {
+	if len(a.Options.Objectives) > 1 || a.Options.Objectives[0].Match != nil || a.Options.Objectives[0].Explore || a.Feasible != nil || a.PoolUnknown {
 		return nil
 	}
-	const fewest, most, predictionsEach = 40, 200, 100
-	draws, err := a.plain.SampleOptimum(ctx, min(max(a.affordable()/predictionsEach, fewest), most))
+	const fewest, most, work = 24, 200, 500_000 // A draw costs about as many operations as results times parameters.
+	draws, err := a.optimizer.SampleOptimum(ctx, min(max(work/(a.fit.Modeled*len(a.axes)), fewest), most))
 	for _, draw := range draws {
 		a.Optima, a.optimal = append(a.Optima, inOrder(draw.Params, a.names)), append(a.optimal, draw.Drawn[a.modeled[0]])
 	}

@@ -29,7 +29,7 @@ type trust struct {
 
 // check sets Checks and Trusts, and passes on what the model has noticed.
 func (a *analysis) check(ctx context.Context) error {
-	trials, err := a.plain.LeaveOneOut(ctx)
+	trials, err := a.optimizer.LeaveOneOut(ctx)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -24,6 +25,15 @@ func (c Command) ReproduceSetup(attempt Attempt) string {
 	setup := c.beside()
 	setup.Args = c.Setup
 	return setup.line(attempt, c.needsVariables(attempt) || setup.mentionsVariables())
+}
+
+// Shareable returns the command without the variables that carry no parameter, since those may be secrets.
+func (c Command) Shareable() Command {
+	c.Env = maps.Clone(c.Env)
+	maps.DeleteFunc(c.Env, func(_, value string) bool {
+		return !slices.ContainsFunc(c.Parameters, func(name string) bool { return hasPlaceholder(value, name) })
+	})
+	return c
 }
 
 func (c Command) line(attempt Attempt, withVariables bool) string {

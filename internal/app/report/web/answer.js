@@ -1,7 +1,7 @@
 // The top of the page: what to use, what to expect of it, and whether to go on.
 
 function headerView({history, belief}) {
-  const aim = ({name, maximize, match}) => match != null ? `bring ${name} to ${match}` : `${maximize ? "maximise" : "minimise"} ${name}`;
+  const aim = ({name, maximize, match, explore}) => explore ? `learn ${name} everywhere` : match != null ? `bring ${name} to ${match}` : `${maximize ? "maximise" : "minimise"} ${name}`;
   const limits = history.constraints?.length ? `, with ${history.constraints.join(" and ")}` : "";
   const over = history.average ? `, by the ${averageName(history)} over the workloads` : "";
   const counts = d3.rollups(history.trials, trials => trials.length, trial => isConfirmation(trial) ? "to confirm the gain" : stateOf(trial));
@@ -18,12 +18,12 @@ function headerView({history, belief}) {
 function answerView({history, belief, behind}) {
   if (!belief) return [heading("Recommended settings"), paragraph("Fitting the model…", "soft")];
   const updating = behind && el("small", {className: "soft"}, " updating…");
-  if (!belief.best) return [heading([belief.absence.verdict, updating]), paragraph(belief.absence.reason), failureReasons(history)];
+  if (!belief.best) return [heading([belief.absence.verdict, updating]), paragraph(belief.absence.reason), failures(history).length > 0 && !belief.trusts && failureReasons(history)];
   const {best} = belief;
   const context = withRole(history, "context").map(i => `${history.parameters[i].name} = ${setting(best.params[i])}`).join(", ");
   const notes = Object.entries(best.text ?? {}).filter(([name]) => !history.results.includes(name));
   return [
-    heading(["Recommended settings", updating], history.objectives.length > 1 && "Of the trials on the Pareto front, this one balances the objectives."),
+    heading([history.objectives[0].explore ? "Highest among the settings explored" : "Recommended settings", updating], history.objectives.length > 1 && "Of the trials on the Pareto front, this one balances the objectives."),
     el("div", {className: "grid"},
       el("div", {}, el("h3", {}, provenance(history, best)), context && paragraph(`For ${context}.`), settingsTable(history, best),
         notes.map(([name, text]) => paragraph(`${name}: ${shortened(text, 300)}`, "soft"))),
@@ -63,10 +63,4 @@ function expectation(history, belief, point, result) {
       el("br", {}), soft(`95% interval ${interval(estimate)}`),
       estimate.noise_sd > 0 && [el("br", {}), soft(`One new measurement: ${between(estimate, ...scatterOf(estimate))}`)]),
   ];
-}
-
-function failureReasons(history) {
-  const reasons = d3.rollups(history.trials.filter(trial => trial.state === "failed"), trials => trials.length, trial => trial.reason);
-  return d3.sort(reasons, ([, count]) => -count).slice(0, 5)
-    .map(([reason, count]) => paragraph(`${counted(count, "trial")}: ${reason || "no reason was given"}`, "notice"));
 }

@@ -1,34 +1,33 @@
 // What every chart shares: its frame, and the scales of parameters and results.
 
 const MODEL = "var(--model)", MARK = "var(--mark)", SOFT = "var(--soft)", CARD = "var(--card)";
-const LEFT = 52, RIGHT = 14;
+const LEFT = 52, RIGHT = 14, LETTER = 6.5;
 
 // chart returns a figure that is drawn once it has a width. options returns those of one plot, or several plots' and elements to stack.
+// A plot's onclick is told the place, and the plot.
 function chart(title, remark, options) {
   const caption = el("figcaption", {}, title, remark && el("small", {}, " " + remark));
   const figure = el("figure", {}, caption);
-  figure.draw = width => figure.replaceChildren(caption, ...[options(width)].flat().filter(Boolean).map(plot => plot instanceof Node ? plot : Plot.plot({
-    width, height: 220, marginLeft: LEFT, marginRight: RIGHT, marginTop: 10, marginBottom: 36,
-    style: {fontSize: "11px"}, ariaLabel: title, ...plot,
-  })));
+  const plotted = (width, {onclick, ...plot}) => {
+    const svg = Plot.plot({width, height: 220, marginLeft: LEFT, marginRight: RIGHT, marginTop: 10, marginBottom: 36, style: {fontSize: "11px"}, ariaLabel: title, ...plot});
+    if (onclick) svg.addEventListener("click", event => onclick(d3.pointer(event, svg), svg));
+    return svg;
+  };
+  figure.draw = width => figure.replaceChildren(caption, ...[options(width)].flat().filter(Boolean).map(plot => plot instanceof Node ? plot : plotted(width, plot)));
   return figure;
 }
 
 // parameterAxis places a parameter's values from 0 to 1, so that every kind is drawn alike.
-// Categories whose names do not fit go by letters, which its legend explains.
+// Along a level axis, the names of categories that would touch are slanted, and room says what height they take.
 function parameterAxis(parameter, width) {
-  let at, ticks, label, legend;
+  let at, ticks, label = brief, slant;
   if (parameter.values) {
     const places = new Map(parameter.values.map((value, i) => [value, (i + 0.5) / parameter.values.length]));
-    const crowding = () => parameter.values.length * (1 + d3.max(parameter.values, value => label(value).length)) * 6.5 / width;
-    label = brief;
-    if (crowding() > 1 && parameter.values.some(value => typeof value !== "number")) {
-      label = value => String.fromCharCode(65 + parameter.values.indexOf(value));
-      legend = el("div", {className: "key letters"}, parameter.values.map(value => el("span", {}, el("b", {}, label(value)), " " + shortened(brief(value), 200))));
-    }
-    const stride = legend ? 1 : Math.ceil(crowding());
+    if (parameter.categorical) label = value => abridged(brief(value), 24);
+    const longest = d3.max(parameter.values, value => label(value).length), crowding = parameter.values.length * (1 + longest) * LETTER / width;
     at = value => places.get(value);
-    ticks = parameter.values.filter((_, i) => i % stride === 0);
+    ticks = parameter.values.filter((_, i) => parameter.categorical || i % (Math.ceil(crowding) || 1) === 0);
+    slant = parameter.categorical && crowding > 1 && 0.65 * LETTER * longest;
   } else {
     const count = Math.max(2, Math.floor(width / 60));
     at = (parameter.log ? d3.scaleLog() : d3.scaleLinear()).domain([parameter.min, parameter.max]);
@@ -37,10 +36,22 @@ function parameterAxis(parameter, width) {
   }
   const labels = new Map(ticks.map(value => [at(value), label(value)]));
   return {
-    legend, at: value => value == null ? undefined : at(value),
-    scale: {domain: [0, 1], ticks: [...labels.keys()], tickFormat: place => labels.get(place), label: null},
+    room: slant || 0, at: value => value == null ? undefined : at(value),
+    scale: {domain: [0, 1], ticks: [...labels.keys()], tickFormat: place => labels.get(place), tickRotate: slant ? -40 : 0, label: null},
   };
 }
+
+// namedRows gives the options of a plot that has a row for each name. Its marks go by the place of the name.
+function namedRows(names, width, marginBottom = 26) {
+  const letters = Math.min(d3.max(names, name => name.length), Math.floor(0.45 * width / LETTER));
+  return {
+    height: 20 * names.length + 4 + marginBottom, marginTop: 4, marginBottom, marginLeft: 14 + LETTER * letters,
+    y: {type: "band", domain: d3.range(names.length), tickFormat: i => abridged(names[i], letters), tickSize: 0, label: null, padding: 0.25},
+  };
+}
+
+const omission = ({omitted, values}) => omitted && `${values.length} of ${values.length + omitted}: the best and the most tried`;
+const remarks = (...all) => all.filter(Boolean).join("; ");
 
 // logTicks returns at most count + 1 round numbers: powers of ten, or those times 2 and 5 if there is room.
 function logTicks(low, high, count) {
@@ -70,7 +81,7 @@ function resultScale([low, high], log = low > 0 && high > 100 * low) {
   };
 }
 
-const roomFor = scale => Math.max(LEFT, 16 + 6.5 * d3.max(scale.ticks, tick => scale.tickFormat(tick).length));
+const roomFor = scale => Math.max(LEFT, 16 + LETTER * d3.max(scale.ticks, tick => scale.tickFormat(tick).length));
 const scaleRemark = scale => scale.type === "log" ? "log scale" : "";
 const titled = (scale, label) => ({...scale, label, labelAnchor: "center", labelArrow: "none"});
 
@@ -79,6 +90,7 @@ const crowd = count => count > 1000 ? {r: 1.3, opacity: 0.4} : count > 200 ? {r:
 
 const star = (data, channels) => Plot.dot(data, {symbol: "star", r: 7, fill: MARK, stroke: CARD, strokeWidth: 1, ...channels});
 const STAR_KEY = ["mark", "★", "recommended"], FAILURE_KEY = ["mark", "×", "failed"], SUSPECT_KEY = ["mark", "?", "suspect"];
+const FAILING = "url(#failing)", FAILING_KEY = ["failing", "", "trials probably fail here"];
 const suspectMarks = (data, place) => Plot.text(data, {...place, text: () => "?", fill: MARK, stroke: CARD, fontSize: 15, fontWeight: 700});
 
 function describeTrial(history, trial) {
@@ -103,3 +115,4 @@ const hasResult = (trial, result) => trial.state === "complete" && trial.results
 const failures = history => history.trials.filter(trial => trial.state === "failed" && !isConfirmation(trial));
 const measured = (history, result) => history.trials.filter(trial => hasResult(trial, result));
 const isFeasible = (belief, trial) => (belief?.feasible?.[trial.number] ?? 1) >= 0.5;
+const lossOf = ({maximize, match}, value) => match != null ? Math.abs(value - match) : maximize ? -value : value;

@@ -10,12 +10,13 @@ function contourView(page) {
   const {low, high, shares} = contour.surfaces[choices.result];
   // The stored grid runs along its first parameter, then its second.
   const turned = contour.parameters[0] !== a, [xs, ys] = turned ? [...contour.grids].reverse() : contour.grids;
-  const infeasible = new Set(contour.infeasible);
+  const infeasible = new Set(contour.infeasible), failing = new Set(contour.failing);
   const cells = d3.cross(d3.range(ys.length), d3.range(xs.length), (j, i) => {
     const place = turned ? i * ys.length + j : j * xs.length + i;
-    return {i, j, value: low + (high - low) * shares[place], infeasible: infeasible.has(place)};
+    return {i, j, value: low + (high - low) * shares[place], infeasible: infeasible.has(place), failing: failing.has(place)};
   });
-  const bands = bandsOf(cells.map(cell => cell.value), history.objectives[choices.result]);
+  // What is predicted where trials fail is not to be had, so it sets no colour.
+  const bands = bandsOf(cells.filter(cell => !cell.failing || failing.size === cells.length).map(cell => cell.value), history.objectives[choices.result]);
   return [
     heading("Two parameters together", `The predicted ${history.results[choices.result]}, with the other parameters ${asIn(history, belief, contour.through)}.${unconstrained(history)}`),
     guessNotice(page), resultChooser(page),
@@ -23,11 +24,9 @@ function contourView(page) {
       chooser("Across", options, a, index => page.choose({pair: [index, index === b ? a : b]})),
       chooser("Up", options, b, index => page.choose({pair: [index === a ? b : a, index]}))),
     key(["soft", "○", `tried, at any value of the others${dotStride(history) > 1 ? ` (one in ${dotStride(history)})` : ""}`], belief.best && STAR_KEY,
-      failures(history).length > 0 && FAILURE_KEY, infeasible.size > 0 && ["soft", "╱╱", "probably infeasible"]),
-    chart(history.parameters[b].name, history.parameters[b].log && "log scale", width => {
-      const [plot, legends] = surfacePlot(page, [a, b], [xs, ys], cells, bands, width);
-      return [plot, bandsLegend(bands, width, history.results[choices.result]), ...legends];
-    }),
+      failures(history).length > 0 && FAILURE_KEY, infeasible.size > 0 && ["soft", "╱╱", "probably infeasible"], failing.size > 0 && FAILING_KEY),
+    chart(belief.parameters[b].name, remarks(belief.parameters[b].log && "log scale", omission(belief.parameters[b])), width =>
+      [surfacePlot(page, [a, b], [xs, ys], cells, bands, width), bandsLegend(bands, width, history.results[choices.result])]),
   ];
 }
 
@@ -48,8 +47,9 @@ function bandsOf(values, objective) {
 }
 
 function surfacePlot({history, belief}, [a, b], [xs, ys], cells, bands, width) {
-  const height = Math.min(400, width), across = history.parameters[a], up = history.parameters[b];
-  const xAxis = parameterAxis(across, width - 90), yAxis = parameterAxis(up, up.values ? Math.min(width / 4, 140) * up.values.length : height);
+  const across = belief.parameters[a], up = belief.parameters[b], yAxis = parameterAxis(up, up.values ? Infinity : 400);
+  const xAxis = parameterAxis(across, width - roomFor(yAxis.scale) - RIGHT), height = Math.min(400, width) + xAxis.room;
+  const remark = remarks(across.log && "log scale", omission(across));
   const place = {x: trial => xAxis.at(trial.params[a]), y: trial => yAxis.at(trial.params[b])};
   // A listed value fills its own cell. A range has its two ends at the centres of the outer cells.
   const edge = (parameter, grid, k) => parameter.values ? k / grid.length : (k - 0.5) / (grid.length - 1);
@@ -58,31 +58,29 @@ function surfacePlot({history, belief}, [a, b], [xs, ys], cells, bands, width) {
   const surface = across.values || up.values
     ? Plot.rect(cells, {...corners, fill: cell => bands.color(cell.value), shapeRendering: "crispEdges"})
     : Plot.contour(cells.map(cell => cell.value), {
-      width: xs.length, height: ys.length, thresholds: [bands.low, ...bands.thresholds], fill: level => bands.color(level.value), value: Plot.identity,
+      width: xs.length, height: ys.length, thresholds: [d3.min(cells, cell => cell.value), ...bands.thresholds], fill: level => bands.color(level.value), value: Plot.identity,
       x1: edge(across, xs, 0), x2: edge(across, xs, xs.length), y1: edge(up, ys, 0), y2: edge(up, ys, ys.length),
       stroke: "#fff", strokeOpacity: 0.35, strokeWidth: 0.6, clip: "frame",
     });
   const [trials, failed] = [measured(history, 0), failures(history)].map(all =>
     all.filter((trial, i) => i % dotStride(history) === 0 && [place.x(trial), place.y(trial)].every(at => at >= 0 && at <= 1)));
   const cross = (stroke, strokeWidth) => Plot.dot(failed, {...place, symbol: "times", r: 3.5, stroke, strokeWidth});
-  const plot = {
-    width, height, marginLeft: roomFor(yAxis.scale), color: {type: "identity"},
-    x: titled(xAxis.scale, across.name + (across.log ? " (log scale)" : "")), y: yAxis.scale,
+  return {
+    width, height, marginLeft: Math.max(roomFor(yAxis.scale), xAxis.room), marginBottom: 36 + xAxis.room, color: {type: "identity"},
+    x: titled(xAxis.scale, across.name + (remark && ` (${remark})`)), y: yAxis.scale,
     marks: [
       surface, hatch("#fff", 1.6), hatch("#000", 0.6),
+      Plot.rect(cells.filter(cell => cell.failing), {...corners, ...FAILING_GROUND, fillOpacity: 1}),
       Plot.dot(trials, {...place, fill: "#fff", stroke: "#000", strokeWidth: 0.6, ...crowd(trials.length)}),
       cross("#fff", 3.5), cross(MARK, 1.5),
       star(belief.best ? [belief.best] : [], {...place, r: 9, stroke: "#fff"}),
       tips(history, [...trials, ...failed], place),
     ],
   };
-  xAxis.legend?.prepend(`${across.name}:`);
-  yAxis.legend?.prepend(`${up.name}:`);
-  return [plot, [xAxis.legend, yAxis.legend]];
 }
 
 function bandsLegend({low, thresholds, color}, width, name) {
-  const stride = Math.ceil(thresholds.length * (2 + d3.max(thresholds, cut => number(cut, 15).length)) * 6.5 / (width - LEFT - RIGHT));
+  const stride = Math.ceil(thresholds.length * (2 + d3.max(thresholds, cut => number(cut, 15).length)) * LETTER / (width - LEFT - RIGHT));
   return {
     width, height: 56, color: {type: "identity"},
     x: titled({domain: [0, thresholds.length + 1], ticks: d3.range(1, thresholds.length + 1, stride || 1), tickFormat: k => number(thresholds[k - 1], 15)}, `predicted ${name}`),

@@ -9,8 +9,12 @@ function el(tag, properties, ...children) {
 const paragraph = (text, className = "") => el("p", {className}, text);
 const heading = (title, explanation) => [el("h2", {}, title), explanation && paragraph(explanation, "soft")];
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+// own looks up a name of the user's, which may be "constructor".
+const own = (object, name) => object && Object.hasOwn(object, name) ? object[name] : undefined;
 const percent = d3.format(".0%");
 const shortened = (text, most) => text.length > most ? text.slice(0, most - 1) + "…" : text;
+// abridged keeps both ends, since long names often differ only at one.
+const abridged = (text, most) => text.length > most ? text.slice(0, Math.ceil(most / 2) - 1) + "…" + text.slice(-Math.floor(most / 2)) : text;
 
 // number writes x to some significant digits, with an exponent only if it is very large or small.
 // With a trim of "", it keeps the zeros at the end.
@@ -40,10 +44,7 @@ const interval = estimate => between(estimate, estimate.lower, estimate.upper);
 const scatterOf = estimate => [estimate.measurement_lower ?? 0, estimate.measurement_upper ?? 0];
 
 // reading gives a trial's result as it was told, such as <0.05, or else rounded.
-function reading(history, trial, result) {
-  const name = history.results[result];
-  return Object.hasOwn(trial.text ?? {}, name) ? trial.text[name] : rounded(trial.results[result]);
-}
+const reading = (history, trial, result) => own(trial.text, history.results[result]) ?? rounded(trial.results[result]);
 
 // key explains a chart's marks. An entry is a class, a glyph and a meaning.
 function key(...entries) {
@@ -53,7 +54,22 @@ function key(...entries) {
 
 // chooser offers options, which are [value, label] pairs.
 function chooser(label, options, chosen, choose) {
-  const select = el("select", {onchange: () => { select.blur(); choose(options[select.selectedIndex][0]); }},
+  const select = el("select", {name: label, onchange: () => choose(options[select.selectedIndex][0])},
     options.map(([value, text]) => el("option", {selected: value === chosen}, text)));
   return el("label", {}, label + " ", select);
 }
+
+// entry is a field of text that tells of each change, but not in the midst of composing a character.
+function entry(label, properties, change) {
+  const input = el("input", {autocomplete: "off", ...properties, oninput: event => event.isComposing || change(input.value)});
+  input.addEventListener("compositionend", () => change(input.value));
+  return el("label", {}, label + " ", input);
+}
+
+// typedNumber takes a decimal point or comma, and gives NaN for anything but a finite number. 1,000 may mean either, so it too is NaN.
+function typedNumber(text = "") {
+  const value = text.trim() === "" || /[1-9]\d*,\d{3}$/.test(text.trim()) ? NaN : Number(text.replace(",", ".").replace("−", "-"));
+  return Number.isFinite(value) ? value : NaN;
+}
+
+const commandLine = text => el("pre", {className: "command"}, text);

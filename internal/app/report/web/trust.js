@@ -21,7 +21,7 @@ function withheldView(page) {
   const name = history.results[result];
   return [
     heading(`Nothing is known yet of how ${name} depends on the settings`),
-    paragraph(`${belief.trusts[result].reason} Its effects, curves and contours would be guesses, so they are ${guesses ? "marked as such" : "withheld"}.`),
+    paragraph(`The model has not shown that it can predict ${name}. Its effects, curves and contours would be guesses, so they are ${guesses ? "marked as such" : "withheld"}.`),
     !guesses && resultChooser(page),
     el("div", {className: "controls"}, el("button", {name: "guesses", onclick: () => page.choose({guesses: !guesses})}, guesses ? "Hide the guesses" : "Show the guesses")),
   ];

@@ -64,7 +64,7 @@ class StudyPage {
     this.batch.update();
     this.editing?.update();
     this.editLink.hidden = !about.editable;
-    this.render(...edited ? [] : ["header", "answer", "progress", "curves", "trials"]);
+    this.render(...edited ? [] : ["header", "answer", "progress", "curves", "failures", "parallel", "trials"]);
     if (first) this.greet();
   }
 
