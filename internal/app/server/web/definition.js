@@ -1,6 +1,6 @@
 // DefinitionForm creates a study, from nothing or from a workbook, or edits one.
 
-const AIMS = [["maximize", "Maximise"], ["minimize", "Minimise"], ["match", "Bring to a target"]];
+const AIMS = [["maximize", "Maximise"], ["minimize", "Minimise"], ["match", "Bring to a target"], ["explore", "Learn everywhere"]];
 const KINDS = [["range", "A range"], ["list", "A list"], ["column", "A column of the candidates"]];
 
 const menu = (name, options, chosen) => el("select", {name}, options.map(([value, text]) => el("option", {value, selected: value === chosen}, text)));
