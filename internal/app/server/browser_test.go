@@ -39,7 +39,7 @@ func testDashboard(t *testing.T, browser *browsertest.Browser) {
 	browser.Type("form.trial input", "0.25")
 	browser.Click("button[name=complete]")
 	browser.Await("#answer", "Trial 0")
-	browser.Await("#slices", "Along each parameter")
+	browser.Await("#answer", "Too early to say")
 
 	browser.Click("button[name=ask]")
 	browser.Type("[data-number='2'] [name=reason]", name)
