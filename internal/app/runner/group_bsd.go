@@ -45,3 +45,6 @@ func (g *group) usage(state *os.ProcessState) (cpu time.Duration, peakBytes int6
 	}
 	return state.UserTime() + state.SystemTime(), peakBytes
 }
+
+// enlarge does nothing, as a pipe's size cannot be changed here.
+func enlarge(*os.File) {}

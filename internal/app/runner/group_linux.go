@@ -86,3 +86,10 @@ func statusField(pid int, name string) string {
 	}
 	return ""
 }
+
+// enlarge lets a pipe hold 1 MB, if the system allows, so that a program seldom waits for lode to be scheduled.
+func enlarge(pipe *os.File) {
+	if conn, err := pipe.SyscallConn(); err == nil {
+		_ = conn.Control(func(fd uintptr) { _, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, 1<<20) })
+	}
+}

@@ -125,3 +125,6 @@ func (p *pipe) close() {
 	_ = p.readEnd.Close() // cancels a read in progress
 	<-p.done
 }
+
+// enlarge does nothing, as a pipe's size cannot be changed here.
+func enlarge(*os.File) {}

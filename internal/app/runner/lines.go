@@ -73,7 +73,12 @@ type lineReader struct {
 func (r *lineReader) Write(data []byte) (int, error) {
 	r.reports.mutex.Lock()
 	defer r.reports.mutex.Unlock()
+	isPlain := bytes.IndexByte(data, '\r') < 0 && bytes.IndexByte(data, escape) < 0
 	for line := range bytes.Lines(data) {
+		if last := len(line) - 1; isPlain && len(r.line) == 0 && line[last] == '\n' && last < longestLine { // the usual case, with no copy
+			r.readWhole(line[:last])
+			continue
+		}
 		for {
 			end := bytes.IndexByte(line, '\r')
 			if end < 0 {
@@ -122,14 +127,19 @@ func (r *lineReader) endLine() {
 		line = withoutEscapes(line[:0], line)
 	}
 	if r.searched == 0 {
-		r.reports.beginLine(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))), r.stderr)
-		r.reports.readLine(r.reports.line)
+		r.readWhole(line)
 	} else {
 		r.reports.beginLine(line, r.stderr)
 		r.reports.readTokens(line, r.searched, len(line))
+		r.reports.endLine(line, r.searched)
 	}
-	r.reports.endLine(line, r.searched)
 	r.line, r.searched = r.line[:0], 0
+}
+
+func (r *lineReader) readWhole(line []byte) {
+	r.reports.beginLine(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))), r.stderr)
+	r.reports.readLine(r.reports.line)
+	r.reports.endLine(line, 0)
 }
 
 // tail keeps the end of what is written to it.

@@ -143,6 +143,7 @@ func openPipe(sink io.Writer) (*pipe, error) {
 	if err != nil {
 		return nil, err
 	}
+	enlarge(readEnd)
 	p := &pipe{readEnd: readEnd, writeEnd: writeEnd, sink: sink, done: make(chan struct{})}
 	go func() {
 		defer close(p.done)

@@ -39,6 +39,15 @@ func TestWhatIsInDoubtFailsTheTrial(t *testing.T) {
 	}
 }
 
+func TestTheLastOfManyReportsIsJudgedAsTheOnlyOne(t *testing.T) {
+	for _, last := range []string{"loss=0.5", "loss=nan", "loss=1 234", "loss=0.5\nFinal loss: 0.4", "loss: 7\nloss=0.5", "loss=0.5 loss_se=0.1", `{"loss": "x"}`} {
+		got, failure := readOutput("loss=3\nloss=2\nloss=1\n"+last+"\n", 1000, nil, "loss")
+		if want, wantFailure := readOutput(last, 1, nil, "loss"); !maps.Equal(got, want) || failure != wantFailure {
+			t.Errorf("%q gave %v %q, and alone %v %q", last, got, failure, want, wantFailure)
+		}
+	}
+}
+
 func TestTakeNeedsNoPattern(t *testing.T) {
 	for take, want := range map[string]float64{"": 2, "last": 2, "first": 1, "min": 1, "max": 8, "mean": 3.75, "median": 3, "geomean": 2.82842712474619, "sum": 15} {
 		c := Command{Objectives: []string{"loss"}, Patterns: map[string]Pattern{"loss": {Take: take}}}

@@ -51,6 +51,8 @@ type reports struct {
 	stderr  bool
 	lines   int
 	members []member
+	// latest is the name that was last reported.
+	latest *report
 	// lastLine is the last line of standard output that was not blank, cut to just over longestValue.
 	lastLine []byte
 }
@@ -72,10 +74,14 @@ type report struct {
 	// aside is the last value on standard error, when that is not the stream to read. inBar is set if a progress bar showed it.
 	aside []byte
 	inBar bool
+	// unread is set while text has yet to be taken.
+	unread bool
+	// next is the name that followed this one last time. As a log repeats itself, that spares most look-ups.
+	next *report
 }
 
 func newReports(c Command, attempt Attempt) *reports {
-	r := &reports{command: c, secrets: c.secrets(), params: map[string]bool{}, byName: map[string]*report{}}
+	r := &reports{command: c, secrets: c.secrets(), params: map[string]bool{}, byName: map[string]*report{}, latest: new(report)}
 	for _, name := range slices.Concat(c.Objectives, c.Required) {
 		if e := r.want(name); !e.needed {
 			e.needed, r.needed = true, append(r.needed, e)
@@ -143,7 +149,9 @@ func (r *reports) endLine(untrimmed []byte, from int) {
 			}
 		}
 	}
-	r.readPatterns(untrimmed)
+	if r.patterned != nil {
+		r.readPatterns(untrimmed)
+	}
 	r.follow()
 }
 
@@ -161,7 +169,10 @@ func looksNumeric(value []byte) bool {
 
 // record takes in a report whose value is at the start of text.
 func (r *reports) record(name, text []byte, how form) {
-	e := r.byName[string(name)]
+	e := r.latest.next
+	if e == nil || e.name != string(name) {
+		e = r.byName[string(name)]
+	}
 	if e == nil {
 		if r.stderr || len(r.all) >= mostNames || len(name) > longestName {
 			return
@@ -169,7 +180,10 @@ func (r *reports) record(name, text []byte, how form) {
 		e = r.add(string(name))
 		e.ignored = !r.isSideResult(e.name)
 	}
-	switch {
+	if r.latest.next != e {
+		r.latest.next = e
+	}
+	switch r.latest = e; {
 	case e.ignored, e.pattern.Regexp != nil:
 	case !e.wanted && how.isLoose() && !looksNumeric(text):
 	case e.needed && how == looseToken && len(text) > 0 && (text[0] == '\'' || text[0] == '"'): // an echo, as in SGD(loss='hinge')
@@ -180,10 +194,23 @@ func (r *reports) record(name, text []byte, how form) {
 		}
 	case r.stderr == e.pattern.Stderr:
 		e.text, e.form, e.line = append(e.text[:0], text[:min(len(text), longestValue+1)]...), how, r.lines
-		if e.wanted {
+		// Once the unit and the warning are settled, nothing but the last report matters.
+		if e.unread = r.follower == nil && e.count > 0 && (e.varied || e.pattern.Take == "last"); e.unread {
+			e.later = e.later[:0]
+		} else if e.wanted {
 			q, ok := e.parse()
 			r.take(e, q, ok)
 		}
+	}
+}
+
+// catchUp takes a report that was left unread.
+func (r *reports) catchUp(e *report) {
+	if e.unread {
+		later := e.later
+		q, ok := e.parse()
+		r.take(e, q, ok)
+		e.unread, e.later = false, later
 	}
 }
 
@@ -223,7 +250,7 @@ func (r *reports) isSideResult(name string) bool {
 func (r *reports) numbers(settled Units) (lode.Results, map[string]unit) {
 	numbers, units, sideResults := lode.Results{}, map[string]unit{}, 0
 	for _, e := range r.all {
-		if !e.wanted && e.line > 0 && sideResults < mostSideResults && !slices.Contains(r.secrets, string(e.written())) {
+		if r.catchUp(e); !e.wanted && e.line > 0 && sideResults < mostSideResults && !slices.Contains(r.secrets, string(e.written())) {
 			e.tally = tally{unit: settled.of(e.name)}
 			q, ok := e.parse()
 			if r.take(e, q, ok); e.isSound() {

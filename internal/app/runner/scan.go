@@ -67,6 +67,7 @@ func (r *reports) readLine(line []byte) {
 // scanMapping appends the members of a JSON object or a Python dict whose first key starts at i.
 // It returns where the mapping ends, or 0 if it is none.
 func scanMapping(members []member, line []byte, i int) (_ []member, end int) {
+	hasEscapes := bytes.IndexByte(line[i:min(len(line), i+longestValue)], '\\') >= 0 || len(line) > i+longestValue
 	for i < len(line) && (line[i] == '"' || line[i] == '\'') {
 		keyEnd := stringEnd(line, i)
 		colon := skipSpaces(line, keyEnd)
@@ -78,7 +79,7 @@ func scanMapping(members []member, line []byte, i int) (_ []member, end int) {
 			break
 		}
 		key, last := line[i+1:keyEnd-1], end
-		if bytes.IndexByte(key, '\\') >= 0 {
+		if hasEscapes && bytes.IndexByte(key, '\\') >= 0 {
 			key = []byte(unquoted(line[i:keyEnd]))
 		}
 		for last > start && line[last-1] == ' ' {
@@ -194,6 +195,9 @@ func (r *reports) nameStart(text []byte) int {
 	for ; len(text)-start <= longestName; start-- {
 		if start > 0 && isLetter(text[start-1]) {
 			continue
+		}
+		if start == 0 || text[start-1] == ' ' { // the usual case
+			return start
 		}
 		if startsName(text, start) {
 			return start
