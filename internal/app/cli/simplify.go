@@ -123,7 +123,9 @@ func simplifiedRows(file studyfile.Study, r simplify.Result) (rows [][]string) {
 	spelled := func(v lode.Value) string { return cmp.Or(v.String(), `""`) }
 	for _, change := range r.Changes {
 		row := []string{"  " + change.Name, spelled(change.From) + " -> " + spelled(change.To)}
-		if share := change.Share; share != nil {
+		if share := change.Share; share != nil && len(r.Changes) == 1 {
+			row = append(row, "all of the gain")
+		} else if share != nil {
 			row = append(row, fmt.Sprintf("%d%% of the gain (%d%% to %d%%)", wholePercent(share.Mean), wholePercent(share.Lower), wholePercent(share.Upper)))
 		}
 		rows = append(rows, row)

@@ -118,6 +118,9 @@ func (a *analysis) shares() map[int]*Share {
 	if a.first == nil || a.first.at(subset{})-a.first.at(a.answer) <= a.criteria[0].slack {
 		return nil
 	}
+	if len(members) == 1 {
+		return map[int]*Share{members[0]: {1, 1, 1}}
+	}
 	gain, rotations := a.first.at(subset{})-a.first.at(a.answer), min(len(members), mostRotations)
 	contrasts := map[int]contrast{}
 	for n := range 2 * rotations {

@@ -40,9 +40,8 @@ func TestSlowThreeOfTwentyTwoSwitchesAreFound(t *testing.T) {
 		}
 		if slices.Sort(want); slices.Equal(kept(result), want) {
 			exact++
-		} else {
-			t.Logf("study %d kept %v, not %v", seed, kept(result), want)
 		}
+		t.Logf("study %d: %d right so far; kept %v of %d changes in %d runs, and %v matter", seed, exact, kept(result), p.Changes(), result.Runs, want)
 		if runs, changes = runs+result.Runs, changes+p.Changes(); result.Runs > 40 {
 			t.Errorf("study %d took %d runs", seed, result.Runs)
 		}
