@@ -11,8 +11,8 @@ import (
 	"github.com/lode/lode/internal/spell"
 )
 
-// ReadDescriptors returns a parameter with the descriptors in a table, whose first column names the categories. A
-// parameter with no values takes those. Columns that are mostly numbers are read, with NaN for a cell that is not one.
+// ReadDescriptors returns a parameter with the descriptors in a table, whose first column, or the one under
+// its name, names the categories. A parameter with no values takes those. Columns that are mostly numbers are read, with NaN for a cell that is not one.
 func ReadDescriptors(path string, parameter lode.Parameter) (lode.Parameter, error) {
 	f, err := Load(path)
 	if err != nil {
@@ -27,7 +27,11 @@ func (f File) Descriptors(parameter lode.Parameter) (lode.Parameter, error) {
 	if err != nil {
 		return parameter, err
 	}
-	names := t.namesColumn()
+	from := t.namesColumn()
+	names := from
+	if named := slices.Index(t.keys, fold(parameter.Name)); named >= 0 {
+		names = named
+	}
 	t.takeUnitsOff(names + 1)
 	if err := t.checkDescribed(names, parameter.Name); err != nil {
 		return parameter, err
@@ -38,7 +42,7 @@ func (f File) Descriptors(parameter lode.Parameter) (lode.Parameter, error) {
 		}
 		parameter.Values = distinct(parameter.Values)
 	}
-	columns, category := t.numericColumns(names+1), t.categoryColumn(parameter, names)
+	columns, category := slices.DeleteFunc(t.numericColumns(from), func(column int) bool { return column == names }), t.categoryColumn(parameter, names)
 	parameter.Descriptors = make(map[string][]float64, len(t.rows))
 	first := map[string]int{}
 	var found faults

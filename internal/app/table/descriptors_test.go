@@ -14,6 +14,7 @@ func TestDescriptorsAsChemistsKeepThem(t *testing.T) {
 		"semicolons":  "ligand;angle;tep\r\nA;145,5;2\r\n b ;NaN;3\r\nC;170,25;-\r\n",
 		"numbered":    "ligand,0,1\nA,145.5,2\nB,NA,3\nC,170.25,inf\n",
 		"from pandas": ",ligand,angle,tep\n0,A,145.5,2\n1,B,,3\n2,C,170.25,\n3,A,145.5,2\n",
+		"names last":  "kind,angle,tep,Ligand\nx,145.5,2,A\nx,,3,B\ny,170.25,,C\n",
 		"from R":      "\"\",\"angle\",\"tep\"\n\"A\",145.5,2\n\"B\",NA,3\n\"C\",170.25,NA\n",
 	} {
 		got, err := ReadDescriptors(write(t, "ligands.csv", text), lode.Categories("ligand", "C", "B"))
