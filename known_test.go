@@ -59,6 +59,24 @@ func TestEarlierStudiesGuideTheFirstBatchWhateverTheirScale(t *testing.T) {
 	}
 }
 
+func TestTheDesignTriesEachEarlierStudysOwnBest(t *testing.T) {
+	// Each has a peak too narrow for a model of the rest to show.
+	var studies [][]lode.Trial
+	peaks := []lode.Params{
+		{"a": lode.Number(0.1), "b": lode.Number(0.2), "c": lode.Number(0.3), "d": lode.Number(0.9)},
+		{"a": lode.Number(0.4), "b": lode.Number(0.9), "c": lode.Number(0.1), "d": lode.Number(0.5)},
+	}
+	for i, peak := range peaks {
+		studies = append(studies, append(earlierTrials(uint64(i), 50, offCenter), lode.Trial{State: lode.Complete, Params: peak, Results: lode.Results{"value": -1}}))
+	}
+	batch := must(optimizerWith(t, hypercube(), learning(studies...)).AskBatch(t.Context(), 3))(t)
+	for _, peak := range peaks {
+		if !slices.ContainsFunc(batch, func(trial lode.Trial) bool { return reflect.DeepEqual(trial.Params, peak) }) {
+			t.Errorf("%v is not among %v", peak, batch)
+		}
+	}
+}
+
 func TestTheResultsDecideWhichEarlierStudyToTrust(t *testing.T) {
 	other := func(p lode.Params) float64 { return math.Sin(9*p["a"].Float()) * math.Cos(8*p["b"].Float()) }
 	backwards := func(p lode.Params) float64 { return -offCenter(p) }

@@ -77,7 +77,8 @@ func (p *Proposer) Trust(ctx context.Context, o int) ([]transfer.Trust, error) {
 }
 
 // byEarlier returns the next point of a guided design: the one with the most expected improvement under a
-// process whose mean is the earlier studies' average, and which has observed that mean at the points tried.
+// process whose mean is the earlier studies' average, and which has observed that mean at the points tried. After the first,
+// it is one of their own best points while any is left: a smooth model of a rough result misses the peak that it was shown.
 func (p *Proposer) byEarlier(ctx context.Context) (Suggestion, error) {
 	if !p.designing() {
 		return Suggestion{}, errPass
@@ -99,11 +100,39 @@ func (p *Proposer) byEarlier(ctx context.Context) (Suggestion, error) {
 	if task.Score, err = p.guidedScore(ctx, sources, weights, tried); err != nil {
 		return Suggestion{}, err
 	}
-	found := search.Maximize(ctx, task)
+	var found search.Found
+	if among := task; len(tried) > 0 {
+		among.Listed = p.nearestOffered(task.Around)
+		found = search.Maximize(ctx, among)
+	}
+	if found.X == nil {
+		found = search.Maximize(ctx, task)
+	}
 	if found.X == nil {
 		return Suggestion{}, errPass
 	}
 	return Suggestion{X: found.X, Policy: Earlier}, nil
+}
+
+// nearestOffered returns, for each of the points, one of the domain that is near it, tried or not.
+func (p *Proposer) nearestOffered(points [][]float64) [][]float64 {
+	const sampled = 2048 // of a pool: enough that the nearest is close
+	nearest := make([][]float64, 0, len(points))
+	for _, x := range points {
+		x = slices.Clone(x)
+		p.domain.Confine(x)
+		if p.Pool == nil {
+			p.domain.Round(x)
+		} else if !p.Offers(x) {
+			sample := p.domain.Spread(sampled, p.stream(forDesign, 0))
+			if len(sample) == 0 {
+				break
+			}
+			x = sample[least(1, len(sample), func(i int) float64 { return p.Space.Distance(x, sample[i]) })[0]]
+		}
+		nearest = append(nearest, x)
+	}
+	return nearest
 }
 
 // guides returns the sources that guide a point of the design, and their weights. Several objectives are weighed alike
