@@ -101,6 +101,23 @@ func TestAFidelityServesBatchesPoolsConstraintsAndSeveralObjectives(t *testing.T
 	}
 }
 
+func TestALowFidelityThatMisleadsIsGivenUpAndForgotten(t *testing.T) {
+	const budget = 16
+	loss := func(_ context.Context, p lode.Params) (float64, error) {
+		if p["cells"].Int() < 16 { // least in the opposite corner
+			return 1 + square(p["x"].Float()-0.9) + square(p["y"].Float()-0.1), nil
+		}
+		return meshLoss(p), nil
+	}
+	for seed := range int64(3) {
+		result := must(lode.Minimize(t.Context(), meshSpace(), loss, lode.Options{Budget: budget, Seed: seed}))(t)
+		low := spentOn(slices.DeleteFunc(result.Trials, func(trial lode.Trial) bool { return trial.Params["cells"].Int() == 16 }))
+		if best := result.Best.Results["value"]; low > budget/5.0 || best > 1.005 {
+			t.Errorf("seed %d: %v of the budget went on low fidelities, and the best is %v", seed, low, best)
+		}
+	}
+}
+
 func TestALowFidelityThatCostsAsMuchIsGivenUp(t *testing.T) {
 	o, _ := lode.New(meshSpace(), lode.Options{Cost: "seconds"})
 	for i := range 16 {

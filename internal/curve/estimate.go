@@ -19,7 +19,9 @@ type Estimate struct {
 // trust: a curve that says nothing gives an observation that says nothing. But much of that variance is common to all the
 // forecasts, and as independent noise it would hide how they rank, so rankDoubt (1 - trust)² bounds
 // all but the part that the reports' own noise causes.
-func (s *Search) Estimates(g int) []Estimate {
+func (s *Search) Estimates(g int) []Estimate { return s.estimates(g, prunedRankDoubt) }
+
+func (s *Search) estimates(g int, rankDoubt float64) []Estimate {
 	const slightTrust, leastDoubt = 0.01, 1e-6
 	forecasts, estimates := s.models[g].ended(), make([]Estimate, len(s.trials))
 	var values []float64

@@ -10,6 +10,8 @@ const (
 	// leastTrust is what a fidelity must explain to be run at all, and lowWorth discounts a run at one.
 	// A run at the highest also teaches the surrogate more, which a count of wins leaves out.
 	leastTrust, lowWorth = 0.3, 0.7
+	// firstTrust is that of the lowest fidelity until it has been tested.
+	firstTrust = 0.75
 )
 
 // Rung is a fidelity, and what a run at it costs as a share of one at the highest.
@@ -23,11 +25,12 @@ type Ladder struct {
 	Trusts []float64
 }
 
-// Ladder learns how far each rung can be trusted. One that no setting has climbed from lies halfway between the rung below and certainty.
+// Ladder learns how far each rung can be trusted. One that no setting has climbed from has the square root
+// of the trust below it: about halfway to certainty if that is high, and too little to be run if that says nothing.
 func (s *Search) Ladder(rungs []Rung) Ladder {
-	l, m, below := Ladder{s, rungs, make([]float64, len(rungs))}, s.models[0], 0.5
+	l, m, below := Ladder{s, rungs, make([]float64, len(rungs))}, s.models[0], square(firstTrust)
 	for i, rung := range rungs[:len(rungs)-1] {
-		l.Trusts[i] = (1 + below) / 2
+		l.Trusts[i] = math.Sqrt(below)
 		if r := m.regress(m.timeOf(rung.Step)); len(r.peers) > 0 {
 			l.Trusts[i] = r.trust
 		}
@@ -35,6 +38,26 @@ func (s *Search) Ladder(rungs []Rung) Ladder {
 	}
 	l.Trusts[len(rungs)-1] = 1
 	return l
+}
+
+// Estimates is as [Search.Estimates], but there is none for a setting whose last run was at a fidelity that is not trusted.
+// The search then goes on as if that setting were untried, and its first design is made up with whole trials.
+func (l Ladder) Estimates(g int) []Estimate {
+	estimates := l.search.estimates(g, lowRankDoubt)
+	for i, t := range l.search.trials {
+		if t.Finals == nil && l.Trusts[max(l.Above(i)-1, 0)] < leastTrust {
+			estimates[i].Value = math.NaN()
+		}
+	}
+	return estimates
+}
+
+// Above returns the first rung above the i-th trial's runs, or the highest.
+func (l Ladder) Above(i int) (rung int) {
+	for reports := l.search.trials[i].Curves[0]; rung < len(l.rungs)-1 && l.rungs[rung].Step <= reports[len(reports)-1].Step; {
+		rung++
+	}
+	return rung
 }
 
 // Choice is the rung at which a setting had best run next.
@@ -53,11 +76,7 @@ func (l Ladder) ForNew(allowed func(r Rung, trust float64) bool) Choice {
 
 // ForTried is ForNew for the i-th trial, which has run at low fidelities only.
 func (l Ladder) ForTried(i int, allowed func(r Rung, trust float64) bool) Choice {
-	from, reports := 0, l.search.trials[i].Curves[0]
-	for from < len(l.rungs)-1 && l.rungs[from].Step <= reports[len(reports)-1].Step {
-		from++
-	}
-	return l.choose(max(l.search.Chance(i), 0.01), from, allowed) // At a lesser chance the saving grows, but there is nothing to save.
+	return l.choose(max(l.search.Chance(i), 0.01), l.Above(i), allowed) // At a lesser chance the saving grows, but there is nothing to save.
 }
 
 // choose is for a setting that wins by some chance, and has run at the rung below from.

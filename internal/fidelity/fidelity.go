@@ -103,7 +103,7 @@ func (s *Settings) curves(g int) curve.Trial {
 // Estimates returns, by the number of its last run, what to expect at the highest fidelity of each setting that has not run there.
 func (s *Settings) Estimates() map[int]spec.Expected {
 	estimates := map[int]spec.Expected{}
-	for g, expected := range s.spec.Expect(s.search) {
+	for g, expected := range s.spec.Expect(s.ladder.Estimates) {
 		if expected.Results != nil {
 			estimates[s.last(g).Number] = expected
 		}

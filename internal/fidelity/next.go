@@ -71,6 +71,8 @@ func (s *Settings) Next(ctx context.Context, p *propose.Proposer, trials *ledger
 	run, rung := Run{Suggestion: suggestion}, fresh.Rung
 	if i >= 0 {
 		run.Params, rung = s.last(settings[i]).Params, choices[i].Rung
+	} else if g, tried := s.indexes[space.Key(run.X)]; tried && !s.complete(g) { // The search does not see runs that are not trusted.
+		run.Params, rung = s.last(g).Params, max(rung, s.ladder.Above(g))
 	}
 	for rung < top && !s.holds(run.X, s.rungs[rung].Step) {
 		rung++

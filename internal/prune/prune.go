@@ -76,7 +76,7 @@ func (p *Pruner) ShouldPrune(t ledger.Trial) bool {
 // Estimates returns, by number, the final results to expect of the pruned trials that have curves. They go to the model alone.
 func (p *Pruner) Estimates() map[int]spec.Expected {
 	estimates := map[int]spec.Expected{}
-	for i, expected := range p.spec.Expect(p.search()) {
+	for i, expected := range p.spec.Expect(p.search().Estimates) {
 		if expected.Results != nil {
 			estimates[p.numbers[i]] = expected
 		}

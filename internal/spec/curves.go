@@ -22,11 +22,11 @@ type Expected struct {
 	Doubts Results
 }
 
-// Expect returns an Expected for each trial of a search. That of a complete one is empty.
-func (s *Spec) Expect(search *curve.Search) []Expected {
+// Expect returns an Expected for each trial of a search, from its estimates of each outcome. That of a complete one is empty.
+func (s *Spec) Expect(estimatesOf func(outcome int) []curve.Estimate) []Expected {
 	var all []Expected
 	for g, outcome := range s.Outcomes {
-		estimates := search.Estimates(g)
+		estimates := estimatesOf(g)
 		if all == nil {
 			all = make([]Expected, len(estimates))
 		}

@@ -25,8 +25,8 @@ func (s *Spec) addFidelity(r rules) error {
 	if err := s.checkFidelity(k, r); err != nil {
 		return err
 	}
-	// Each value costs a quarter of the next, so that climbing them all adds a third at most.
-	const ratio, below = 4, 3
+	// Each value costs a third of the next, as in Hyperband, so that climbing them all adds a half at most.
+	const ratio, below = 3, 3
 	axis := &s.Axes[k]
 	_, high := axis.Bounds()
 	f := &Fidelities{Name: s.Names[k], Axis: k, Highest: axis.Decode(high)}
