@@ -13,16 +13,16 @@ import (
 const mostComponents = 8
 
 // Embed reduces descriptors, a row for each category with NaN for a gap, to a few coordinates. The first listed rows decide
-// the reduction, and their mean squared distance comes to 1. It returns nil if no column tells those apart.
-func Embed(rows [][]float64, listed int) [][]float64 {
+// the reduction, and their mean squared distance comes to 1. It returns nil if no column tells those apart. It also gives each row's [oddnessOf].
+func Embed(rows [][]float64, listed int) (embedding [][]float64, oddness []float64) {
 	columns := standardized(rows, listed)
 	if columns.Rows == 0 {
-		return nil
+		return nil, nil
 	}
-	if columns.Rows > mostComponents {
+	if oddness = oddnessOf(columns, listed); columns.Rows > mostComponents {
 		columns = principal(columns, listed, min(mostComponents, listed-1))
 	}
-	embedding := slices.Collect(slices.Chunk(make([]float64, len(rows)*columns.Rows), columns.Rows))
+	embedding = slices.Collect(slices.Chunk(make([]float64, len(rows)*columns.Rows), columns.Rows))
 	for i, row := range embedding {
 		for j := range row {
 			row[j] = columns.At(j, i)
@@ -37,7 +37,29 @@ func Embed(rows [][]float64, listed int) [][]float64 {
 	for _, row := range embedding {
 		linalg.Scale(row, 1/unit, row)
 	}
-	return embedding
+	return embedding, oddness
+}
+
+// oddnessOf returns the logarithm of each category's mean squared distance from the listed ones, less the mean of that.
+// Among many columns of noise all distances are alike, and it is near 0. A few columns were chosen because they matter,
+// and the best may well be at an extreme of them, so m columns count for m/(m + few) of it.
+func oddnessOf(standardized linalg.Matrix, listed int) []float64 {
+	const few = 20
+	oddness, mean, m := make([]float64, standardized.Cols), 0.0, float64(standardized.Rows)
+	for j := range standardized.Rows {
+		for i, v := range standardized.Row(j) {
+			oddness[i] += v * v / m
+		}
+	}
+	for i, square := range oddness {
+		if oddness[i] = math.Log1p(square); i < listed {
+			mean += oddness[i] / float64(listed)
+		}
+	}
+	for i := range oddness {
+		oddness[i] = (oddness[i] - mean) * m / (m + few)
+	}
+	return oddness
 }
 
 // spread returns the mean squared distance between two of the rows.

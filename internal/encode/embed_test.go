@@ -47,7 +47,7 @@ func TestUnitsRepeatsAndConstantsChangeNoDistance(t *testing.T) {
 		for i, row := range rows {
 			messy[i] = slices.Concat([]float64{7, math.NaN(), 1e300 * row[0]}, row[1:], []float64{3 - 2*row[0], row[0]})
 		}
-		want, got, mean := Embed(rows, 12), Embed(messy, 12), 0.0
+		want, got, mean := embedding(rows, 12), embedding(messy, 12), 0.0
 		for i := range rows {
 			for j := range i {
 				distance := floats.Distance(want[i], want[j], 2)
@@ -64,11 +64,30 @@ func TestUnitsRepeatsAndConstantsChangeNoDistance(t *testing.T) {
 
 func TestOneDescriptorKeepsItsOrderAndUnlistedRowsDecideNothing(t *testing.T) {
 	rows := [][]float64{{1}, {2}, {3}, {5}, {9}, {1e308}}
-	all := slices.Concat(Embed(rows, 5)...)
-	if listed := slices.Concat(Embed(rows[:5], 5)...); !slices.IsSorted(all) || len(slices.Compact(slices.Clone(all))) != 6 || !slices.Equal(all[:5], listed) {
+	all := slices.Concat(embedding(rows, 5)...)
+	if listed := slices.Concat(embedding(rows[:5], 5)...); !slices.IsSorted(all) || len(slices.Compact(slices.Clone(all))) != 6 || !slices.Equal(all[:5], listed) {
 		t.Errorf("all %v, the listed alone %v", all, listed)
 	}
-	if got := Embed([][]float64{{1, 2}, {1, math.NaN()}, {4, 5}}, 2); got != nil {
+	if got := embedding([][]float64{{1, 2}, {1, math.NaN()}, {4, 5}}, 2); got != nil {
 		t.Errorf("columns that tell nothing apart gave %v", got)
+	}
+}
+
+func embedding(rows [][]float64, listed int) [][]float64 {
+	embedding, _ := Embed(rows, listed)
+	return embedding
+}
+
+func TestOddnessIsTheLogarithmOfTheMeanSquaredDistance(t *testing.T) {
+	values := []float64{1, 2, 3, 5, 19}
+	_, oddness := Embed(slices.Collect(slices.Chunk(values, 1)), len(values))
+	distances := make([]float64, len(values))
+	for i, v := range values {
+		for _, other := range values {
+			distances[i] += (v - other) * (v - other)
+		}
+		if want := math.Log(distances[i]/distances[0]) / 21; math.Abs(oddness[i]-oddness[0]-want) > 1e-9 || math.Abs(floats.Sum(oddness)) > 1e-9 {
+			t.Errorf("%v has an oddness of %v above the first's, want %v", v, oddness[i]-oddness[0], want)
+		}
 	}
 }

@@ -16,6 +16,8 @@ type Axis struct {
 	Fine bool
 	// Embedding, unless nil, places categories by their descriptors, at a mean squared distance of 1. It may go on past Count.
 	Embedding [][]float64
+	// Oddness holds, beside each row of the Embedding, how far its descriptors are from the others': 0 on average.
+	Oddness []float64
 
 	low, high   float64
 	log         bool

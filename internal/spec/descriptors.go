@@ -67,7 +67,7 @@ func (s *Spec) embedded(c *Codec) space.Space {
 		for _, name := range slices.Sorted(maps.Keys(p.Descriptors)) {
 			rows[int(c.number(k, Text(name)))] = p.Descriptors[name]
 		}
-		axes[k].Embedding = encode.Embed(rows, len(p.Values))
+		axes[k].Embedding, axes[k].Oddness = encode.Embed(rows, len(p.Values))
 	}
 	return axes
 }

@@ -80,7 +80,8 @@ func (s *Spec) Informed(known *Known) (propose.Problem, *Codec) {
 	problem, c := s.Problem, s.Growing()
 	problem.Space, problem.Others = slices.Clone(problem.Space), slices.Clone(problem.Others)
 	for k := range known.axes {
-		problem.Space[k].Embedding, c.unlisted[k] = known.axes[k].Embedding, maps.Clone(known.unlisted[k])
+		problem.Space[k].Embedding, problem.Space[k].Oddness = known.axes[k].Embedding, known.axes[k].Oddness
+		c.unlisted[k] = maps.Clone(known.unlisted[k])
 	}
 	for o, sources := range known.sources {
 		outcome := &problem.Outcome
