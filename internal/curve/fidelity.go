@@ -41,16 +41,19 @@ func (s *Search) Ladder(rungs []Rung) Ladder {
 }
 
 // Estimates is as [Search.Estimates], but there is none for a setting whose last run was at a fidelity that is not trusted.
-// The search then goes on as if that setting were untried, and its first design is made up with whole trials.
+// The search then goes on as if that setting were untried.
 func (l Ladder) Estimates(g int) []Estimate {
 	estimates := l.search.estimates(g, lowRankDoubt)
 	for i, t := range l.search.trials {
-		if t.Finals == nil && l.Trusts[max(l.Above(i)-1, 0)] < leastTrust {
+		if t.Finals == nil && l.Distrusts(i) {
 			estimates[i].Value = math.NaN()
 		}
 	}
 	return estimates
 }
+
+// Distrusts reports whether the i-th trial's last run was at a fidelity that tells too little.
+func (l Ladder) Distrusts(i int) bool { return l.Trusts[max(l.Above(i)-1, 0)] < leastTrust }
 
 // Above returns the first rung above the i-th trial's runs, or the highest.
 func (l Ladder) Above(i int) (rung int) {

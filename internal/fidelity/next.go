@@ -46,6 +46,11 @@ func (s *Settings) Next(ctx context.Context, p *propose.Proposer, trials *ledger
 	settings := slices.DeleteFunc(s.likeliestFirst(), func(g int) bool {
 		return state.closed[g] || !p.Offers(s.points[g]) || !fits(s.points[g])
 	})
+	// Runs that have been forgotten leave a gap in the first design. The same settings fill it, and so test the low fidelity further.
+	if forgotten := slices.DeleteFunc(slices.Clone(settings), func(g int) bool { return !s.ladder.Distrusts(g) }); len(forgotten) > 0 && p.Designing() {
+		g := slices.Min(forgotten)
+		return s.again(p, g, s.spec.Fidelities().Highest, "since its low fidelity tells too little"), nil
+	}
 	settings = settings[:min(len(settings), mostRivals)]
 	fresh, rivals, choices := s.ladder.ForNew(allowed), make([]propose.Rival, len(settings)), make([]curve.Choice, len(settings))
 	for i, g := range settings {
@@ -55,9 +60,7 @@ func (s *Settings) Next(ctx context.Context, p *propose.Proposer, trials *ledger
 	top := len(s.rungs) - 1
 	if g := len(s.runs) - 1; fresh.Rung < top && s.unpaired(g) && !state.closed[g] && p.Offers(s.points[g]) && fits(s.points[g]) {
 		if fidelity := s.rungs[fresh.Rung].Step; s.holds(s.points[g], fidelity) {
-			p.Reserve(s.points[g])
-			note := fmt.Sprintf("as trial %d, to learn how far a low fidelity can be trusted", s.last(g).Number)
-			return Run{propose.Suggestion{X: s.points[g], Policy: pairing, Notes: []string{note}}, fidelity, s.last(g).Params}, nil
+			return s.again(p, g, fidelity, "to learn how far a low fidelity can be trusted"), nil
 		}
 	}
 	wantNew := state.begun || fresh.Rung < top && len(s.runs) < firstSettings
@@ -82,6 +85,13 @@ func (s *Settings) Next(ctx context.Context, p *propose.Proposer, trials *ledger
 		run.Notes = append(slices.Clip(run.Notes), fmt.Sprintf("as trial %d, which had %s = %s", s.last(settings[i]).Number, name, run.Params[name]))
 	}
 	return run, nil
+}
+
+// again returns a further run of the g-th setting, which no score chose.
+func (s *Settings) again(p *propose.Proposer, g int, fidelity float64, why string) Run {
+	p.Reserve(s.points[g])
+	note := fmt.Sprintf("as trial %d, %s", s.last(g).Number, why)
+	return Run{propose.Suggestion{X: s.points[g], Policy: pairing, Notes: []string{note}}, fidelity, s.last(g).Params}
 }
 
 // unpaired reports whether the g-th setting has run at the highest fidelity alone. Its result at a low one tells the most

@@ -80,7 +80,7 @@ func (p *Proposer) Trust(ctx context.Context, o int) ([]transfer.Trust, error) {
 // process whose mean is the earlier studies' average, and which has observed that mean at the points tried. After the first,
 // it is one of their own best points while any is left: a smooth model of a rough result misses the peak that it was shown.
 func (p *Proposer) byEarlier(ctx context.Context) (Suggestion, error) {
-	if !p.designing() {
+	if !p.Designing() {
 		return Suggestion{}, errPass
 	}
 	tried := p.tried()

@@ -23,7 +23,7 @@ func (p *Proposer) byCones(context.Context) (Suggestion, error) {
 	if settings.Epsilon > 0 && constant > 0 {
 		suggestion.Notes = append(suggestion.Notes, p.guarantee(constant))
 	}
-	if p.designing() {
+	if p.Designing() {
 		suggestion.X, suggestion.Policy = p.designed(), Sobol
 		return suggestion, nil
 	}

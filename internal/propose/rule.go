@@ -93,7 +93,7 @@ func (p *Proposer) bySobol(context.Context) (Suggestion, error) {
 }
 
 func (p *Proposer) byDesign(context.Context) (Suggestion, error) {
-	if !p.designing() {
+	if !p.Designing() {
 		return Suggestion{}, errPass
 	}
 	return Suggestion{X: p.designed(), Policy: Sobol}, nil
@@ -110,7 +110,7 @@ func (p *Proposer) whileFlat(context.Context) (Suggestion, error) {
 // exploring reports whether the aim is to learn the result everywhere.
 func (p *Proposer) exploring() bool { return p.Policy.Rule == policy.ExploreRule }
 
-// designing reports whether the first design is still under way.
-func (p *Proposer) designing() bool {
+// Designing reports whether the first design is still under way.
+func (p *Proposer) Designing() bool {
 	return len(p.Complete.Y)+len(p.Failed)+len(p.Pending) < p.Initial || len(p.Complete.Y) == 0
 }

@@ -30,7 +30,7 @@ func (r *race) next(ctx context.Context) (Suggestion, error) {
 	affordable := func(runs int) bool { return left <= 0 || runs <= left }
 	rivals := slices.DeleteFunc(slices.Clone(unfinished), func(s *setting) bool { return s.values == nil || !affordable(s.lacking()) })
 	mayStart := affordable(min(r.Space[r.Workloads.Axis].Count(), EnoughWorkloads)) || len(rivals) == 0
-	if mayStart && r.averaged.designing() {
+	if mayStart && r.averaged.Designing() {
 		rivals = nil
 	}
 
