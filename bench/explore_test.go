@@ -30,7 +30,8 @@ var surfaces = []surface{
 	}},
 	{"uneven/cliff", 2, 40, 0, func(x []float64) float64 { return math.Tanh(15 * (x[0] + 0.6*x[1] - 0.5)) }},
 	{"uneven/peak", 3, 60, 0.01, func(x []float64) float64 {
-		return x[0]/2 + 2*math.Exp(-15*(math.Pow(x[0]-0.7, 2)+math.Pow(x[1]-0.3, 2)+math.Pow(x[2]-0.6, 2)))
+		a, b, c := x[0]-0.7, x[1]-0.3, x[2]-0.6
+		return x[0]/2 + 2*math.Exp(-15*(a*a+b*b+c*c))
 	}},
 }
 

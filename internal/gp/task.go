@@ -38,9 +38,10 @@ func newTask(data Data, config Config) *task {
 		t.recipe = t.recipe.narrowed()
 	}
 	t.categorical = append(slices.Clip(data.Categorical), make([]bool, t.x.Columns.Rows-len(data.Categorical))...)
-	if config.warp != nil {
+	switch {
+	case config.warp != nil:
 		t.warp = *config.warp
-	} else if config.Warp && !config.InOwnUnits() && data.Noise == nil {
+	case config.Warp && !config.InOwnUnits() && data.Noise == nil:
 		mostWild := 0.5
 		if config.BoundedWarp { // a search along a front puts many results all but exactly at one objective's best
 			mostWild = 0.2
@@ -48,7 +49,7 @@ func newTask(data Data, config Config) *task {
 		t.warp = winsorizedWarp(data.Y, mostWild)
 		const fewest = 5 // distinct results that say anything about a shape
 		t.mayWarp = len(slices.Compact(slices.Sorted(slices.Values(data.Y)))) >= fewest
-	} else {
+	default:
 		t.warp = linearWarp(data.Y, t.knownScale())
 	}
 	for _, deviation := range data.Noise {

@@ -108,6 +108,9 @@ func bestRows(file studyfile.Study, best lode.Trial) [][]string {
 			rows = append(rows, []string{measured})
 		}
 		if estimate, ok := best.Predicted[name]; ok {
+			if _, measured := best.Results[name]; !measured && best.State == lode.Complete {
+				rows = append(rows, []string{fmt.Sprintf("Measured %s:  not in this trial; measure it before you rely on these settings", name)})
+			}
 			mean, interval := describeEstimate(estimate)
 			rows = append(rows, []string{fmt.Sprintf("Predicted %s: %s (95%% interval %s)", name, mean, interval)})
 		}

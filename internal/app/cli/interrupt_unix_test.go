@@ -27,7 +27,7 @@ func TestCtrlCEndsACommandInALongStep(t *testing.T) {
 	case err := <-ended:
 		t.Fatal("lode did not read the table: ", err)
 	case writer := <-opened:
-		defer writer.Close()
+		defer func() { _ = writer.Close() }()
 	}
 	check(t, command.Process.Signal(os.Interrupt))
 	if err := <-ended; command.ProcessState.ExitCode() != exitInterrupted {

@@ -89,7 +89,7 @@ func TestADanglingFlagIsRefused(t *testing.T) {
 }
 
 func TestABatchFileGetsNoCode(t *testing.T) {
-	for path, want := range map[string]bool{`C:\a\job.bat`: true, "job.CMD": true, "job.bat. ": true, "job.exe": false, "bat": false} {
+	for path, want := range map[string]bool{`C:\a\job.bat`: true, "job.CMD": true, "job.bat .": true, "job.exe": false, "bat": false} {
 		if isBatchFile("windows", path) != want || isBatchFile("linux", path) {
 			t.Errorf("%q was misjudged", path)
 		}

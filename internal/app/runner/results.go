@@ -149,11 +149,11 @@ func (e *report) contradicts(text []byte) bool {
 		number, err := strconv.ParseFloat(string(text[:wordEnd(text)]), 64)
 		return err == nil && (math.IsNaN(number) || math.IsInf(number, 0))
 	}
-	number, comparable := q.in(e.unit)
+	number, converts := q.in(e.unit)
 	// Half a unit of the last digit of the shorter.
 	digits := func(x float64) int { return strings.IndexByte(strconv.FormatFloat(math.Abs(x), 'e', -1, 64), 'e') - 2 }
 	lastDigit := math.Floor(math.Log10(max(math.Abs(number), math.Abs(e.value())))) - float64(max(0, min(digits(number), digits(e.value()))))
-	return comparable && math.Abs(number-e.value()) > 0.5000001*math.Pow(10, lastDigit)
+	return converts && math.Abs(number-e.value()) > 0.5000001*math.Pow(10, lastDigit)
 }
 
 // warnings says what may surprise in a result that stands. The words do not depend on the trial, so that they can be shown once.

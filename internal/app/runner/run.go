@@ -74,7 +74,7 @@ func (c Command) Run(ctx context.Context, attempt Attempt) (outcome Outcome, err
 		attempt, folder, err = c.withFiles(attempt)
 		defer func() { _ = os.RemoveAll(folder) }()
 		if err != nil { // Unless a value is at fault, the disk is.
-			return Outcome{Failure: err.Error(), Lost: !errors.Is(err, lode.ErrInvalid)}, nil //nolint:nilerr // it fails the trial, not the study
+			return Outcome{Failure: err.Error(), Lost: !errors.Is(err, lode.ErrInvalid)}, nil // It fails the trial, not the study.
 		}
 	}
 	if len(c.Cleanup) > 0 {

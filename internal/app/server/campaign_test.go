@@ -33,7 +33,8 @@ const firstResults = `temp,minutes,solvent,yield
 func pretendYield(point lode.Params) float64 {
 	most := map[string]float64{"ethanol": 90, "toluene": 55, "water": 22}[point["solvent"].String()]
 	temp, minutes := point["temp"].Float(), point["minutes"].Float()
-	return math.Round(10*most*math.Exp(-math.Pow((temp-95)/50, 2))*minutes/(minutes+22)) / 10
+	off := (temp - 95) / 50
+	return math.Round(10*most*math.Exp(-off*off)*minutes/(minutes+22)) / 10
 }
 
 // trial selects a part of a trial's form.

@@ -74,9 +74,9 @@ func (v *visit) network() http.HandlerFunc {
 }
 
 func (v *visit) want(expression, want string) {
-	v.fixture.t.Helper()
+	v.t.Helper()
 	if got := v.Eval(expression); got != want {
-		v.fixture.t.Errorf("%s is %q, want %q", expression, got, want)
+		v.t.Errorf("%s is %q, want %q", expression, got, want)
 	}
 }
 
@@ -116,7 +116,7 @@ func (v *visit) plate() {
 	v.Click("[name=ask]")
 	v.Await(trial(6, "dl"), "B2")
 	if wells := v.trials("lab")[3:]; wells[0].Params["temp"] != wells[1].Params["temp"] || wells[2].Params["temp"] != wells[3].Params["temp"] {
-		v.fixture.t.Errorf("the plate is %v", wells)
+		v.t.Errorf("the plate is %v", wells)
 	}
 	v.Type(trial(6, yieldField), "≥90%")
 	v.Type(trial(6, "[name='result impurity']"), "ND")
@@ -259,9 +259,9 @@ func (v *visit) curves() {
 
 // tables creates a study from the empty form, with candidates, descriptors and an earlier study, and then edits it.
 func (v *visit) tables() {
-	folder := v.fixture.t.TempDir()
+	folder := v.t.TempDir()
 	attach := func(field, name string) {
-		v.Upload("input[name="+field+"]", writeFile(v.fixture.t, filepath.Join(folder, name), string(tables[name])))
+		v.Upload("input[name="+field+"]", writeFile(v.t, filepath.Join(folder, name), string(tables[name])))
 		v.Await("#definition", "Remove "+name)
 	}
 	v.Open(v.address + "/?new")

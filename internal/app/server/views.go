@@ -128,7 +128,7 @@ func (s *Server) history(r *http.Request, _ nothing) (*view, error) {
 	seen := &view{Version: version, About: &about{Created: e.created, Edition: e.edition(), Tables: e.glance.Tables, Missing: e.missing}}
 	if e.fault != nil {
 		seen.About.Fault = e.fault.Error()
-		return seen, nil
+		return seen, nil //nolint:nilerr // the page shows the fault
 	}
 	subject, err := e.subject(ctx)
 	if err != nil {

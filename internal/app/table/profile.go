@@ -88,11 +88,12 @@ func (t *table) profile(rows []row, column int) profile {
 		default:
 			p.texts++
 			p.firstText = cmp.Or(p.firstText, r.number)
-			if r.kind(column) == kindDate || datePattern().MatchString(text) {
+			switch {
+			case r.kind(column) == kindDate || datePattern().MatchString(text):
 				p.dates++
-			} else if isVerdict(text) {
+			case isVerdict(text):
 				p.outcomes, p.verdicts = p.outcomes+1, p.verdicts+1
-			} else if outcomeOf(text) != "" {
+			case outcomeOf(text) != "":
 				p.outcomes++
 			}
 			stems[strings.TrimRightFunc(text, unicode.IsDigit)] = true

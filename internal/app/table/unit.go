@@ -96,7 +96,7 @@ func (t *table) commonUnit(column int, strict bool) (common quantity, count int)
 		key := unitKey(q.unit)
 		if counts[key]++; counts[key] == 1 {
 			// One letter right after a number is as often part of a name.
-			known[key] = isUnit(key) && (!strict || q.space != "" || len(key) > 1 || strings.Contains("%hMKVWsC", key))
+			known[key] = isUnit(key) && (!strict || q.space != "" || len(key) > 1 || strings.ContainsAny(key, "%hMKVWsC"))
 		}
 		if counts[key] > count && (known[key] || !strict && q.space != "" && len(key) > 1 && counts[key] > 1) {
 			common, count = q, counts[key]

@@ -73,8 +73,8 @@ func (t *table) fills() map[int]place {
 			found []place
 			typed int
 		)
-		for i := len(t.sources) - 1; i >= 0; i-- {
-			if r := t.rows[t.sources[i]]; t.hasFormula(place{column, r.number}) {
+		for _, source := range slices.Backward(t.sources) {
+			if r := t.rows[source]; t.hasFormula(place{column, r.number}) {
 				found = append(found, place{column, r.number})
 			} else if len(found) == 0 && r.isNumber(column) {
 				typed++
