@@ -25,6 +25,8 @@ type Portable struct {
 	Categorical []bool           `json:"categorical"`
 	Members     []PortableMember `json:"members"`
 	Warp        PortableWarp     `json:"warp"`
+	// Oddness holds, for each coordinate, what each of its categories takes off the prior mean, or nil.
+	Oddness [][]float64 `json:"oddness,omitempty"`
 	// Reach is how many deviations a 95% interval spans on either side.
 	Reach float64 `json:"reach"`
 }
@@ -60,12 +62,20 @@ type PortableWarp struct {
 	Probit     bool      `json:"probit,omitempty"`
 }
 
-// Portable returns nil unless every member has a constant mean and a kernel with a spectrum. The caller must not change it.
+// Portable returns nil unless every member has a constant mean, but for the oddness of categories, and a kernel with a spectrum. The caller must not change it.
 func (m *Model) Portable() *Portable {
 	w := m.Warp
 	p := &Portable{X: m.Members[0].X.List, Reach: m.Reach(Tail), Warp: PortableWarp{w.Low, w.High, w.results, w.winsorized, w.centre, w.spread, w.probit}}
 	for _, member := range m.Members {
 		mean, constant := member.Mean.(Constant)
+		if trend, ok := member.Mean.(shifted); ok {
+			var axes typical
+			axes, constant = trend.Field.(typical)
+			mean, p.Oddness = Constant(trend.by), nil
+			for _, axis := range axes {
+				p.Oddness = append(p.Oddness, axis.Oddness)
+			}
+		}
 		if !constant || !member.HasSpectrum() {
 			return nil
 		}

@@ -30,7 +30,7 @@ func newCancel(out *console) *cobra.Command {
 	}
 	address := command.Flags().String("temporal", "", temporalUsage)
 	command.RunE = interruptible(func(ctx context.Context, args []string) error {
-		file, err := new(source).loadOutline(args[0])
+		file, err := (&source{out: out}).loadOutline(args[0])
 		if err != nil {
 			return err
 		}

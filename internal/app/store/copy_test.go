@@ -23,7 +23,9 @@ func testCopyIsWholeBothWays(t *testing.T, place string) {
 	first := newFile(t)
 	writeFixture(t, first)
 	there, back := mustOpen(t, place), mustOpen(t, newFile(t))
-	dump := copyStudy(t, mustOpen(t, first), there)
+	original, files := mustOpen(t, first), Files{"pool.csv": []byte("x\n1\n")}
+	check(t, original.PutFiles(t.Context(), 1, files))
+	dump := copyStudy(t, original, there)
 	if dump.Trials != len(fixtureTrials) || dump.Running != 1 {
 		t.Errorf("%d trials, %d of them running", dump.Trials, dump.Running)
 	}
@@ -42,6 +44,9 @@ func testCopyIsWholeBothWays(t *testing.T, place string) {
 			t.Errorf("the copy is %+v with %+v: %v", study, trials, err)
 		}
 		checkOtherTables(t, s, study)
+		if copied, err := s.Files(t.Context(), study.ID); !reflect.DeepEqual(copied, files) {
+			t.Errorf("the copy has the files %q: %v", copied, err)
+		}
 		if claimed, _, err := s.Changes(t.Context(), study.ID, revision); len(claimed) != 2 {
 			t.Errorf("since the copy, %+v have changed: %v", claimed, err)
 		}
@@ -51,7 +56,7 @@ func testCopyIsWholeBothWays(t *testing.T, place string) {
 func TestCopyKnowsEveryColumn(t *testing.T) {
 	var want int
 	check(t, mustOpen(t, newFile(t)).db.QueryRow(`SELECT count(*) FROM sqlite_schema t, pragma_table_info(t.name) c
-		WHERE t.type = 'table' AND t.name NOT IN ('studies', 'receipts', 'lode_format', 'sqlite_sequence') AND c.name <> 'study_id'`).Scan(&want))
+		WHERE t.type = 'table' AND t.name NOT IN ('studies', 'receipts', 'files', 'lode_format', 'sqlite_sequence') AND c.name <> 'study_id'`).Scan(&want))
 	got := 0
 	for _, part := range studyTables {
 		got += len(strings.Split(part.columns, ","))

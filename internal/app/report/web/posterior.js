@@ -80,7 +80,7 @@ function estimateAt(model, features) {
   const {x, categorical, members, reach} = model, steady = members.every(member => member.noise != null);
   const marginals = members.map(({weight, mean, terms, alpha, latent, rows}) => {
     const kx = Float64Array.from(x, (point, i) => covariance(terms, categorical, features, point, latent?.[i] ?? 0));
-    mean += d3.sum(kx, (k, i) => k * alpha[i]);
+    mean += d3.sum(kx, (k, i) => k * alpha[i]) - d3.sum(model.oddness ?? [], (odd, k) => odd?.[features[k]]);
     return {weight, mean, variance: Math.max(covariance(terms, categorical, features, features, 0) - solveLower(rows, kx, x.length), 1e-16)};
   });
   const centre = d3.sum(marginals, ({weight, mean}) => weight * mean), noise = d3.sum(members, member => member.weight * (member.noise ?? 0));
