@@ -58,7 +58,7 @@ func outputs(t *testing.T, v version) facts {
 			found.addFields(t, line, stdout)
 		default:
 			for column := range strings.SplitSeq(header, ",") {
-				found.add("%s: column %s", line, column)
+				found.add("%s: column %s", line, strings.Join(strings.Fields(column), " ")) // A table for people is padded to its values.
 			}
 		}
 	}
