@@ -123,6 +123,8 @@ def test_the_child_ends_with_a_killed_parent_that_has_forked(plane):
 @unix
 def test_ctrl_c_to_the_whole_group_leaves_the_study_usable(plane):
     body = """
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job inherits it as ignored.
 def slow(trial):
     print(trial.params)
     time.sleep(600)
