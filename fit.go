@@ -39,7 +39,7 @@ type Fit struct {
 // FitCheck says how well a result is predicted at trials that its model has not seen, by cross-validation.
 type FitCheck struct {
 	Result string `json:"result"`
-	// Count is how many readings were predicted so. It leaves out the suspect ones.
+	// Count is how many readings were predicted so. A suspect one counts as lying within the range of the others.
 	Count int `json:"count"`
 	// Skill is Q²: 1 less the ratio of the squared error of those predictions to the readings'
 	// variance. At 0 or less the model is no help. It is nil if no two readings differ.

@@ -12,7 +12,7 @@ import (
 type Validation struct {
 	// HeldOut holds, for each observation, the belief about it at its time given only other observations.
 	HeldOut []Estimate
-	// Skill is Q²: 1 less the ratio of the squared error in predicting the results so, outliers aside, to their variance.
+	// Skill is Q²: 1 less the ratio of the squared error in predicting the results so to their variance.
 	// It is 1 for a perfect model, 0 or less for a useless one, and NaN if the results are all equal.
 	Skill float64
 	// Count is how many results that is of.
@@ -60,6 +60,12 @@ func (m *Model) validate(cores int) Validation {
 		case !slices.Contains(m.Outliers, i) && m.task.all.Side(i) == 0: // A site is the model's own guess.
 			z, misses = append(z, p.Warp.Apply(y)+p.lag(i)), append(misses, p.Warp.Apply(y)-p.Warp.Apply(v.HeldOut[i].Mean))
 		}
+	}
+	// Outliers count, drawn in to the range of the others. Leaving them out would make a trend of the noise that remains.
+	lowest, highest := slices.Min(z), slices.Max(z)
+	for _, i := range m.Outliers {
+		drawn := min(max(p.Warp.Apply(m.task.all.Y[i])+p.lag(i), lowest), highest)
+		z, misses = append(z, drawn), append(misses, drawn-p.lag(i)-p.Warp.Apply(v.HeldOut[i].Mean))
 	}
 	n := float64(len(z))
 	_, deviation := moments(z)

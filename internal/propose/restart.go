@@ -1,6 +1,7 @@
 package propose
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -65,10 +66,11 @@ func (p *Proposer) climbElsewhere(ctx context.Context, b *surrogate, task search
 	)
 	var points [][]float64
 	var merits, isolation []float64
-	for g, i := range b.contenders {
+	order, hoped := p.byHope(b)
+	for g, i := range order {
 		if len(points) < mostHeld && (g == 0 || p.Space.Distance(b.points[i], points[0]) > basinRadius) {
 			isolation = append(isolation, p.Space.Clearance(b.points[i], points))
-			points, merits = append(points, b.points[i]), append(merits, b.merits[i][0])
+			points, merits = append(points, b.points[i]), append(merits, hoped[i])
 		}
 	}
 	model, err := gp.Fit(ctx, gp.Data{X: points, Y: merits, Categorical: p.Complete.Categorical}, gp.Config{Families: gp.DefaultFamilies()[:1]}, p.Cores)
@@ -90,4 +92,21 @@ func (p *Proposer) climbElsewhere(ctx context.Context, b *surrogate, task search
 		}
 	}
 	return nil
+}
+
+// byHope ranks the recommendable trials, the best first, and gives the merit that each may have. That is its reading, if
+// the model believes less: the flank of an unseen basin looks like an outlier or like noise. One above the best has had its recheck.
+func (p *Proposer) byHope(b *surrogate) (order []int, hoped []float64) {
+	best := b.contenders[0]
+	for i, held := range b.held {
+		hope := b.merits[i][0]
+		if reading := p.merit(p.Complete.Y[held]); reading < b.merits[best][0] {
+			hope = max(hope, reading)
+		}
+		if hoped = append(hoped, hope); i != best && p.recommendable(held) {
+			order = append(order, i)
+		}
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(hoped[j], hoped[i]) })
+	return slices.Insert(order, 0, best), hoped
 }
