@@ -24,7 +24,9 @@ func testCopyIsWholeBothWays(t *testing.T, place string) {
 	writeFixture(t, first)
 	there, back := mustOpen(t, place), mustOpen(t, newFile(t))
 	original, files := mustOpen(t, first), Files{"pool.csv": []byte("x\n1\n")}
-	check(t, original.PutFiles(t.Context(), 1, files))
+	stored, err := original.Find(t.Context(), fixtureStudy.Name)
+	check(t, err)
+	check(t, original.PutFiles(t.Context(), stored.ID, files))
 	dump := copyStudy(t, original, there)
 	if dump.Trials != len(fixtureTrials) || dump.Running != 1 {
 		t.Errorf("%d trials, %d of them running", dump.Trials, dump.Running)
