@@ -62,9 +62,11 @@ func (m *Model) validate(cores int) Validation {
 		}
 	}
 	// Outliers count, drawn in to the range of the others. Leaving them out would make a trend of the noise that remains.
-	lowest, highest := slices.Min(z), slices.Max(z)
 	for _, i := range m.Outliers {
-		drawn := min(max(p.Warp.Apply(m.task.all.Y[i])+p.lag(i), lowest), highest)
+		if len(z) == 0 { // The others are all limits.
+			break
+		}
+		drawn := min(max(p.Warp.Apply(m.task.all.Y[i])+p.lag(i), slices.Min(z)), slices.Max(z))
 		z, misses = append(z, drawn), append(misses, drawn-p.lag(i)-p.Warp.Apply(v.HeldOut[i].Mean))
 	}
 	n := float64(len(z))
