@@ -310,6 +310,17 @@ func maternAVX512(k, slope, r2 []float64, order int)
 //go:noescape
 func maternAVX2(k, slope, r2 []float64, order int)
 
+func peak(rounds int) {
+	switch active {
+	case pathAVX512:
+		peakAVX512(rounds)
+	case pathAVX2:
+		peakAVX2(rounds)
+	default:
+		panic("linalg: the Go path has no peak")
+	}
+}
+
 //go:noescape
 func peakAVX512(rounds int)
 

@@ -15,7 +15,7 @@ var awkwardSizes = []int{1, 2, 3, 4, 5, 7, 8, 9, 11, 12, 13, 16, 17, 23, 24, 25,
 func onEveryPath(t *testing.T, test func(*testing.T, source)) {
 	t.Helper()
 	defer func() { active = bestPath() }()
-	for active = pathGo; active <= bestPath(); active++ {
+	for _, active = range paths {
 		t.Run(Path(), func(t *testing.T) { test(t, newSource()) })
 	}
 }

@@ -4,27 +4,33 @@
 // goroutines at once and, once warm, allocates nothing. Results differ between paths by rounding.
 // An operand that is too short causes a panic.
 //
-// Each kernel has three versions: AVX-512 and AVX2, which the program in asm generates, and a twin
-// in Go, whose comment is the contract of all three. Kernels trust the sizes that they are given.
+// Each kernel has four versions: AVX-512, AVX2 and NEON, which the program in asm generates, and a
+// twin in Go, whose comment is the contract of all four. Kernels trust the sizes that they are given.
 package linalg
 
 //go:generate go run -C asm .
 
-// A path is a set of kernels. A processor that has one path has all the lower ones.
+// A path is a set of kernels.
 type path int
 
 const (
 	pathGo path = iota
 	pathAVX2
 	pathAVX512
+	pathNEON
 )
+
+// paths are those that the processor has, the fastest last.
+var paths = append([]path{pathGo}, vectorPaths()...)
 
 var active = bestPath()
 
-// Path names the kernels in use: "avx512", "avx2" or "go".
-func Path() string { return [...]string{"go", "avx2", "avx512"}[active] }
+func bestPath() path { return paths[len(paths)-1] }
 
-// tileRows is the height of a full tile, and the number of lanes in a vector.
+// Path names the kernels in use: "avx512", "avx2", "neon" or "go".
+func Path() string { return [...]string{"go", "avx2", "avx512", "neon"}[active] }
+
+// tileRows is the height of a full tile, and a multiple of the number of lanes in a vector.
 func tileRows() int {
 	if active == pathAVX512 {
 		return 8

@@ -4,13 +4,13 @@ package linalg
 
 import "golang.org/x/sys/cpu"
 
-func bestPath() path {
+func vectorPaths() []path {
 	switch x := &cpu.X86; {
 	case !x.HasAVX2 || !x.HasFMA:
-		return pathGo
+		return nil
 	case x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512VL:
-		return pathAVX512
+		return []path{pathAVX2, pathAVX512}
 	default:
-		return pathAVX2
+		return []path{pathAVX2}
 	}
 }

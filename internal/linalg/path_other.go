@@ -1,5 +1,5 @@
-//go:build !amd64 || purego
+//go:build !(amd64 || arm64) || purego
 
 package linalg
 
-func bestPath() path { return pathGo }
+func vectorPaths() []path { return nil }

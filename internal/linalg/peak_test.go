@@ -1,4 +1,4 @@
-//go:build !purego
+//go:build (amd64 || arm64) && !purego
 
 package linalg
 
@@ -10,7 +10,7 @@ import (
 // BenchmarkShareOfPeak sets the product beside a loop of nothing but fused multiply-adds.
 func BenchmarkShareOfPeak(b *testing.B) {
 	defer func() { active = bestPath() }()
-	for active = pathAVX2; active <= bestPath(); active++ {
+	for _, active = range vectorPaths() {
 		b.Run(Path()+"/kernel", func(b *testing.B) {
 			s, rows, cols := newSource(), tileRows(), panelWidth()
 			w := borrowWorkspace(productDepth * cols)
@@ -37,17 +37,13 @@ func BenchmarkShareOfPeak(b *testing.B) {
 
 func reportShare(b *testing.B, flops int, call func()) {
 	const rounds = 10000
-	loop := peakAVX2
-	if active == pathAVX512 {
-		loop = peakAVX512
-	}
-	ours, peak := newStopwatch(call), newStopwatch(func() { loop(rounds) })
+	ours, loop := newStopwatch(call), newStopwatch(func() { peak(rounds) })
 	for b.Loop() {
 		ours.lap()
-		peak.lap()
+		loop.lap()
 	}
 	speed := float64(flops) / ours.nanoseconds()
-	peakSpeed := float64(2*rounds*tileRows()*panelWidth()) / peak.nanoseconds()
+	peakSpeed := float64(2*rounds*tileRows()*panelWidth()) / loop.nanoseconds()
 	b.ReportMetric(ours.nanoseconds(), "ns/op")
 	b.ReportMetric(speed, "GFLOP/s")
 	b.ReportMetric(peakSpeed, "peak-GFLOP/s")

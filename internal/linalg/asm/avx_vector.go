@@ -65,17 +65,11 @@ func (g *generator) addMulVecT() {
 	})
 }
 
-// cappedSquare returns min((x-points)^2, limit).
-func (g *generator) cappedSquare(points batch, x, limit reg.VecVirtual) batch {
-	difference := g.sub(points, batch{x})
-	return g.apply(g.VMINPD, batch{limit}, g.mul(difference, difference))
-}
-
 func (g *generator) distances() {
 	dst, x, weights, caps := g.base("dst"), g.base("x"), g.base("weights"), g.base("caps")
 	g.strips(g.length("dst"), stripVectors, func(s strip) {
 		s.store(dst, s.sumColumns(func(sums, row batch, k reg.Register) {
-			squares := g.cappedSquare(row, g.broadcast(element(x, k)), g.broadcast(element(caps, k)))
+			squares := g.formulas().cappedSquare(row, batch{g.broadcast(element(x, k))}, batch{g.broadcast(element(caps, k))})
 			g.addProduct(sums, squares, batch{g.broadcast(element(weights, k))})
 		}))
 	})
@@ -124,6 +118,6 @@ func (g *generator) addDistanceSums() {
 	g.sumRows("v", func() reg.VecVirtual { return g.constant(1)[0] }, func(k reg.Register, i int) func(batch) batch {
 		x := g.broadcast(element(g.base("x"), k).Offset(8 * i))
 		limit := g.broadcast(element(g.base("caps"), k).Offset(8 * i))
-		return func(row batch) batch { return g.cappedSquare(row, x, limit) }
+		return func(row batch) batch { return g.formulas().cappedSquare(row, batch{x}, batch{limit}) }
 	})
 }

@@ -9,8 +9,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A batch is several vectors that go through the same instructions side by side, so that the
-// latency of one hides behind the others. As a later operand, a batch of one stands for any number.
+// A batch is the operand of [arithmetic].
 type batch []reg.VecVirtual
 
 func (b batch) at(i int) reg.VecVirtual { return b[i%len(b)] }
@@ -55,6 +54,15 @@ func (g *generator) apply(op func(...operand.Op), x, y batch) batch {
 func (g *generator) add(x, y batch) batch { return g.apply(g.VADDPD, x, y) }
 func (g *generator) sub(x, y batch) batch { return g.apply(g.VSUBPD, x, y) }
 func (g *generator) mul(x, y batch) batch { return g.apply(g.VMULPD, x, y) }
+func (g *generator) div(x, y batch) batch { return g.apply(g.VDIVPD, x, y) }
+func (g *generator) xor(x, y batch) batch { return g.apply(g.VXORPD, x, y) }
+
+func (g *generator) atMost(limit, x batch) batch  { return g.apply(g.VMINPD, limit, x) }
+func (g *generator) atLeast(limit, x batch) batch { return g.apply(g.VMAXPD, limit, x) }
+
+func (g *generator) clone(x batch) batch {
+	return each(len(x), func(i int) reg.VecVirtual { return g.result(g.VMOVAPD, x[i]) })
+}
 
 func (g *generator) root(x batch) batch {
 	return each(len(x), func(i int) reg.VecVirtual { return g.result(g.VSQRTPD, x[i]) })
@@ -64,7 +72,6 @@ func (g *generator) shiftLeft(x batch, bits uint8) batch {
 	return each(len(x), func(i int) reg.VecVirtual { return g.result(g.VPSLLQ, operand.U8(bits), x[i]) })
 }
 
-// addProduct computes sum += x y in place.
 func (g *generator) addProduct(sum, x, y batch) batch {
 	for i := range sum {
 		g.VFMADD231PD(y.at(i), x.at(i), sum[i])
@@ -79,7 +86,6 @@ func (g *generator) subtractProduct(sum, x, y batch) {
 	}
 }
 
-// polynomial returns the sum of coefficients[i] x^i, of degree 1 or more, by Horner's rule.
 func (g *generator) polynomial(x batch, coefficients ...float64) batch {
 	degree := len(coefficients) - 1
 	p := each(len(x), func(int) reg.VecVirtual { return g.constant(coefficients[degree])[0] })
@@ -92,22 +98,17 @@ func (g *generator) polynomial(x batch, coefficients ...float64) batch {
 	return p
 }
 
-// Predicates of VCMPPD. All hold for NaN.
-const (
-	notEqual   = operand.U8(4)
-	notLess    = operand.U8(5)
-	notGreater = operand.U8(10)
-)
+// predicates are those of VCMPPD.
+var predicates = map[relation]operand.U8{notEqual: 4, notLess: 5, notGreater: 10}
 
-// keepWhere returns value where x stands in the given relation to bound, and 0 elsewhere.
-func (g *generator) keepWhere(value, x batch, relation operand.U8, bound float64) batch {
+func (g *generator) keepWhere(value, x batch, r relation, bound float64) batch {
 	limit := g.constant(bound)[0]
 	return each(len(value), func(i int) reg.VecVirtual {
 		if !g.wide() {
-			return g.result(g.VANDPD, g.result(g.VCMPPD, relation, limit, x[i]), value[i])
+			return g.result(g.VANDPD, g.result(g.VCMPPD, predicates[r], limit, x[i]), value[i])
 		}
 		keep, dst := g.K(), g.vector()
-		g.VCMPPD(relation, limit, x[i], keep)
+		g.VCMPPD(predicates[r], limit, x[i], keep)
 		g.VMOVAPD_Z(value[i], keep, dst)
 		return dst
 	})

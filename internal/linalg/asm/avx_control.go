@@ -8,7 +8,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A generator emits kernels for vectors of the given number of float64 lanes.
+// A generator emits kernels for amd64, on vectors of the given number of float64 lanes.
 type generator struct {
 	*build.Context
 	lanes     int
