@@ -66,6 +66,8 @@ func paths(post *gp.Posterior, domain *search.Domain, spectral bool) Drawer {
 			path, err = post.Spectral(categories, task.Rand)
 		case post.HasSpectrum():
 			path, err = post.Pathwise(categories, task.Rand)
+		case domain.Listed == nil: // A rough path peaks higher where its support is denser, so that must be even.
+			path, err = post.SupportedPath(domain.Spread(supportSize, task.Rand), task.Rand)
 		default:
 			path, err = post.SupportedPath(shortlist(post, domain, supportSize, task.Rand), task.Rand)
 		}

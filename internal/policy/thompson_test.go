@@ -14,12 +14,7 @@ import (
 
 // Each method's maxima are held against those of joint draws on a grid, by the Kolmogorov–Smirnov distance at 0.1%.
 func TestMaximaFollowThePosterior(t *testing.T) {
-	smooth, rough := onLine(t, 0.4, 0), onLine(t, 0.1, 0)
-	var err error
-	rough.Kernel = &gp.Wiener{Start: 1, Rate: 4}
-	if rough.Posterior, err = rough.Condition(rough.X, rough.Y, rough.N); err != nil {
-		t.Fatal(err)
-	}
+	smooth, rough := onLine(t, 0.4, 0), roughLine(t)
 	for _, c := range []struct {
 		name    string
 		belief  Belief
@@ -50,11 +45,43 @@ func TestMaximaFollowThePosterior(t *testing.T) {
 	}
 }
 
+func roughLine(t *testing.T) Belief {
+	t.Helper()
+	b := onLine(t, 0.1, 0)
+	b.Kernel = &gp.Wiener{Start: 1, Rate: 4}
+	var err error
+	if b.Posterior, err = b.Condition(b.X, b.Y, b.N); err != nil {
+		t.Fatal(err)
+	}
+	return b
+}
+
+// A Wiener path has the same quadratic variation on both halves of the line, though the best result is in the first.
+func TestADrawWithNoSpectrumIsEquallyRoughEverywhere(t *testing.T) {
+	b, points := roughLine(t), grid(1001)
+	draw, f := Thompson(Pathwise).Draws(b.Posterior, b.Domain), make([]float64, len(points))
+	var variation [2]float64
+	for range 20 {
+		task, err := draw(search.Task{Domain: *b.Domain, Rand: b.Rand})
+		if err != nil {
+			t.Fatal(err)
+		}
+		task.Score().Block(f, points)
+		for i := range 1000 {
+			variation[i/500] += (f[i+1] - f[i]) * (f[i+1] - f[i])
+		}
+	}
+	near(t, "the ratio of the variations", variation[0]/variation[1], 1, 0.15)
+}
+
 func maximaOf(t *testing.T, p Policy, b Belief, count int) (at, height []float64) {
 	t.Helper()
-	draw := p.Draws(b.Posterior, b.Domain)
+	draw, candidates := p.Draws(b.Posterior, b.Domain), 64
+	if !b.HasSpectrum() { // a rough path has a hundred local maxima
+		candidates = 1024
+	}
 	for range count {
-		task, err := draw(search.Task{Domain: *b.Domain, Candidates: 64, Climbs: 2, Cores: 1, Rand: b.Rand})
+		task, err := draw(search.Task{Domain: *b.Domain, Candidates: candidates, Climbs: 2, Cores: 1, Rand: b.Rand})
 		if err != nil {
 			t.Fatal(err)
 		}
