@@ -1,4 +1,4 @@
-// Package servertest starts real PostgreSQL and Temporal servers for tests, on loopback and in temporary folders.
+// Package servertest starts real PostgreSQL, PgBouncer and Temporal servers for tests, on loopback and in temporary folders.
 // A test that asks for one is skipped under -short and, unless CI is true, where the program is missing.
 package servertest
 
