@@ -158,7 +158,10 @@ func (t *tuning) run(ctx context.Context) error {
 		return untilSignal(ctx, t.runRemotely)
 	}
 	shown := &progress{out: t.out, file: t.file, budget: t.budget}
-	ctx, drain, stop := watchSignals(ctx, shown.Notice)
+	signals, stop := watchSignals(ctx, shown.Notice)
 	defer stop()
-	return t.to.withBegun(ctx, t.file, &t.command, func(opened *study.Study) error { return t.tune(ctx, opened, shown, drain) })
+	return t.to.withBegun(signals.storage, t.file, &t.command, func(opened *study.Study) error {
+		signals.db.Store(opened.Store)
+		return t.tune(signals.trials, opened, shown, signals.drain)
+	})
 }

@@ -4,12 +4,25 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"sync/atomic"
 	"syscall"
+
+	"github.com/lode/lode/internal/app/store"
 )
 
-// watchSignals turns signals into the two ways to end a run. A first Ctrl-C closes drain.
-// A second, SIGTERM or SIGHUP ends ctx. They are watched until stop is called.
-func watchSignals(parent context.Context, notice func(string)) (ctx context.Context, drain <-chan struct{}, stop func()) {
+// stopping turns signals into the ways to end a run.
+type stopping struct {
+	// drain is closed by a first Ctrl-C.
+	drain chan struct{}
+	// trials ends at a second, SIGTERM or SIGHUP.
+	trials context.Context
+	// storage is for opening the database. It ends with trials, or at the first Ctrl-C if db is not yet set.
+	storage context.Context
+	db      atomic.Pointer[store.Store]
+}
+
+// watchSignals watches them until stop is called.
+func watchSignals(parent context.Context, notice func(string)) (s *stopping, stop func()) {
 	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
@@ -21,7 +34,8 @@ func watchSignals(parent context.Context, notice func(string)) (ctx context.Cont
 	signal.Notify(brokenPipes, syscall.SIGPIPE)
 
 	ctx, cancel := context.WithCancel(parent)
-	draining := make(chan struct{})
+	storage, leaveStorage := context.WithCancel(ctx)
+	s = &stopping{drain: make(chan struct{}), trials: ctx, storage: storage}
 	go func() {
 		for first := true; ; first = false {
 			select {
@@ -33,12 +47,18 @@ func watchSignals(parent context.Context, notice func(string)) (ctx context.Cont
 					cancel()
 					return
 				}
-				close(draining)
+				close(s.drain)
+				if db := s.db.Load(); db != nil {
+					db.Drain()
+				} else {
+					leaveStorage()
+				}
 				notice("interrupted: letting the running trials finish; press Ctrl-C again to end them")
 			}
 		}
 	}()
-	return ctx, draining, func() {
+	return s, func() {
+		leaveStorage()
 		cancel()
 		signal.Stop(signals)
 		signal.Stop(brokenPipes)

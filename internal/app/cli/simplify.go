@@ -69,18 +69,20 @@ Every run is stored, so the same command line resumes, or prints the answer agai
 func (s *simplifying) run(ctx context.Context) error {
 	s.file.Confirm = cmp.Or(s.file.Confirm, defaultConfirm)
 	shown := &progress{out: s.out, file: s.file, budget: s.budget, simplifying: true}
-	ctx, drain, stop := watchSignals(ctx, shown.Notice)
+	signals, stop := watchSignals(ctx, shown.Notice)
 	defer stop()
-	err := s.to.withStored(ctx, s.file, func(*study.Study) error { return nil })
+	ctx = signals.trials
+	err := s.to.withStored(signals.storage, s.file, func(*study.Study) error { return nil })
 	if errors.Is(err, store.ErrNotFound) {
 		return fmt.Errorf("%s; first: %s", s.to.describeAbsence(s.file), commandLine("run", s.file.Path))
 	} else if err != nil {
 		return err
 	}
-	return s.to.withBegun(ctx, s.file, &s.command, func(opened *study.Study) error {
+	return s.to.withBegun(signals.storage, s.file, &s.command, func(opened *study.Study) error {
+		signals.db.Store(opened.Store)
 		shown.broken = opened.Broken
 		result, err := schedule.Simplify(ctx, opened, schedule.Options{
-			Budget: s.runs, Confirm: s.file.Confirm, Evaluate: shown.running(s.command), Observer: shown, Drain: drain, Timed: s.isTimed(),
+			Budget: s.runs, Confirm: s.file.Confirm, Evaluate: shown.running(s.command), Observer: shown, Drain: signals.drain, Timed: s.isTimed(),
 		})
 		if errors.Is(err, context.Canceled) {
 			s.out.notice("stopped; run again to resume")

@@ -75,14 +75,15 @@ func (w *working) run(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	ctx, drain, stop := watchSignals(ctx, shown.Notice)
+	signals, stop := watchSignals(ctx, shown.Notice)
 	defer stop()
 	command.Timeout, command.Database = run.Plan.Timeout, w.from.database(file)
-	return w.from.withPlanned(ctx, file, run.Plan, func(opened *study.Study) error {
+	return w.from.withPlanned(signals.storage, file, run.Plan, func(opened *study.Study) error {
+		signals.db.Store(opened.Store)
 		shown.broken = opened.Broken
 		shown.Notice(fmt.Sprintf("working on %q, %s at a time", file.Name, counted(w.slots, "trial")))
-		why, err := run.Serve(ctx, temporal.Work{
-			Study: opened, Stop: schedule.Stop(file.Stop), Evaluate: shown.running(command), Observer: shown, Slots: w.slots, Drain: drain,
+		why, err := run.Serve(signals.trials, temporal.Work{
+			Study: opened, Stop: schedule.Stop(file.Stop), Evaluate: shown.running(command), Observer: shown, Slots: w.slots, Drain: signals.drain,
 		})
 		switch {
 		case errors.Is(err, temporal.ErrCanceled):

@@ -36,6 +36,7 @@ type ending struct {
 
 // runAttempt runs a leased trial and stores what came of it, even if ctx has ended by then.
 func runAttempt(ctx context.Context, s *study.Study, lease store.Lease, attempt runner.Attempt, evaluate Evaluate) ending {
+	defer s.Store.Attend()()
 	held, stop := s.Store.KeepAlive(ctx, lease.Renew)
 	outcome, err := evaluate(held, attempt)
 	if outcome.HasUnitBeyond(attempt.Units) {
@@ -63,6 +64,9 @@ func runAttempt(ctx context.Context, s *study.Study, lease store.Lease, attempt 
 	default:
 		trial := outcomeOf(s.Rules(), outcome).Onto(lease.Trial)
 		if err := lease.Finish(ctx, ledger.OutcomeOf(trial), output); err != nil {
+			if errors.Is(err, context.Canceled) {
+				err = errors.New(err.Error()) // An interruption is passed over in silence, and this must be shown.
+			}
 			end.err = fmt.Errorf("trial %d ended with %v, which could not be stored: %w", number, trial.Results, err)
 			end.unstored = new(ledger.OutcomeOf(trial))
 		} else {

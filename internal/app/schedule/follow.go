@@ -32,7 +32,7 @@ func Follow(ctx context.Context, s *study.Study, observer Observer) (*Follower, 
 func (f *Follower) look(ctx context.Context) (finished []lode.Trial, progress ledger.Progress, err error) {
 	progress, err = study.WithHistory(ctx, f.study, func(h *study.History) (ledger.Progress, error) {
 		trials := h.Ledger.Trials()
-		f.states = append(f.states, make([]lode.State, len(trials)-len(f.states))...)
+		f.states = append(f.states, make([]lode.State, max(len(trials)-len(f.states), 0))...)
 		for number := range trials {
 			if trial := &trials[number]; trial.State != f.states[number] {
 				if f.states[number] = trial.State; !ledger.IsOpen(*trial) && !ledger.IsSetAside(*trial) {

@@ -49,6 +49,8 @@ func Queue(ctx context.Context, s *study.Study, lane Lane) (number int, why stri
 		number, others, err := s.Store.Earmark(ctx, s.ID, lane.Mark)
 		ended := r.over != "" || allFailed != nil
 		switch {
+		case errors.Is(err, store.ErrLaneBusy): // Its worker was only out of touch with the lane.
+			return -1, "", nil
 		case err != nil, number >= 0, others > 0 && (ended || r.confirming):
 			return number, "", err
 		case ended:

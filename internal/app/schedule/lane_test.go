@@ -58,6 +58,19 @@ func TestEachStepOfALaneMayRunTwice(t *testing.T) {
 	}
 }
 
+func TestLaneGetsNoSecondTrialWhileItsFirstRuns(t *testing.T) {
+	path, lane := newPath(t), laneOf("a", 0, 5)
+	s, other := begin(t, path, unitLine), begin(t, path, unitLine)
+	wantQueued(t, s, lane, 0, "")
+	attemptOnce(t, s, 0, func(context.Context, runner.Attempt) (runner.Outcome, error) {
+		wantQueued(t, s, lane, -1, "")
+		wantQueued(t, other, lane, -1, "")
+		wantQueued(t, other, laneOf("a", 1, 5), 1, "")
+		return measured(1)
+	})
+	wantQueued(t, other, lane, 2, "")
+}
+
 func TestTrialsOfACanceledRunComeFirst(t *testing.T) {
 	s := begin(t, newPath(t), unitLine)
 	wantQueued(t, s, laneOf("a", 0, 2), 0, "")

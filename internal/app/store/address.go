@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 )
 
 // faultyAddress stands for an address that cannot be parsed, as any part of that may be the password.
@@ -25,10 +26,18 @@ func parseAddress(address string) (*pgx.ConnConfig, error) {
 		return nil, refuse(faultyAddress, expected)
 	}
 	config, err := pgx.ParseConfig(address)
+	if err == nil && hostAddresses(config) != "" {
+		if network, _ := pgconn.NetworkAddress(config.Host, config.Port); network == "unix" { // No host was named.
+			config, err = pgx.ParseConfig(withOption(address, "host", hostAddresses(config)))
+		}
+	}
 	if unread, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, refuse(faultyAddress, unread.Error())
 	} else if err != nil { // pgx's own message may quote the password.
 		return nil, refuse(faultyAddress, expected+", and with options that PostgreSQL knows")
+	}
+	if err := applyOptions(config); err != nil {
+		return nil, refuse(faultyAddress, err.Error())
 	}
 	return config, nil
 }

@@ -31,7 +31,7 @@ func (s *Store) Dump(ctx context.Context, name string) (dump Dump, err error) {
 	if dump.study, err = s.Find(ctx, name); err != nil {
 		return dump, err
 	}
-	err = s.write(ctx, dump.study.ID, func(tx transaction) error {
+	err = s.readAtOnce(ctx, func(tx querier) error {
 		dump.rows = make([][][]any, len(studyTables))
 		for i, part := range studyTables {
 			err := eachRow(tx, func(rows *sql.Rows) error {

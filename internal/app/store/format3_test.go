@@ -17,19 +17,25 @@ func addAsFormat2(t *testing.T, db *sql.DB, number int, state, results, reason, 
 	check(t, err)
 }
 
-func testFormat2IsMigrated(t *testing.T, place string) {
+// writeFormat2 makes a database of format 2 with one trial in the study "old", and returns it open.
+func writeFormat2(t *testing.T, place string) *Store {
 	old, err := connect(t.Context(), place, true)
 	check(t, err)
-	defer func() { check(t, old.Close()) }()
+	t.Cleanup(func() { check(t, old.Close()) })
 	check(t, old.migrate(t.Context(), 2))
 	_, err = old.db.Exec(`INSERT INTO studies (id, name, seed, space, objectives, origins, command, source, created_at) VALUES (1, 'old', 7, '[]', '[]', '{}', '["run"]', '', 0)`)
 	check(t, err)
-	const loss, lost = `val "loss\`, "lost 4 attempts: exit status 75"
 	addAsFormat2(t, old.db, 0, "complete", "null", "", "baseline")
+	return old
+}
+
+func testFormat2IsMigrated(t *testing.T, place string) {
+	old := writeFormat2(t, place)
+	const loss, lost = `val "loss\`, "lost 4 attempts: exit status 75"
 	addAsFormat2(t, old.db, 1, "failed", "null", lost, "ei")
 	addAsFormat2(t, old.db, 2, "failed", "null", "broke", "confirm-baseline")
 	addAsFormat2(t, old.db, 3, "pruned", `{"epoch":2}`, "", "ei")
-	_, err = old.db.Exec(`INSERT INTO traces (study_id, number, curve_of, curve_by, curve, stdout, stderr)
+	_, err := old.db.Exec(`INSERT INTO traces (study_id, number, curve_of, curve_by, curve, stdout, stderr)
 		VALUES (1, 3, $1, 'epoch', '[{"step":1,"value":0.9},{"step":2,"value":0.8}]', 'out', ''), (1, 2, $1, '', 'null', '', 'err')`, loss)
 	check(t, err)
 

@@ -2,39 +2,35 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"slices"
 )
 
-// Interrupted returns, in order, the running trials whose worker has died or let its lease expire. It changes nothing.
+// Interrupted returns, in order, the running trials whose worker has died or let its lease expire. It only reads.
 func (s *Store) Interrupted(ctx context.Context, study int64) (numbers []int, err error) {
-	running := map[int]bool{}
-	err = s.whenFree(ctx, func() error {
-		return eachRow(s.db, func(rows *sql.Rows) error {
-			var number int
-			err := rows.Scan(&number)
-			running[number] = true
-			return err
-		}, "SELECT number FROM trials WHERE study_id = $1 AND lease_expires IS NOT NULL AND state = 'running'", study)
-	})
-	if err != nil || len(running) == 0 { // Most calls end here, with no lock.
+	abandoned, err := s.running(ctx, study)
+	if err != nil || len(abandoned) == 0 {
 		return nil, err
 	}
 	onlooker, err := s.backend.presence()
 	if err != nil {
 		return nil, err
 	}
-	err = s.whenFree(ctx, func() error {
-		return s.locking(study, func(tx transaction) error {
-			leases, err := tx.leases(study)
-			numbers = nil
-			for _, lease := range slices.DeleteFunc(leases, func(l leaseRow) bool { return !running[l.number] || l.expires == 0 }) {
-				if tx.isAbandoned(lease, onlooker) {
-					numbers = append(numbers, lease.number)
-				}
-			}
-			return err
-		})
-	})
+	if abandoned = slices.DeleteFunc(abandoned, func(l leaseRow) bool { return !l.isAbandoned(onlooker) }); len(abandoned) == 0 {
+		return nil, nil
+	}
+	still, err := s.running(ctx, study) // A worker may have finished its trial and left since the first look.
+	for _, lease := range abandoned {
+		if slices.Contains(still, lease) {
+			numbers = append(numbers, lease.number)
+		}
+	}
 	return numbers, err
+}
+
+func (s *Store) running(ctx context.Context, study int64) (leases []leaseRow, err error) {
+	err = s.whenFree(ctx, func() error {
+		leases, err = readLeases(s.db, s.backend.dialect().now, " AND state = 'running'", study)
+		return err
+	})
+	return leases, err
 }

@@ -23,5 +23,5 @@ func (c jsonColumn[T]) Scan(source any) error {
 	if !ok {
 		return fmt.Errorf("expected JSON text, found %T", source)
 	}
-	return json.Unmarshal([]byte(text), c.value)
+	return json.Unmarshal([]byte(unquoted(text)), c.value)
 }

@@ -23,8 +23,8 @@ func (l Location) Is(other Location) bool {
 // Locate returns where a study is.
 func (s *Store) Locate(ctx context.Context, study int64) (location Location, err error) {
 	location.Place = s.name
-	if file, ok := s.backend.(sqliteFile); ok {
-		if location.Place, err = filepath.Abs(file.path); err != nil {
+	if !IsServer(s.name) {
+		if location.Place, err = filepath.Abs(s.name); err != nil {
 			return location, err
 		}
 		if location.Place, err = filepath.EvalSymlinks(location.Place); err != nil {

@@ -14,6 +14,9 @@ var errLocked = errors.New("another proposer has the lock")
 // the history to storing the trial, so numbers are distinct, a budget is exact, and each
 // suggestion knows of all before it.
 type ProposalLock struct {
+	// Trials is how many the study has.
+	Trials int
+
 	store  *Store
 	holder *presence
 	study  int64
@@ -29,19 +32,21 @@ func (s *Store) LockProposals(ctx context.Context, study int64) (ProposalLock, e
 	lock := ProposalLock{store: s, holder: self, study: study}
 	for waits := 0; ; waits++ {
 		// A mere look keeps those who wait out of the holder's way, but cannot tell that it has gone.
-		if waits%8 == 0 || !s.looksTaken(study) {
+		if waits%8 == 0 || !s.looksTaken(ctx, study) {
 			if err := s.write(ctx, study, lock.take); !errors.Is(err, errLocked) {
 				return lock, err
 			}
 		}
-		if err := backOff(ctx, min(waits, 5)); err != nil {
+		if err := s.backOff(ctx, min(waits, 5)); err != nil {
 			return ProposalLock{}, err
 		}
 	}
 }
 
-func (s *Store) looksTaken(study int64) (taken bool) {
-	err := s.db.QueryRow("SELECT turn_expires > 0 FROM studies WHERE id = $1", study).Scan(&taken)
+func (s *Store) looksTaken(ctx context.Context, study int64) (taken bool) {
+	err := s.whenFree(ctx, func() error {
+		return s.db.QueryRow("SELECT turn_expires > 0 FROM studies WHERE id = $1", study).Scan(&taken)
+	})
 	return err == nil && taken
 }
 
@@ -51,14 +56,15 @@ func (l *ProposalLock) take(tx transaction) error {
 		expires      int64
 		archived     bool
 	)
-	err := tx.QueryRow("SELECT name, turn + 1, turn_holder, turn_expires, archived_at IS NOT NULL FROM studies WHERE id = $1", l.study).
-		Scan(asText(&name), &l.number, &holder, &expires, &archived)
+	err := tx.QueryRow(`SELECT name, turn + 1, turn_holder, turn_expires, archived_at IS NOT NULL,
+		(SELECT coalesce(max(number) + 1, 0) FROM trials WHERE study_id = $1) FROM studies WHERE id = $1`, l.study).
+		Scan(asText(&name), &l.number, &holder, &expires, &archived, &l.Trials)
 	switch {
 	case err != nil:
 		return err
 	case archived:
 		return fmt.Errorf("another process has archived the study %q and started it afresh", name)
-	case tx.stands(expires) && !l.holder.hasDied(holder):
+	case expires > tx.now && !l.holder.hasDied(holder): // It needs no grace: a proposal is soon made again.
 		return errLocked
 	}
 	_, err = tx.Exec("UPDATE studies SET turn = $1, turn_holder = $2, turn_expires = $3 WHERE id = $4",
@@ -66,7 +72,7 @@ func (l *ProposalLock) take(tx transaction) error {
 	return err
 }
 
-// Renew extgives up the lock, or returns ErrLeaseLost.
+// Renew extends the lock, or returns ErrLeaseLost.
 func (l ProposalLock) Renew(ctx context.Context) error {
 	return l.store.write(ctx, l.study, func(tx transaction) error { return l.expireAt(tx, l.store.expiry(tx)) })
 }
@@ -83,7 +89,7 @@ func (l ProposalLock) Start(ctx context.Context, trial lode.Trial) (lease Lease,
 		if err := tx.insertTrials(l.study, revision, nil, trial); err != nil {
 			return err
 		}
-		lease, err = l.store.grant(tx, l.holder, l.study, revision, trial.Number)
+		lease, err = l.store.grant(tx, l.holder.id, l.study, revision, trial.Number)
 		return err
 	})
 	return lease, err
@@ -125,6 +131,6 @@ func (l ProposalLock) end(ctx context.Context, change func(tx transaction, revis
 }
 
 func (l ProposalLock) expireAt(tx transaction, expires int64) error {
-	return fenced(tx.Exec("UPDATE studies SET turn_expires = $1 WHERE id = $2 AND turn = $3 AND turn_expires > 0",
-		expires, l.study, l.number))
+	return fenced(tx.Exec("UPDATE studies SET turn_expires = $1 WHERE id = $2 AND turn = $3 AND turn_holder = $4 AND turn_expires > 0",
+		expires, l.study, l.number, l.holder.id))
 }

@@ -25,7 +25,7 @@ func mustOpen(t testing.TB, path string) *Store {
 	s, err := Open(t.Context(), path)
 	check(t, err)
 	if server, ok := s.backend.(*postgres); ok {
-		server.grace = 0 // A test's server has only just started.
+		server.grace = 0 // Leases then expire as they do in a file.
 	}
 	t.Cleanup(func() { check(t, s.Close()) })
 	return s
@@ -107,7 +107,7 @@ func TestPathIsNotReadAsAnAddress(t *testing.T) {
 
 func TestConnectionIsDurable(t *testing.T) {
 	s := mustOpen(t, filepath.Join(t.TempDir(), "study.db"))
-	for pragma, want := range map[string]string{"journal_mode": "wal", "synchronous": "2"} {
+	for pragma, want := range map[string]string{"journal_mode": "wal", "synchronous": "2", "fullfsync": "1"} {
 		var got string
 		check(t, s.db.QueryRow("PRAGMA "+pragma).Scan(&got))
 		if got != want {

@@ -25,6 +25,12 @@ func TestPostgres(t *testing.T) {
 		"mistakes are named, with no password":  testMistakes,
 		"one study's lock holds up no other":    testLockIsPerStudy,
 		"a lost server does not hold up an end": testParting,
+		"a read-only spell loses no result":     testReadOnlySpell,
+		"statement_timeout ends nothing":        testStatementTimeout,
+		"a rotated password is picked up":       testRotatedPassword,
+		"any encoding holds any text":           testEncodings,
+		"psql's options are taken":              testOptions,
+		"each role does what it may":            testRoles,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, server) })
 	}
@@ -119,9 +125,8 @@ func testParting(t *testing.T, server *servertest.Postgres) {
 	server.Crash()
 	defer server.Start()
 	stop()
-	if _, err := s.Find(t.Context(), "a"); err == nil || !strings.Contains(err.Error(), "cannot reach the server") {
-		t.Errorf("got %v", err)
-	}
+	_, err = s.Find(t.Context(), "a")
+	wantError(t, err, "cannot reach the server")
 	check(t, s.Close())
 }
 

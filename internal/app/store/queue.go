@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,8 +17,13 @@ type Mark struct {
 	Lane  int
 }
 
-func (m Mark) prefix() string { return "for " + m.Group + "/" }
-func (m Mark) holder() string { return m.prefix() + strconv.Itoa(m.Lane) }
+const markSeparator = "for "
+
+func (m Mark) name() string   { return m.Group + "/" + strconv.Itoa(m.Lane) }
+func (m Mark) holder() string { return markSeparator + m.name() }
+
+// ErrLaneBusy means that the trial which a lane last asked for is still running.
+var ErrLaneBusy = errors.New("the lane's trial is still running")
 
 // Queue gives up the lock by storing a trial that waits for a worker, under a mark.
 func (l ProposalLock) Queue(ctx context.Context, trial lode.Trial, mark Mark) error {
@@ -31,23 +37,28 @@ func (l ProposalLock) Queue(ctx context.Context, trial lode.Trial, mark Mark) er
 
 // Earmark returns the trial that has a mark, or puts the mark on one that waits for a worker. With
 // none it returns -1, and the number of trials that are running or marked by the rest of the group.
+// It returns ErrLaneBusy while a worker runs the trial that had the mark.
 func (s *Store) Earmark(ctx context.Context, study int64, mark Mark) (number, others int, err error) {
 	self, err := s.join(ctx)
 	if err != nil {
 		return 0, 0, err
 	}
+	var busy bool
 	err = s.write(ctx, study, func(tx transaction) error {
-		leases, err := tx.leases(study)
+		leases, err := s.leases(tx, study)
 		if err != nil {
 			return err
 		}
-		number, others = -1, 0
+		number, others, busy = -1, 0, false
 		for _, lease := range leases {
-			switch {
-			case lease.holder == mark.holder():
+			switch waits := lease.holder == ""; {
+			case lease.mark == mark.name() && waits:
 				number = lease.number
 				return nil
-			case strings.HasPrefix(lease.holder, mark.prefix()), !tx.isAbandoned(lease, self):
+			case lease.mark == mark.name() && !lease.isAbandoned(self):
+				number, busy = -1, true
+				return nil
+			case waits && strings.HasPrefix(lease.mark, mark.Group+"/"), !lease.isAbandoned(self):
 				others++
 			case number < 0:
 				number = lease.number
@@ -62,6 +73,9 @@ func (s *Store) Earmark(ctx context.Context, study int64, mark Mark) (number, ot
 		}
 		return tx.queue(study, revision, number, mark.holder())
 	})
+	if err == nil && busy {
+		err = ErrLaneBusy
+	}
 	return number, others, err
 }
 
@@ -73,8 +87,9 @@ func (s *Store) ClaimTrial(ctx context.Context, study int64, number int) (claime
 	}
 	err = s.write(ctx, study, func(tx transaction) error {
 		claimed = nil
-		leases, err := tx.leases(study)
-		if err != nil || !slices.ContainsFunc(leases, func(l leaseRow) bool { return l.number == number && tx.isAbandoned(l, self) }) {
+		leases, err := s.leases(tx, study)
+		at := slices.IndexFunc(leases, func(l leaseRow) bool { return l.number == number && l.isAbandoned(self) })
+		if err != nil || at < 0 {
 			return err
 		}
 		revision, err := tx.nextRevision(study)
@@ -84,7 +99,11 @@ func (s *Store) ClaimTrial(ctx context.Context, study int64, number int) (claime
 		if err := tx.queue(study, revision, number, ""); err != nil {
 			return err
 		}
-		lease, err := s.grant(tx, self, study, revision, number)
+		holder := self.id
+		if mark := leases[at].mark; mark != "" {
+			holder += " " + markSeparator + mark
+		}
+		lease, err := s.grant(tx, holder, study, revision, number)
 		claimed = &lease
 		return err
 	})

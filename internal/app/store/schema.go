@@ -54,8 +54,10 @@ func (s *Store) format(ctx context.Context) (format int, err error) {
 		err := s.db.QueryRow("SELECT count(*), count(*) FILTER (WHERE name = $1) FROM ("+s.backend.dialect().tables+") AS listed", formatTable).
 			Scan(&objects, &marks)
 		switch {
-		case err != nil || objects == 0:
+		case err != nil:
 			return err
+		case objects == 0:
+			return s.backend.checkSight(s.db)
 		case marks == 0:
 			return refuse(s.name, s.backend.dialect().foreign)
 		default:

@@ -16,7 +16,8 @@ import (
 )
 
 // SQLite's own wait for a lock cannot be canceled, so it is short and whenFree repeats it.
-const connectionSettings = "_txlock=immediate&_busy_timeout=100&_synchronous=FULL&_foreign_keys=1"
+// On macOS only a full fsync empties the drive's cache.
+const connectionSettings = "_txlock=immediate&_busy_timeout=100&_synchronous=FULL&_pragma=fullfsync(1)&_foreign_keys=1"
 
 // smallestPage bounds a database's size from below. SQLite takes a file of one byte for an
 // empty database, and would overwrite it.
@@ -35,16 +36,18 @@ func openSQLite(path string, create bool) (*sql.DB, backend, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	// Left to itself, SQLite would make read-only files beside such a database, which stop later writes.
+	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
+		if cause := checkChangeable(resolved); cause != nil {
+			db, file := openReadOnly(path, resolved, cause)
+			return db, file, nil
+		}
+	}
 	mode := "rw"
 	if create {
 		mode = "rwc"
 	}
-	address := url.URL{
-		Scheme:   "file",
-		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"),
-		RawQuery: "mode=" + mode + "&" + connectionSettings,
-	}
-	db, err := sql.Open("sqlite", address.String())
+	db, err := sql.Open("sqlite", fileAddress(absolute, "mode="+mode+"&"+connectionSettings))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -53,17 +56,46 @@ func openSQLite(path string, create bool) (*sql.DB, backend, error) {
 	return db, sqliteFile{path}, nil
 }
 
+func fileAddress(absolute, settings string) string {
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: settings}
+	return address.String()
+}
+
+// checkChangeable needs no more of the folder than that it has the log.
+func checkChangeable(resolved string) error {
+	if err := checkWritable(resolved); err != nil || exists(resolved+"-wal") {
+		return err
+	}
+	return checkWritable(filepath.Dir(resolved))
+}
+
 func (sqliteFile) dialect() dialect {
 	return dialect{
 		migrations: database.DialectSQLite3, setUp: "PRAGMA journal_mode = WAL", tables: "SELECT name FROM sqlite_schema",
 		marker: func(int) string { return "?" }, rowsPerInsert: 1, foreign: foreignFile,
+		now: "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
 	}
 }
 
+func (sqliteFile) try(access func() error) error { return access() }
+
+func (sqliteFile) checkSight(*sql.DB) error { return nil }
+
+func (sqliteFile) leaseClock() string { return "$2" }
+
+func (f sqliteFile) warning() string {
+	system := networkSystem(f.path)
+	if system == "" {
+		return ""
+	}
+	return fmt.Sprintf("warning: %s is on a network file system (%s), where use from two hosts at once damages it; "+
+		"give --db a file on a local disk, or a postgres:// address", f.path, system)
+}
+
 // begin locks the whole file.
-func (sqliteFile) begin(db *sql.DB, _ int64) (tx transaction, err error) {
+func (f sqliteFile) begin(db *sql.DB, _ int64) (tx transaction, err error) {
 	if tx.Tx, err = db.Begin(); err == nil {
-		err = tx.QueryRow("SELECT CAST(unixepoch('subsec') * 1000 AS INTEGER)").Scan(&tx.now)
+		err = tx.QueryRow("SELECT " + f.dialect().now).Scan(&tx.now)
 	}
 	return tx, err
 }
@@ -91,15 +123,7 @@ func checkFile(path string, create bool) error {
 	case !info.Mode().IsRegular(), info.Size() > 0 && info.Size() < smallestPage:
 		return refuse(path, foreignFile)
 	}
-	// SQLite would open it to read, and leave read-only files beside it that stop later writes.
-	if err := checkWritable(path, info); err != nil {
-		return explainReadOnly(path, err)
-	}
 	return nil
-}
-
-func explainReadOnly(path string, cause error) error {
-	return fmt.Errorf("%s: the database and its folder must be writable, even to read it: %w", path, cause)
 }
 
 // resultCode returns SQLite's primary result code for err, and SQLITE_OK if it is not from SQLite.
@@ -111,7 +135,7 @@ func resultCode(err error) int {
 }
 
 func (sqliteFile) obstacle(err error) obstacle {
-	if resultCode(err) == sqlite3.SQLITE_BUSY {
+	if resultCode(err) == sqlite3.SQLITE_BUSY || errors.Is(err, errChanged) {
 		return locked
 	}
 	return none

@@ -27,16 +27,17 @@ const defaultLeaseTime = 30 * time.Second
 type Store struct {
 	// LeaseTime is how long a lease lasts unless it is renewed.
 	LeaseTime time.Duration
-	// Notice is given a line for a person when the server is lost, and when it is back.
+	// Notice is given a line for a person when the server is lost, when it is back, and when the place is unsafe.
 	Notice func(string)
 
 	db      *sql.DB
 	backend backend
 	name    string // the place, with no password
 
-	reached  bool // the database has answered once
-	lost     atomic.Bool
-	stopping <-chan struct{}
+	reached   bool // the database has answered once
+	line      *line
+	warned    sync.Once
+	attending atomic.Int32
 
 	// afterClose is set for a temporary database.
 	afterClose func() error
@@ -48,6 +49,7 @@ type Store struct {
 // Close closes the database. Leases still held in a file are free for others at once; on a server they expire.
 func (s *Store) Close() error {
 	err := s.db.Close()
+	s.line.part()
 	if s.self != nil {
 		err = errors.Join(err, s.self.leave())
 	}
@@ -60,6 +62,7 @@ func (s *Store) Close() error {
 // querier is a database or a transaction.
 type querier interface {
 	Query(query string, args ...any) (*sql.Rows, error)
+	QueryRow(query string, args ...any) *sql.Row
 }
 
 // eachRow calls scan at each row of a query.

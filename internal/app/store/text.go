@@ -8,8 +8,14 @@ import (
 	"unicode/utf8"
 )
 
-// quotedMark, which Unicode sets aside for a program's own use, starts text that is stored in Go's quotes.
-const quotedMark = "\uFFFF"
+const (
+	// quotedMark, which Unicode sets aside for a program's own use, starts text that is stored in Go's quotes.
+	quotedMark = "\uFFFF"
+	// asciiMark, the control character "substitute", does so in a database that holds only part of Unicode.
+	asciiMark = "\x1a"
+)
+
+func quotedInASCII(text string) string { return asciiMark + strconv.QuoteToASCII(text) }
 
 // textColumn reads and writes any string, though PostgreSQL takes no NUL and nothing but UTF-8.
 type textColumn struct{ value *string }
@@ -18,7 +24,7 @@ func asText(value *string) textColumn { return textColumn{value} }
 
 // Value implements [driver.Valuer].
 func (c textColumn) Value() (driver.Value, error) {
-	if text := *c.value; !utf8.ValidString(text) || strings.Contains(text, "\x00") || strings.HasPrefix(text, quotedMark) {
+	if text := *c.value; !utf8.ValidString(text) || strings.Contains(text, "\x00") || strings.HasPrefix(text, quotedMark) || strings.HasPrefix(text, asciiMark) {
 		return quotedMark + strconv.Quote(text), nil
 	}
 	return *c.value, nil
@@ -35,9 +41,11 @@ func (c textColumn) Scan(source any) error {
 }
 
 func unquoted(stored string) string {
-	if quoted, marked := strings.CutPrefix(stored, quotedMark); marked {
-		if text, err := strconv.Unquote(quoted); err == nil {
-			return text
+	for _, mark := range []string{quotedMark, asciiMark} {
+		if quoted, marked := strings.CutPrefix(stored, mark); marked {
+			if text, err := strconv.Unquote(quoted); err == nil {
+				return text
+			}
 		}
 	}
 	return stored

@@ -2,11 +2,18 @@
 
 package store
 
-import "io/fs"
+import (
+	"io/fs"
+	"os"
+)
 
-func checkWritable(_ string, info fs.FileInfo) error {
-	if info.Mode().Perm()&0o200 == 0 {
+// checkWritable passes any folder: on Windows, one that is marked read-only is not.
+func checkWritable(path string) error {
+	if info, err := os.Stat(path); err == nil && !info.IsDir() && info.Mode().Perm()&0o200 == 0 {
 		return fs.ErrPermission
 	}
 	return nil
 }
+
+// keepLog has nothing to do where a file that is read-only is so for everybody.
+func keepLog(string) (release func(), err error) { return func() {}, nil }

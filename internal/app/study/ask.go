@@ -175,7 +175,17 @@ func WithLock[T any](ctx context.Context, s *Study, work func(context.Context, s
 			return result, err
 		}
 		held, stop := s.Store.KeepAlive(ctx, lock.Renew)
-		done, err := WithHistory(held, s, func(h *History) (T, error) { return work(held, lock, h) })
+		done, err := WithHistory(held, s, func(h *History) (T, error) {
+			if h.Ledger.Next() != lock.Trials {
+				if err := s.readAnew(held); err != nil {
+					return result, err
+				}
+				if h.Ledger.Next() == lock.Trials { // Otherwise the lock has expired, and another has added trials.
+					s.Store.Notice("warning: the database has lost its latest changes, as in a failover to a standby that was behind; going on from what it has")
+				}
+			}
+			return work(held, lock, h)
+		})
 		stop()
 		if err != nil {
 			_ = lock.Unlock(context.WithoutCancel(ctx)) // A lock that cannot be given up expires.

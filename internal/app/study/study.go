@@ -139,15 +139,29 @@ func WithHistory[T any](ctx context.Context, s *Study, use func(*History) (T, er
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.Store != nil {
-		changes, revision, err := s.Store.Changes(ctx, s.ID, s.history.Revision)
-		if err != nil {
-			return result, err
-		}
-		if err := s.history.apply(changes, revision); err != nil {
+		if err := s.catchUp(ctx); err != nil {
 			return result, err
 		}
 	}
 	return use(&s.history)
+}
+
+func (s *Study) catchUp(ctx context.Context) error {
+	changes, revision, err := s.Store.Changes(ctx, s.ID, s.history.Revision)
+	if err != nil {
+		return err
+	}
+	if err = s.history.apply(changes, revision); err != nil && s.history.Revision > 0 {
+		return s.readAnew(ctx)
+	}
+	return err
+}
+
+// readAnew is for a database whose past has changed, as that of a standby has if it was promoted while it was behind.
+func (s *Study) readAnew(ctx context.Context) error {
+	h := &s.history
+	h.Ledger, h.Revision, h.optimizer, h.pruner = ledger.Ledger{}, 0, nil, nil
+	return s.catchUp(ctx)
 }
 
 func withOptimizer[T any](ctx context.Context, s *Study, use func(*lode.Optimizer) (T, error)) (T, error) {
