@@ -3,6 +3,7 @@ package temporal
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"go.temporal.io/sdk/activity"
@@ -30,10 +31,13 @@ type activities struct {
 	// serving ends when the worker starts to leave, and left is closed once it takes nothing but trials.
 	serving context.Context
 	left    chan struct{}
+	// busy counts the activities that are at work on the study.
+	busy atomic.Int32
 }
 
 func (a *activities) propose(ctx context.Context, asked proposing) (proposal, error) {
 	defer a.beat(ctx)()
+	defer a.work()()
 	lane := schedule.Lane{
 		Mark:   store.Mark{Group: a.plan.ID, Lane: asked.Lane},
 		Budget: a.plan.Budget, Stop: a.Stop, Elapsed: asked.Elapsed, FailedBefore: a.plan.FailedBefore,
@@ -54,13 +58,17 @@ func (a *activities) propose(ctx context.Context, asked proposing) (proposal, er
 // lease says whether the attempt still counts, and [Run.Serve] ends it when the study is canceled.
 func (a *activities) evaluate(ctx context.Context, number int) (*ledger.Outcome, error) {
 	defer a.beat(ctx)()
+	done := a.work()
 	slot := <-a.slots
 	defer func() { a.slots <- slot }()
 	unstored, err := schedule.Attempt(a.trials, a.Study, number, slot, a.Evaluate, a.Observer)
 	if err != nil && !errors.Is(err, context.Canceled) {
-		a.quit(err) // It would only spoil the next trial too.
+		// It would only spoil the next trial too. A worker that is leaving already must still show it, as it may hold a result.
+		if a.quit(err); !errors.Is(context.Cause(a.serving), err) {
+			a.Observer.Notice(err.Error())
+		}
 	}
-	if a.serving.Err() != nil {
+	if done(); a.serving.Err() != nil {
 		<-a.left // The lane's next task could go to a poll that is being closed, and would have to time out.
 	}
 	return unstored, nil
@@ -68,7 +76,13 @@ func (a *activities) evaluate(ctx context.Context, number int) (*ledger.Outcome,
 
 func (a *activities) record(ctx context.Context, number int, outcome ledger.Outcome) error {
 	defer a.beat(ctx)()
+	defer a.work()()
 	return schedule.Record(ctx, a.Study, number, outcome)
+}
+
+func (a *activities) work() (done func()) {
+	a.busy.Add(1)
+	return func() { a.busy.Add(-1) }
 }
 
 // beat sends heartbeats until stop is called.

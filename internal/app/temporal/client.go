@@ -8,13 +8,13 @@ import (
 	"log/slog"
 	"net"
 	"strconv"
-	"sync/atomic"
 	"time"
 
 	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/contrib/envconfig"
 	"go.temporal.io/sdk/log"
+	"google.golang.org/grpc"
 
 	"github.com/lode/lode"
 )
@@ -25,14 +25,15 @@ const (
 	retryPause   = time.Second
 )
 
+var errRefused = errors.New("refuses the credentials")
+
 // Client talks to one namespace of a Temporal server. Its methods wait for a server that is down.
 type Client struct {
 	// Address is the server's HOST:PORT.
 	Address string
 
 	temporal client.Client
-	notice   func(string)
-	waiting  atomic.Bool
+	contact  *contact
 }
 
 // NewClient does not connect yet. The namespace, TLS, the API key and, if it is empty, the address
@@ -48,8 +49,14 @@ func NewClient(address string, notice func(string)) (*Client, error) {
 		return nil, &lode.InputError{Path: []string{"--temporal"}, Reason: fmt.Sprintf("expected the server's HOST:PORT, such as localhost:7233, not %q", options.HostPort)}
 	}
 	options.Logger = log.NewStructuredLogger(slog.New(slog.DiscardHandler))
+	contact := &contact{address: options.HostPort, notice: notice}
+	if options.Credentials != nil {
+		contact.readKey()
+		options.Credentials = client.NewAPIKeyDynamicCredentials(contact.apiKey)
+	}
+	options.ConnectionOptions.DialOptions = []grpc.DialOption{grpc.WithChainUnaryInterceptor(contact.watch)}
 	connection, err := client.NewLazyClient(options)
-	return &Client{Address: options.HostPort, temporal: connection, notice: notice}, err
+	return &Client{Address: options.HostPort, temporal: connection, contact: contact}, err
 }
 
 // Close ends the connection.
@@ -65,14 +72,9 @@ func (c *Client) persist(ctx context.Context, call func(context.Context) error) 
 			return ctx.Err()
 		}
 		if !isPassing(err) {
-			if c.waiting.Swap(false) {
-				c.notice("reached Temporal")
-			}
 			return c.explain(err)
 		}
-		if !c.waiting.Swap(true) {
-			c.notice(fmt.Sprintf("waiting for the Temporal server at %s: %v", c.Address, err))
-		}
+		c.contact.announce(away, err.Error())
 		if err := pause(ctx); err != nil {
 			return err
 		}
@@ -104,6 +106,8 @@ func (c *Client) explain(err error) error {
 		return nil
 	case is[*serviceerror.NamespaceNotFound](err):
 		return &lode.InputError{Path: []string{"TEMPORAL_NAMESPACE"}, Reason: err.Error()}
+	case isRefusal(err):
+		return fmt.Errorf("the Temporal server at %s %w (%s); see TEMPORAL_API_KEY, or temporal.toml", c.Address, errRefused, serviceerror.ToStatus(err).Message())
 	default:
 		return fmt.Errorf("the Temporal server at %s: %w", c.Address, err)
 	}

@@ -51,7 +51,8 @@ func (c *Client) Find(ctx context.Context, study string) (found *Run, err error)
 // Await returns the run of a study once there is one. If it has to wait, it first calls waiting.
 func (c *Client) Await(ctx context.Context, study string, waiting func()) (*Run, error) {
 	for first := true; ; first = false {
-		if found, err := c.Find(ctx, study); found != nil || err != nil {
+		// Credentials that were once taken may be renewed.
+		if found, err := c.Find(ctx, study); found != nil || err != nil && (first || !errors.Is(err, errRefused)) {
 			return found, err
 		}
 		if first {
@@ -117,10 +118,10 @@ func (r *Run) Wait(ctx context.Context) (why string, err error) {
 			return "", errors.New(failure.Message())
 		case is[*serviceerror.NotFound](err):
 			return "", errors.New("the Temporal server has forgotten the run; its trials are kept, and `lode run` resumes it")
-		case is[*sdk.WorkflowExecutionError](err), is[*serviceerror.PermissionDenied](err), is[*serviceerror.NamespaceNotFound](err):
+		case is[*sdk.WorkflowExecutionError](err), is[*serviceerror.NamespaceNotFound](err):
 			return "", r.client.explain(err)
 		}
-		if err := pause(ctx); err != nil { // A server that is going down or coming up gives errors of many kinds.
+		if err := pause(ctx); err != nil { // A server that is going down or coming up gives errors of many kinds, and a key may be renewed.
 			return "", err
 		}
 	}

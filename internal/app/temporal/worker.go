@@ -1,6 +1,7 @@
 package temporal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -15,6 +16,11 @@ import (
 
 // mostProposing bounds the proposals that a worker takes on at once. A study makes one at a time.
 const mostProposing = 2
+
+// partingPatience is how long an interrupted worker with nothing left to do waits for a silent server, which then finds out by a time-out.
+const partingPatience = 700 * time.Millisecond
+
+var errOver = errors.New("the run is over")
 
 // Work is what a worker brings to a plan, from its own study file.
 type Work struct {
@@ -64,16 +70,42 @@ func (r *Run) Serve(ctx context.Context, work Work) (why string, err error) {
 		ended <- ending{why, err}
 	}()
 
-	stop, err := r.startWorkers(serving, a)
-	if err != nil {
-		return "", err
-	}
-	defer stop()
+	stopped := make(chan struct{})
+	go func() { // The SDK heeds no context while it starts or stops a worker.
+		defer close(stopped)
+		stop, err := r.startWorkers(serving, a)
+		if err != nil {
+			quit(err)
+			return
+		}
+		<-serving.Done()
+		stop()
+	}()
+	defer r.leave(a, stopped)
 	select {
 	case end := <-ended:
+		quit(cmp.Or(end.err, errOver))
 		return end.why, end.err
 	case <-serving.Done():
 		return "", context.Cause(serving)
+	}
+}
+
+// leave waits until the workers have stopped, but not for a server that holds up an interruption.
+func (r *Run) leave(a *activities, stopped <-chan struct{}) {
+	const tick = 25 * time.Millisecond
+	var answers int64
+	for silence, ticks := time.Duration(0), time.Tick(tick); silence < partingPatience; {
+		select {
+		case <-stopped:
+			return
+		case <-ticks:
+			silence += tick
+		}
+		interrupted := errors.Is(context.Cause(a.serving), context.Canceled)
+		if now := r.client.contact.answers.Load(); now > answers || a.busy.Load() > 0 || !interrupted {
+			answers, silence = now, 0
+		}
 	}
 }
 
