@@ -64,8 +64,17 @@ func TestBadVariables(t *testing.T) {
 
 func TestPowerShellLine(t *testing.T) {
 	got := powerShellLine("my dir", []string{"A=$b=c"}, []string{"tool", "it's"})
-	if want := `Set-Location -LiteralPath 'my dir'; ${env:A}='$b=c'; & 'tool' 'it''s'`; got != want {
+	if want := `Set-Location -LiteralPath 'my dir'; ${env:A}='$b=c'; tool 'it''s'`; got != want {
 		t.Errorf("got %s", got)
+	}
+	for want, args := range map[string][]string{
+		`lode suggest C:\lab\study.yaml -n 8 --append`: {"lode", "suggest", `C:\lab\study.yaml`, "-n", "8", "--append"},
+		`& 'Process' 0.5 '-Dx.y=1' 'a,b' '' '--' '$x'`: {"Process", "0.5", "-Dx.y=1", "a,b", "", "--", "$x"},
+		`& 'my tool' '@a' '1kb'`:                       {"my tool", "@a", "1kb"},
+	} {
+		if got := powerShellLine("", nil, args); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }
 

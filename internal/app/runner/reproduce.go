@@ -14,7 +14,15 @@ import (
 var (
 	shellSafe     = lazy.Pattern(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
 	shellVariable = lazy.Pattern(`^[A-Za-z_]\w*=`)
+	// PowerShell passes names, flags and plain numbers on as they are. It would split a flag at a dot or a colon.
+	powerShellName  = lazy.Pattern(`^[A-Za-z_][\w.:/\\-]*$`)
+	powerShellPlain = lazy.Pattern(`^(--?[A-Za-z][\w-]*|\d+(\.\d+)?)$`)
 )
+
+// powerShellKeywords do not name a program at the start of a line.
+const powerShellKeywords = `assembly base begin break catch class clean command configuration continue data default define do dynamickeyword dynamicparam else
+	elseif end enum exit filter finally for foreach from function hidden if in inlinescript interface module namespace parallel param
+	private process public return sequence static switch throw trap try type until using var while workflow`
 
 // Reproduce returns a line that runs the attempt again from the current folder:
 // for a POSIX shell or, on Windows, for PowerShell.
@@ -118,6 +126,7 @@ func posixWord(text string) string {
 
 func posixQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
+// powerShellLine quotes only what it must, so that a plain line also serves cmd.exe.
 func powerShellLine(dir string, env, args []string) string {
 	// PowerShell takes the typographic single quotes for the plain one.
 	doubled := strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛")
@@ -130,9 +139,14 @@ func powerShellLine(dir string, env, args []string) string {
 		name, value, _ := strings.Cut(pair, "=")
 		line.WriteString("${env:" + strings.NewReplacer("`", "``", "{", "`{", "}", "`}").Replace(name) + "}=" + quote(value) + "; ")
 	}
-	line.WriteString("&")
-	for _, arg := range args {
-		line.WriteString(" " + quote(arg))
+	words := slices.Clone(args)
+	for i, arg := range args {
+		switch isName := powerShellName().MatchString(arg); {
+		case i == 0 && (!isName || slices.Contains(strings.Fields(powerShellKeywords), strings.ToLower(arg))):
+			words[i] = "& " + quote(arg)
+		case !isName && !powerShellPlain().MatchString(arg):
+			words[i] = quote(arg)
+		}
 	}
-	return line.String()
+	return line.String() + strings.Join(words, " ")
 }
