@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [compat, slow]
+  build-tags: [compat, slow, wine]
 linters:
   default: standard
   enable:
