@@ -26,6 +26,7 @@ func explainReadOnly(path string, cause error) error {
 // It leaves nothing beside the file: a log or an index that a reader made would stop them.
 type readOnlyFile struct {
 	sqliteFile
+	db       *sql.DB
 	resolved string
 	refusal  error
 
@@ -37,9 +38,8 @@ var errChanged = errors.New("the file changed while it was being read")
 
 func openReadOnly(path, resolved string, cause error) (*sql.DB, backend) {
 	file := &readOnlyFile{sqliteFile: sqliteFile{path}, resolved: resolved, refusal: explainReadOnly(path, cause)}
-	db := sql.OpenDB(file)
-	db.SetMaxIdleConns(0) // Each access looks for the log anew.
-	return db, file
+	file.db = sql.OpenDB(file)
+	return file.db, file
 }
 
 func (f *readOnlyFile) begin(*sql.DB, int64) (transaction, error) { return transaction{}, f.refusal }
@@ -67,6 +67,9 @@ func (f *readOnlyFile) try(access func() error) error {
 		return err
 	}
 	defer release()
+	// Each access looks for the log anew, but keeps its connection to the end: closing any would drop the lock.
+	f.db.SetMaxIdleConns(1)
+	defer f.db.SetMaxIdleConns(0)
 	before, err := os.Stat(f.resolved)
 	if err != nil {
 		return err
