@@ -20,6 +20,24 @@ type Settings struct {
 	// Tolerance ends the climb once two steps in a row each gain less.
 	Tolerance   float64
 	Evaluations int
+	// Curvature, unless nil, is what the climb knows at its start. It is replaced by what it knows at its end.
+	Curvature *Curvature
+}
+
+// Curvature is what a climb has learned of its function's second derivatives. The zero value is nothing.
+type Curvature struct {
+	pairs []pair
+	scale float64
+}
+
+// Times returns the curvature of that multiple of the function.
+func (c Curvature) Times(factor float64) Curvature {
+	scaled := Curvature{slices.Clone(c.pairs), c.scale / factor}
+	for i, p := range c.pairs {
+		scaled.pairs[i].change, scaled.pairs[i].curvature = make([]float64, len(p.change)), factor*p.curvature
+		linalg.Scale(scaled.pairs[i].change, factor, p.change)
+	}
+	return scaled
 }
 
 const (
@@ -61,6 +79,15 @@ func Maximize(f Func, x []float64, settings Settings) float64 {
 	store := make([]pair, remembered+1) // c.pairs is its start, and the next one is spare
 	for i := range store {
 		store[i] = pair{step: take(), change: take()}
+	}
+	if known := settings.Curvature; known != nil {
+		for i, p := range known.pairs {
+			copy(store[i].step, p.step)
+			copy(store[i].change, p.change)
+			store[i].curvature = p.curvature
+		}
+		c.pairs, c.scale = store[:len(known.pairs)], known.scale
+		defer func() { *known = Curvature{c.pairs, c.scale} }()
 	}
 	for stalls := 0; stalls < 2 && c.Evaluations > 0; {
 		before := c.value

@@ -155,3 +155,25 @@ func TestStaysWhereTheGradientIsNoGuide(t *testing.T) {
 		}
 	}
 }
+
+func TestKnownCurvatureShortensAClimb(t *testing.T) {
+	bowl := func(factor, center float64) Func {
+		return func(x, gradient []float64) (value float64) {
+			for k := range x {
+				weight := factor * math.Pow(10, float64(k))
+				value, gradient[k] = value-weight*(x[k]-center)*(x[k]-center), -2*weight*(x[k]-center)
+			}
+			return value
+		}
+	}
+	settings := box(4, -5, 5)
+	settings.Tolerance = 1e-6
+	afresh := climbWatched(t, bowl(4, 1.2), []float64{1, 1, 1, 1}, settings)
+	settings.Curvature = new(Curvature)
+	climbWatched(t, bowl(1, 1), make([]float64, 4), settings)
+	*settings.Curvature = settings.Curvature.Times(4)
+	x := []float64{1, 1, 1, 1}
+	if informed := climbWatched(t, bowl(4, 1.2), x, settings); informed > afresh/2 || math.Abs(x[0]-1.2) > 1e-3 {
+		t.Errorf("%d evaluations to %v, against %d afresh", informed, x, afresh)
+	}
+}
