@@ -155,3 +155,26 @@ func TestWhatAFidelityCannotBeCombinedWith(t *testing.T) {
 		}
 	}
 }
+
+func TestTheBestOfTheFirstSettingsClimbsAndThenAPoorOne(t *testing.T) {
+	space := append(line(), lode.Parameter{Name: "size", Min: 1, Max: 27, Integer: true, Role: "fidelity"})
+	for budget, wantPoor := range map[int]bool{12: true, 4: false} {
+		optimizer := must(lode.New(space, lode.Options{Budget: budget}))(t)
+		var lows, wholes []float64
+		for len(wholes) < 2 {
+			trial := must(optimizer.Ask(t.Context()))(t)
+			loss := square(trial.Params["x"].Float() - 0.3)
+			if trial.Params["size"].Int() == 27 {
+				wholes = append(wholes, loss)
+			} else if wholes == nil {
+				lows = append(lows, loss)
+			}
+			if err := optimizer.Tell(trial.Number, loss); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if slices.Sort(lows); wholes[0] != lows[0] || wholes[1] >= lows[len(lows)/2] != wantPoor {
+			t.Errorf("a budget of %d: after %v, the first at the highest had %v", budget, lows, wholes)
+		}
+	}
+}

@@ -24,21 +24,25 @@ func logRegret(b *testing.B, space lode.Space, regret func(lode.Params) float64,
 }
 
 // BenchmarkLowFidelities gives the regret on Hartmann-6 with a fidelity, as a share of that with whole trials for the same cost.
-// Low values give the function with an error of a tenth of another one, or that other alone. Each iteration is a seed.
+// Low values give the function with an error of a tenth of another one, that other alone, or pure noise. Each iteration is a seed.
 func BenchmarkLowFidelities(b *testing.B) {
 	const highest = 27
 	p := problem.Hartmann6(6).Problem("hartmann6", 25)
 	space := append(slices.Clone(p.Space), lode.Parameter{Name: "size", Min: 1, Max: highest, Integer: true, Role: "fidelity"})
-	errorShares, logRatios := map[string]float64{"telling": 0.1, "useless": 1}, map[string]float64{}
+	logRatios := map[string]float64{}
 	for seed := uint64(0); b.Loop(); seed++ {
 		regret, other, options := p.Regret(seed), p.Regret(^seed), lode.Options{Budget: p.Budget, Seed: int64(seed)}
-		whole := logRegret(b, p.Space, regret, options)
-		for name, share := range errorShares {
+		whole, rng := logRegret(b, p.Space, regret, options), rand.New(rand.NewPCG(seed, 1))
+		for name, low := range map[string]func(lode.Params) float64{
+			"telling": func(at lode.Params) float64 { return 0.9*regret(at) + 0.1*other(at) },
+			"other":   other,
+			"noise":   func(lode.Params) float64 { return rng.NormFloat64() },
+		} {
 			logRatios[name] += logRegret(b, space, func(at lode.Params) float64 {
 				if at["size"].Int() == highest {
 					return regret(at)
 				}
-				return (1-share)*regret(at) + share*other(at)
+				return low(at)
 			}, options) - whole
 		}
 	}

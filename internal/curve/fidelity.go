@@ -9,7 +9,7 @@ import (
 const (
 	// leastTrust is what a fidelity must explain to be run at all, and lowWorth discounts a run at one.
 	// A run at the highest also teaches the surrogate more, which a count of wins leaves out.
-	leastTrust, lowWorth = 0.3, 0.7
+	leastTrust, lowWorth = 0.4, 0.45
 	// firstTrust is that of the lowest fidelity until it has been tested.
 	firstTrust = 0.75
 )
@@ -54,6 +54,20 @@ func (l Ladder) Estimates(g int) []Estimate {
 
 // Distrusts reports whether the i-th trial's last run was at a fidelity that tells too little.
 func (l Ladder) Distrusts(i int) bool { return l.Trusts[max(l.Above(i)-1, 0)] < leastTrust }
+
+// Best returns that of some trials whose first objective has the best forecast. One that is much less likely to be feasible than the first is passed over.
+func (l Ladder) Best(trials []int) (best int) {
+	s := l.search
+	best, highest, likely := trials[0], math.Inf(-1), s.Chance(trials[0])/2
+	for _, i := range trials {
+		if f := s.models[0].ended()[i]; len(f.parts) > 0 && s.Chance(i) >= likely {
+			if merit := s.goals[0].merit(f.at(0)); merit > highest {
+				best, highest = i, merit
+			}
+		}
+	}
+	return best
+}
 
 // Above returns the first rung above the i-th trial's runs, or the highest.
 func (l Ladder) Above(i int) (rung int) {

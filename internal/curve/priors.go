@@ -11,7 +11,7 @@ const (
 	// settingsShare is how much of the scatter is a smooth function of the settings, whose length scale is settingsLength √d.
 	settingsShare, settingsLength = 0.6, 0.6
 	// These scale the bound on an estimate's noise: see [Search.Estimates]. A run at a low fidelity has no slope to vouch for it.
-	prunedRankDoubt, lowRankDoubt = 0.1, 1.0
+	prunedRankDoubt, lowRankDoubt = 0.1, 2.0
 	// restingGain is how much of an active curve's change one that has levelled off may still make.
 	restingGain = 0.1
 	// wakingChance is the prior probability that such a curve changes as much as any other, as when the learning rate drops.

@@ -15,9 +15,12 @@ import (
 
 const (
 	// firstSettings is how many run at a low fidelity before the best of them climbs to the highest.
-	firstSettings = 6
-	// longestSpell is how much of the budget may go on a trusted fidelity, and those below it, in a row. Only a run at the highest can show that they mislead.
-	longestSpell = 0.6
+	firstSettings = 10
+	// longestSpell is how much of the budget may go on a trusted fidelity, and those below it, in a row, and twice that at first.
+	// Only a run at the highest can show that they mislead.
+	longestSpell = 0.4
+	// leastForContrast is how many units of the budget must be left for one to go on a poor setting.
+	leastForContrast = 6
 	// mostRivals bounds how many settings are scored against a new one.
 	mostRivals = 50
 )
@@ -39,8 +42,12 @@ func (s *Settings) Next(ctx context.Context, p *propose.Proposer, trials *ledger
 	state := s.survey(trials, points)
 	// A low run must leave enough of the budget for one at the highest.
 	left := float64(s.spec.Options.Budget) - trials.Spent(s.spec)
+	longest := longestSpell
+	if state.whole == 0 {
+		longest *= 2
+	}
 	allowed := func(r curve.Rung, trust float64) bool {
-		return (left < 1 || left-r.Cost >= 1) && state.spell < longestSpell*trust
+		return (left < 1 || left-r.Cost >= 1) && state.spell < longest*trust
 	}
 
 	settings := slices.DeleteFunc(s.likeliestFirst(), func(g int) bool {
@@ -50,6 +57,14 @@ func (s *Settings) Next(ctx context.Context, p *propose.Proposer, trials *ledger
 	if forgotten := slices.DeleteFunc(slices.Clone(settings), func(g int) bool { return !s.ladder.Distrusts(g) }); len(forgotten) > 0 && p.Designing() {
 		g := slices.Min(forgotten)
 		return s.again(p, g, s.spec.Fidelities().Highest, "since its low fidelity tells too little"), nil
+	}
+	// One setting at the highest says nothing of whether the low fidelity ranks settings rightly, and other promising ones say
+	// little. So the second is a poor one, though not the very worst, which is often broken at any fidelity.
+	if n := len(settings); n >= 4 && state.whole == 1 && state.measured && (left < 1 || left >= leastForContrast) {
+		return s.again(p, settings[(n-1)*3/4], s.spec.Fidelities().Highest, "to learn what a poor result at a low fidelity means"), nil
+	}
+	if state.whole == 0 && len(settings) > 0 { // With no best to improve on, a gain in knowledge would count for more than a good result.
+		settings = []int{s.ladder.Best(settings)}
 	}
 	settings = settings[:min(len(settings), mostRivals)]
 	fresh, rivals, choices := s.ladder.ForNew(allowed), make([]propose.Rival, len(settings)), make([]curve.Choice, len(settings))
@@ -63,8 +78,8 @@ func (s *Settings) Next(ctx context.Context, p *propose.Proposer, trials *ledger
 			return s.again(p, g, fidelity, "to learn how far a low fidelity can be trusted"), nil
 		}
 	}
-	wantNew := state.begun || fresh.Rung < top && len(s.runs) < firstSettings
-	if !state.begun && wantNew {
+	wantNew := state.whole > 0 || fresh.Rung < top && len(s.runs) < firstSettings
+	if state.whole == 0 && wantNew {
 		rivals = nil
 	}
 	suggestion, i, err := p.NextOr(ctx, rivals, wantNew)
@@ -122,8 +137,10 @@ func (s *Settings) likeliestFirst() (settings []int) {
 type state struct {
 	// closed marks the settings that have a run under way, or one that failed.
 	closed map[int]bool
-	// begun says that some setting has a result at the highest fidelity, or is about to. Spell is the cost of the trials since the last at it.
-	begun bool
+	// whole counts the trials at the highest fidelity that have not failed, and measured says that one has its result.
+	whole    int
+	measured bool
+	// spell is the cost of the trials since the last at the highest.
 	spell float64
 }
 
@@ -137,7 +154,9 @@ func (s *Settings) survey(trials *ledger.Ledger, points [][]float64) state {
 			now.closed[g] = true
 		}
 		if fidelity := f.Of(t.Params); fidelity == f.Highest {
-			now.begun, now.spell = now.begun || t.State != ledger.Failed, 0
+			if now.spell = 0; t.State != ledger.Failed {
+				now.whole, now.measured = now.whole+1, now.measured || t.State == ledger.Complete
+			}
 		} else {
 			now.spell += share(fidelity)
 		}
