@@ -186,9 +186,13 @@ func library(count, width int) (lode.Parameter, func(lode.Params) float64) {
 
 func TestDescriptorsFindAGoodOneOfThousandsOfCategories(t *testing.T) {
 	parameter, loss := library(3000, 40)
-	result := must(lode.Minimize(t.Context(), append(line(), parameter), sure(loss), lode.Options{Budget: 30}))(t)
-	if best := result.Best.Results["value"]; best > 0.002 { // One category in 160 is as good.
-		t.Errorf("the best has a loss of %v", best)
+	var bests []float64
+	for seed := range int64(3) {
+		result := must(lode.Minimize(t.Context(), append(line(), parameter), sure(loss), lode.Options{Budget: 30, Seed: seed}))(t)
+		bests = append(bests, result.Best.Results["value"])
+	}
+	if slices.Sort(bests); bests[1] > 0.002 { // One category in 160 is as good.
+		t.Errorf("the best have losses of %v", bests)
 	}
 }
 

@@ -9,8 +9,9 @@ import (
 	"github.com/lode/lode/internal/space"
 )
 
-// mostComponents bounds what one parameter's descriptors add to the model's inputs.
-const mostComponents = 8
+// mostComponents bounds what one parameter's descriptors add to the model's inputs. More columns are reduced to
+// one component for every four categories, and no fewer than fewestComponents: results cannot tell more directions apart.
+const fewestComponents, mostComponents = 3, 8
 
 // Embed reduces descriptors, a row for each category with NaN for a gap, to a few coordinates. The first listed rows decide
 // the reduction, and their mean squared distance comes to 1. It returns nil if no column tells those apart. It also gives each row's [oddnessOf].
@@ -20,7 +21,7 @@ func Embed(rows [][]float64, listed int) (embedding [][]float64, oddness []float
 		return nil, nil
 	}
 	if oddness = oddnessOf(columns, listed); columns.Rows > mostComponents {
-		columns = principal(columns, listed, min(mostComponents, listed-1))
+		columns = principal(columns, listed, min(max(listed/4, fewestComponents), mostComponents, listed-1))
 	}
 	embedding = slices.Collect(slices.Chunk(make([]float64, len(rows)*columns.Rows), columns.Rows))
 	for i, row := range embedding {
@@ -40,11 +41,11 @@ func Embed(rows [][]float64, listed int) (embedding [][]float64, oddness []float
 	return embedding, oddness
 }
 
-// oddnessOf returns the logarithm of each category's mean squared distance from the listed ones, less the mean of that.
+// oddnessOf returns 2.5 times the logarithm of each category's mean squared distance from the listed ones, less the mean of that.
 // Among many columns of noise all distances are alike, and it is near 0. A few columns were chosen because they matter,
 // and the best may well be at an extreme of them, so m columns count for m/(m + few) of it.
 func oddnessOf(standardized linalg.Matrix, listed int) []float64 {
-	const few = 20
+	const few, weight = 20, 2.5
 	oddness, mean, m := make([]float64, standardized.Cols), 0.0, float64(standardized.Rows)
 	for j := range standardized.Rows {
 		for i, v := range standardized.Row(j) {
@@ -57,7 +58,7 @@ func oddnessOf(standardized linalg.Matrix, listed int) []float64 {
 		}
 	}
 	for i := range oddness {
-		oddness[i] = (oddness[i] - mean) * m / (m + few)
+		oddness[i] = weight * (oddness[i] - mean) * m / (m + few)
 	}
 	return oddness
 }

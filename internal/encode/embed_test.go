@@ -86,7 +86,7 @@ func TestOddnessIsTheLogarithmOfTheMeanSquaredDistance(t *testing.T) {
 		for _, other := range values {
 			distances[i] += (v - other) * (v - other)
 		}
-		if want := math.Log(distances[i]/distances[0]) / 21; math.Abs(oddness[i]-oddness[0]-want) > 1e-9 || math.Abs(floats.Sum(oddness)) > 1e-9 {
+		if want := 2.5 * math.Log(distances[i]/distances[0]) / 21; math.Abs(oddness[i]-oddness[0]-want) > 1e-9 || math.Abs(floats.Sum(oddness)) > 1e-9 {
 			t.Errorf("%v has an oddness of %v above the first's, want %v", v, oddness[i]-oddness[0], want)
 		}
 	}

@@ -17,7 +17,7 @@ func (c Config) Described(s space.Space) Config {
 	if encoder == nil {
 		return c
 	}
-	const length, spread, freedom, reach = 0.6, 0.7, 8, 4.0 // the centre over √d; of a Student-t in the logarithm; and its bounds there
+	const length, spread, freedom, reach = 1.2, 0.7, 8, 4.0 // the centre over √d; of a Student-t in the logarithm; and its bounds there
 	if c.OptimisticMean && c.Mean == nil && c.MeanAt == nil {
 		c.Trend = typical(s)
 	}
