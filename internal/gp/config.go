@@ -77,6 +77,8 @@ type Config struct {
 	OptimisticMean bool
 	// Rough expects results that are mostly too fine-grained for a kernel, as on switches and levels.
 	Rough bool
+	// Levels, unless nil, is how such results are likely to depend on the numeric parameters.
+	Levels *encode.Levels
 	// Robust looks for [Troubles], unless the results are exact or the model is the user's own. The Data are in the order of time.
 	Robust bool
 	// Binary, unless nil, says that each result is this value or one more. The model is then of the chance of the higher.
@@ -88,6 +90,8 @@ type Config struct {
 
 	// warp, unless nil, has been chosen already.
 	warp *Warp
+	// plain is nil, or the configuration that this one was [Config.leveled] from.
+	plain *Config
 }
 
 // Exact reports whether the results are declared to have no noise.

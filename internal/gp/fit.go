@@ -40,6 +40,8 @@ type fit struct {
 	form
 	kernel, noise, warp []float64
 	logDensity          float64
+	// curvature is that of the log density for each observation, as far as a climb to here has learned it.
+	curvature lbfgs.Curvature
 }
 
 func (f *fit) theta() []float64 { return slices.Concat(f.kernel, f.noise, f.warp) }
@@ -98,7 +100,9 @@ func (t *task) explore(ctx context.Context, cores int) (*task, []fit) {
 	small := t.small()
 	first := small.firstFit(ctx, cores)
 	if t.config.robust() {
-		first = first.pursue(ctx)
+		if pursued := first.pursue(ctx); small == t || pursued.holdsUp(ctx, first) {
+			first = pursued
+		}
 	}
 	fits := []fit{first.fit}
 	if small != t {
@@ -129,9 +133,8 @@ func (t *task) firstFit(ctx context.Context, cores int) explanation {
 	plain, warped := form{Family: t.config.Families[0]}, form{Family: t.config.Families[0], warped: t.mayWarp}
 	climbs, lead := []explanation{{t, t.start(plain, highNoise)}, {t, t.start(warped, lowNoise)}}, 0.0
 	if t.config.Rough && !t.config.Exact() {
-		rough := *t
-		rough.recipe = roughRecipe
-		climbs[0], lead = explanation{&rough, rough.start(warped, highNoise)}, smoothCost
+		rough := t.roughened()
+		climbs[0], lead = explanation{rough, rough.start(warped, highNoise)}, smoothCost
 	}
 	parallel.For(cores, len(climbs), func(_, i int) { climbs[i].fit = climbs[i].climb(ctx, climbs[i].fit, false) })
 	if climbs[1].logDensity > climbs[0].logDensity+lead {
@@ -153,7 +156,7 @@ func (t *task) refit(ctx context.Context, fits []fit, cores int) []fit {
 		return fits
 	}
 	for i := range fits {
-		fits[i].warped, fits[i].warp = false, nil
+		fits[i].warped, fits[i].warp, fits[i].curvature = false, nil, lbfgs.Curvature{}
 	}
 	if len(fits) > 1 {
 		t.climbAll(ctx, fits, true, cores)
@@ -190,9 +193,13 @@ func (t *task) climbAll(ctx context.Context, fits []fit, near bool, cores int) {
 
 func (t *task) climb(ctx context.Context, f fit, near bool) fit {
 	e, theta := t.evidence(f.form), f.theta()
-	settings := lbfgs.Settings{FirstStep: 0.5, LongestStep: 2, Tolerance: 0.02, Evaluations: 60}
+	n := float64(len(e.z))
+	settings := lbfgs.Settings{FirstStep: 0.5, LongestStep: 2, Tolerance: 0.02, Evaluations: 60, Curvature: new(f.curvature.Times(n))}
 	if near {
-		settings.FirstStep, settings.Tolerance, settings.Evaluations = 0.3, 0.2, 25
+		settings.FirstStep, settings.Evaluations = 0.3, 25
+	}
+	if near || t.partial {
+		settings.Tolerance = 0.2
 	}
 	for _, prior := range e.priors {
 		settings.Low, settings.High = append(settings.Low, prior.low), append(settings.High, prior.high)
@@ -207,7 +214,7 @@ func (t *task) climb(ctx context.Context, f fit, near bool) fit {
 		}, theta, settings)
 	}
 	f = e.split(f.form, theta)
-	f.logDensity = logDensity - f.handicap()
+	f.logDensity, f.curvature = logDensity-f.handicap(), settings.Curvature.Times(1/n)
 	return f
 }
 

@@ -11,7 +11,9 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/lode/lode/internal/encode"
 	"github.com/lode/lode/internal/hmc"
+	"github.com/lode/lode/internal/space"
 )
 
 func TestFitFindsNoiseAndIdleCoordinates(t *testing.T) {
@@ -153,5 +155,53 @@ func TestFitStopsWithItsContext(t *testing.T) {
 	cancel()
 	if _, err := Fit(ctx, sampleData(11, 30, 2, false, 0, wavy), Config{Families: DefaultFamilies(), Sample: true}, 2); !errors.Is(err, context.Canceled) {
 		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestManyEvenReadingsHaveNoTroubles(t *testing.T) {
+	for seed := range uint64(40) {
+		rng, data := rand.New(rand.NewPCG(seed, 1)), Data{Categorical: make([]bool, 2)}
+		for range 400 {
+			data.X, data.Y = append(data.X, []float64{rng.Float64(), rng.Float64()}), append(data.Y, rng.Float64())
+		}
+		first := newTask(data, Config{Families: matern52(), Warp: true, Robust: true}).small().firstFit(t.Context(), 1)
+		if pursued := first.pursue(t.Context()); pursued.holdsUp(t.Context(), first) {
+			t.Errorf("seed %d: %+v", seed, pursued.troubles)
+		}
+	}
+}
+
+// The two forms' densities can only be compared if both are of the same standardised results.
+func TestAnAllButLinearWarpHasNoJacobianOnASubset(t *testing.T) {
+	subset := newTask(sampleData(3, 400, 2, false, 0.1, wavy), Config{Families: matern52(), Warp: true}).subset(50)
+	linear := subset.warp.applyAll(subset.data.Y)
+	warped := make([]float64, len(linear))
+	logJacobian := newWarpFamily(subset.warp, subset.data.Y).apply(warped, []float64{20, 20})
+	_, spread := moments(linear)
+	assertNear(t, "the log Jacobian, less that of standardising again", logJacobian+50*math.Log(spread), 0, 1e-4)
+}
+
+func TestATableIsSearchedOnItsLevelsAndDescribedByItsParameters(t *testing.T) {
+	axes := space.Space{space.Range(16, 256, 16, false), space.Range(0, 7, 1, false)}
+	rng, data := rand.New(rand.NewPCG(5, 5)), Data{Categorical: make([]bool, 2)}
+	for range 30 {
+		size := 1 + rng.IntN(16)
+		y := 0.3 * rng.NormFloat64()
+		if size&(size-1) == 0 {
+			y += 2
+		}
+		if size != 8 {
+			data.X, data.Y = append(data.X, []float64{axes[0].At(size - 1), axes[1].At(rng.IntN(8))}), append(data.Y, y)
+		}
+	}
+	m := mustFit(t, data, Config{Families: DefaultFamilies(), Rough: true, Levels: encode.NewLevels(axes)})
+	if means := m.Means([][]float64{{axes[0].At(7), 0.5}, {axes[0].At(6), 0.5}, {axes[0].At(8), 0.5}}); means[0] < max(means[1], means[2])+1 {
+		t.Errorf("128, which is untried, and its neighbours 112 and 144 have means of %v", means)
+	}
+	if lengths := m.Members[0].Summary().Lengthscales; len(lengths) != 2 || slices.Max(lengths) > 1e3 {
+		t.Errorf("the length scales are %v", lengths)
+	}
+	if p := m.Predictive().Portable(); p == nil || len(p.X[0]) != 2 {
+		t.Errorf("beliefs are not in terms of the parameters: %+v", p)
 	}
 }

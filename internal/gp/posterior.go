@@ -26,7 +26,13 @@ type Prior struct {
 }
 
 // Summary describes the hyperparameters of the kernel.
-func (p Prior) Summary() Summary { return p.Kernel.Summary() }
+func (p Prior) Summary() Summary {
+	s := p.Kernel.Summary()
+	if encoder, leveled := p.Encoder.(withLevels); leveled {
+		s.Lengthscales = encoder.restore(s.Lengthscales)
+	}
+	return s
+}
 
 // Posterior is a Prior conditioned on observations. It never changes, so it is safe for concurrent use.
 type Posterior struct {

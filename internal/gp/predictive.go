@@ -57,6 +57,13 @@ func (t *task) predictive() (*Model, error) {
 
 // cautiousFit returns the most probable hyperparameters under the cautious priors, and the task under their warp.
 func (t task) cautiousFit() (*task, fit) {
+	if plain := t.config.plain; plain != nil {
+		t.config = *plain
+		t = *t.without(t.rows, t.troubles)
+	}
+	if _, guessed := t.config.Trend.(typical); guessed { // It is a bet on where to look first, and no belief.
+		t.config.Trend = nil
+	}
 	t.recipe, t.cautious, t.config.OptimisticMean = cautiousRecipe, true, false
 	f := t.climb(context.Background(), t.start(form{Family: t.config.Families[0], warped: t.mayWarp}, highNoise), false)
 	if math.IsInf(f.logDensity, -1) {

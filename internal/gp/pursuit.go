@@ -65,14 +65,13 @@ const roughTroubleCost = 4
 // pursue adds troubles one at a time, each time the one that raises the evidence most, as in relevance
 // pursuit (Ament 2024). It looks one step past a fall, since one wild reading can mask another.
 func (x explanation) pursue(ctx context.Context) explanation {
-	const fewest, mostSteps = 6, 12    // fewer readings cannot contradict one; each step is up to four climbs
-	const deepestFall, noise = 6, 0.05 // of the log evidence, which one more step could make up; where each climb starts
+	const fewest, mostSteps = 6, 12 // fewer readings cannot contradict one; each step is up to four climbs
+	const deepestFall = 6           // of the log evidence, which one more step could make up
 	n, best, highest := len(x.rows), x, x.logEvidence()
 	for step, falls := 0, 0; n >= fewest && step < mostSteps && falls < 2 && len(x.troubles.Outliers) < n/4 && ctx.Err() == nil; step++ {
 		reached, scope, from := math.Inf(-1), x.scope(), x
 		for _, troubles := range from.nextTroubles() {
-			t := from.without(scope, troubles)
-			next := explanation{t, t.climb(ctx, t.start(form{Family: x.Family, warped: t.mayWarp}, noise), false)}
+			next := from.refitted(ctx, scope, troubles)
 			if logEvidence := next.logEvidence(); logEvidence > reached {
 				x, reached = next, logEvidence
 			}
@@ -85,6 +84,27 @@ func (x explanation) pursue(ctx context.Context) explanation {
 		}
 	}
 	return best
+}
+
+// holdsUp reports whether the troubles found in a subset are to be believed. It lacks most of the readings that could explain them,
+// so they need further evidence. And its first climb is hasty, so they must also beat a climb from here without them.
+func (x explanation) holdsUp(ctx context.Context, first explanation) bool {
+	const cost = 6
+	bar := x.logEvidence() - cost
+	return bar > first.logEvidence() && bar > x.refitted(ctx, x.scope(), Troubles{}).logEvidence()
+}
+
+// refitted returns the explanation of those rows with other troubles. Among few readings a trouble decides the
+// hyperparameters, so the climb starts afresh. Many hold them near where they are.
+func (x explanation) refitted(ctx context.Context, rows []int, troubles Troubles) explanation {
+	const many, noise = 60, 0.05 // readings; where a fresh climb starts
+	t := x.without(rows, troubles)
+	start := t.start(form{Family: x.Family, warped: t.mayWarp}, noise)
+	near := len(rows) > many && start.warped == x.warped && len(start.noise) == len(x.noise)
+	if near {
+		start = x.fit
+	}
+	return explanation{t, t.climb(ctx, start, near)}
 }
 
 // residuals holds α = A⁻¹(z - m) and the lower triangle of P = A⁻¹ at a fit. The others miss reading i by αᵢ/Pᵢᵢ, with variance 1/Pᵢᵢ.
@@ -107,7 +127,7 @@ func (x explanation) nextTroubles() (next []Troubles) {
 		more.Drifts = append(slices.Clip(more.Drifts), drift)
 		next = append(next, more)
 	}
-	if span, found := x.likelySpan(); found {
+	if span, found := x.likelySpan(r); found {
 		more := x.troubles
 		more.Noisy = append(slices.Clip(more.Noisy), span)
 		more.Outliers = slices.DeleteFunc(slices.Clone(more.Outliers), func(i int) bool { return span.holds(x.all.X[i]) })

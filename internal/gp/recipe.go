@@ -30,8 +30,8 @@ var (
 	// roughRecipe steers a search on switches, levels and categories. Much of such a result is detail that no kernel
 	// follows, and wide priors would explain it by a few parameters that happen to fit.
 	roughRecipe = recipe{
-		length: 0.6, categoryLength: 1, lengthOwn: 0.7, lengthShared: 1, longSpread: 1.2,
-		signal: logNormal{1.35, 0.6}, noise: logNormal{0.2, 0.45}, low: logNormal{20, 1}, high: logNormal{0.08, 1},
+		length: 0.6, categoryLength: 1, lengthOwn: 0.55, lengthShared: 1, longSpread: 1,
+		signal: logNormal{1.6, 0.6}, noise: logNormal{0.2, 0.45}, low: logNormal{20, 1}, high: logNormal{0.08, 1},
 	}
 	// cautiousRecipe is for stating beliefs. It takes results to be noisy and the warp to be mild until they show otherwise.
 	cautiousRecipe = recipe{

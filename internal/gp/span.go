@@ -69,7 +69,7 @@ func (t *task) spanCost(n int) float64 {
 }
 
 // likelySpan returns the span outside which the readings are the most orderly, if that is worth a fit.
-func (x explanation) likelySpan() (best Span, found bool) {
+func (x explanation) likelySpan(r residuals) (best Span, found bool) {
 	const most, fewestReadings, mostCoordinates = 3, 8, 24 // the scan factorises twice for each coordinate
 	if len(x.troubles.Noisy) >= most || x.varied > mostCoordinates || x.config.Noise != nil || x.config.VaryingNoise || x.known != nil || x.data.Doubt != nil {
 		return best, false
@@ -85,12 +85,33 @@ func (x explanation) likelySpan() (best Span, found bool) {
 			continue
 		}
 		for _, side := range []float64{1, -1} {
-			if span, gain := scan.along(k, side); gain > highest && !t.repeatable(span) {
+			if span, gain := scan.along(k, side, x.unexplained(r, quiet, k, side)); gain > highest && !t.repeatable(span) {
 				best, highest, found = span, gain, true
 			}
 		}
 	}
 	return best, found && t.widespread(best, x.Family)
+}
+
+// unexplained returns the most readings at one side of a coordinate that the fit predicts, each from the
+// others, little better than pure noise of their size would. A span of more cannot be one of noise.
+func (x explanation) unexplained(r residuals, rows []int, k int, side float64) (most int) {
+	const little, ofOutlier = 0.5, -5 // log densities for each reading: the first is as when two thirds of the variance is explained
+	rows = slices.Clone(rows)
+	slices.SortFunc(rows, func(i, j int) int { return cmp.Compare(side*x.all.X[j][k], side*x.all.X[i][k]) })
+	var logDensity, squares float64
+	for g, row := range rows[:len(rows)*2/3+1] {
+		if i, found := slices.BinarySearch(x.rows, row); found {
+			precision := r.precision.At(i, i)
+			logDensity, squares = logDensity+(math.Log(precision)-r.alpha[i]*r.alpha[i]/precision)/2, squares+r.z[i]*r.z[i]
+		} else {
+			logDensity += ofOutlier
+		}
+		if count := float64(g + 1); logDensity+count/2*(1+math.Log((squares+1)/(count+1))) < little*count {
+			most = g + 1
+		}
+	}
+	return most
 }
 
 // widespread reports whether a span is noisy even without its wildest reading. One alone is an outlier.
@@ -101,7 +122,7 @@ func (t *task) widespread(span Span, family Family) bool {
 	if math.IsInf(span.Low, -1) {
 		side = -1
 	}
-	_, gain := t.without(t.rows, Troubles{Outliers: []int{wildest}}).newSpanScan(family).along(span.Coordinate, side)
+	_, gain := t.without(t.rows, Troubles{Outliers: []int{wildest}}).newSpanScan(family).along(span.Coordinate, side, len(t.rows))
 	return gain > 1 // the best of many cuts gains about that much by chance
 }
 
@@ -126,15 +147,15 @@ func (t *task) newSpanScan(family Family) *spanScan {
 	return s
 }
 
-// along returns the best span at the high (1) or low (-1) side of a coordinate, and its gain in log likelihood.
+// along returns the best span of at most that many readings at the high (1) or low (-1) side of a coordinate, and its gain in log likelihood.
 // With the readings in that order, one Cholesky factor holds that of every leading part, each with its own best scale.
-func (s *spanScan) along(k int, side float64) (best Span, gain float64) {
+func (s *spanScan) along(k int, side float64, most int) (best Span, gain float64) {
 	const noise, fewestQuiet, fewestNoisy, chanceGain = 1e-3, 6, 2, 3
 	n, row := len(s.z), s.x.Columns.Row(k)
 	order, whitened, logs := upTo(n), make([]float64, n), make([]float64, n+1)
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(side*row[i], side*row[j]) })
 	gain = math.Inf(-1)
-	if row[order[0]] == row[order[n-1]] {
+	if most < fewestNoisy || row[order[0]] == row[order[n-1]] {
 		return best, gain
 	}
 	for g, i := range order {
@@ -156,7 +177,7 @@ func (s *spanScan) along(k int, side float64) (best Span, gain float64) {
 	}
 	// Noise everywhere has a log likelihood of 0. The best of many cuts through it gains a few by chance.
 	uncut := max(logs[n], chanceGain)
-	for m := max(n/3, fewestQuiet); m <= n-fewestNoisy; m++ {
+	for m := max(n/3, fewestQuiet, n-most); m <= n-fewestNoisy; m++ {
 		if from, to := row[order[m-1]], row[order[m]]; from != to && logs[m]-uncut > gain {
 			gain, best = logs[m]-uncut, Span{k, (from + to) / 2, math.Inf(1)}
 			if side < 0 {

@@ -25,6 +25,8 @@ type task struct {
 	recipe recipe
 	// cautious marks the task of a predictive model.
 	cautious bool
+	// partial marks a subset, whose fit is only a start.
+	partial bool
 
 	// data is these rows of all the observations, in order. None of them is an outlier.
 	all      Data
@@ -55,7 +57,11 @@ func newTask(data Data, config Config) *task {
 	for _, deviation := range data.Noise {
 		t.known = append(t.known, math.Pow(deviation/t.warp.Unit(), 2))
 	}
-	for k := range t.x.Columns.Rows {
+	features := t.x.Columns.Rows
+	if encoder, leveled := config.Encoder.(withLevels); leveled {
+		features -= encoder.levels.Width()
+	}
+	for k := range features {
 		if k >= len(data.Categorical) && k < len(config.Lengthscales) && config.Lengthscales[k] != nil {
 			continue // a derived feature with a prior of its own restates a coordinate, and adds no dimension
 		}
@@ -98,7 +104,7 @@ func (t *task) subset(size int) *task {
 	slices.Sort(order)
 	part := *t
 	part.data, part.known, part.rows = t.data.Pick(order), pick(t.known, order), pick(t.rows, order)
-	part.x = NewPoints(pick(t.x.List, order))
+	part.x, part.partial = NewPoints(pick(t.x.List, order)), true
 	return &part
 }
 

@@ -156,11 +156,12 @@ type warpFamily struct {
 	// at an extreme itself it grows without bound as Low or High shrinks (Cheng and Iles 1987).
 	inner     []float64
 	low, high float64
-	spread    float64
+	// spread is the deviation of the warped t, and linearSpread the linear warp's unit of t, which may be that of more results.
+	spread, linearSpread float64
 }
 
 func newWarpFamily(w Warp, y []float64) *warpFamily {
-	b := &warpFamily{t: make([]float64, len(y)), inner: make([]float64, len(y))}
+	b := &warpFamily{t: make([]float64, len(y)), inner: make([]float64, len(y)), linearSpread: w.spread}
 	second, secondLast := 1.0, 0.0
 	for i := range y {
 		t := brokenLine(w.results, w.winsorized, y[i])
@@ -186,9 +187,8 @@ func (b *warpFamily) apply(z, theta []float64) (logJacobian float64) {
 	for i := range z {
 		z[i] = (z[i] - centre) / spread
 	}
-	_, linearSpread := moments(b.t)
 	b.spread = spread
-	return logJacobian - float64(len(z))*math.Log(spread/linearSpread)
+	return logJacobian - float64(len(z))*math.Log(spread/b.linearSpread)
 }
 
 // contract writes the gradient of the log density in θ, given that its gradient in z is -α.

@@ -13,7 +13,7 @@ func DefaultInitial(axes space.Space, pooled bool, budget int) int {
 	const fewest, most = 8, 12 // enough to fit a signal, a noise and a warp; past a dozen the model fills the space better
 	size := min(max(axes.Free()+2, fewest), most)
 	if rough(axes, pooled) {
-		size = 5 // its priors are firm enough to lead that early
+		size = 3 // its priors are firm enough to lead that early
 	}
 	if budget > 0 {
 		size = min(size, max(budget/3, 3))

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lode/lode/internal/encode"
 	"github.com/lode/lode/internal/gp"
 	"github.com/lode/lode/internal/parallel"
 	"github.com/lode/lode/internal/search"
@@ -75,6 +76,9 @@ func (p *Proposer) fit(ctx context.Context, outcome *Outcome, data gp.Data, forL
 	config := outcome.Model
 	config.OptimisticMean = outcome.Objective && outcome.Target == nil && !p.exploring()
 	config.Rough, config.Robust = rough(p.Space, p.Pool != nil), !p.averages && !p.exploring()
+	if config.Rough {
+		config.Levels = encode.NewLevels(p.Space)
+	}
 	all := data
 	m = modelled{Outcome: outcome, readings: averageReadings(data), observed: measuredAmong(data)}
 	if !outcome.Objective && len(m.observed) > len(forLimits) {
