@@ -41,7 +41,7 @@ func (t Task) Scaled(share float64) Task {
 	if share >= 1 {
 		return t
 	}
-	t.Candidates = max(int(share*float64(t.Candidates)), blockSize)
+	t.Candidates = max(int(share*float64(t.Candidates)), blockSize/3)
 	if t.Climbs = int(share*float64(t.Climbs) + t.Rand.Float64()); t.Listed != nil {
 		t.Listed, t.Climbs = t.Spread(max(int(share*float64(len(t.Listed))), t.Candidates), t.Rand), max(t.Climbs, 1)
 	}
