@@ -101,3 +101,9 @@ func TestDraftFaults(t *testing.T) {
 		wantInvalid(t, err, message)
 	}
 }
+
+func TestADraftNamesOptunasColumnsAsTheFileDoes(t *testing.T) {
+	draft, err := Describe(write(t, "r.csv", "number,value,params_x,state\n0,1.5,0.3,COMPLETE\n1,2.5,0.6,COMPLETE\n"), lode.Objective{Name: "value"})
+	check(t, err)
+	wantEqual(t, draft.Remarks, []string{`Left out "number": it is Optuna's own.`, `Left out "state": it is Optuna's own.`})
+}

@@ -62,7 +62,7 @@ func (t *table) profiles(rows []row) []profile {
 
 func (t *table) profile(rows []row, column int) profile {
 	p := profile{column: column, name: t.names[column], rows: len(rows)}
-	if p.name == "" && !t.header.blank(column) {
+	if (p.name == "" || p.name == stateColumn && t.isOptunas()) && !t.header.blank(column) {
 		p.name, p.bookkeeping, p.aside = t.text(t.header, column), true, t.aside[column]
 	}
 	p.words = wordsOf(p.name)
