@@ -14,6 +14,9 @@ import (
 // Racing is what chose a further run of a setting that has been tried.
 const Racing = "racing"
 
+// freshShare is what a new setting's promise counts for. It is the highest of very many estimates with no reading behind them, so it is mostly too high.
+const freshShare = 0.25
+
 // next returns the run that promises the most for the runs that it commits to: the first of the new setting
 // that the search on averages proposes, or a further one of a tried setting. A poor setting is never dropped
 // for good; it just never wins. Towards the end of the budget only those compete that can still be finished.
@@ -56,7 +59,11 @@ func (r *race) next(ctx context.Context) (Suggestion, error) {
 	}
 	best, chosen := prospect{worth: math.NaN()}, 0
 	for i, s := range rivals {
-		if one := r.prospect(s, bar); !(one.worth <= best.worth) {
+		one := r.prospect(s, bar)
+		if fresh.X != nil && i == len(rivals)-1 {
+			one.worth += math.Log(freshShare)
+		}
+		if !(one.worth <= best.worth) {
 			best, chosen = one, i
 		}
 	}
