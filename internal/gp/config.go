@@ -73,7 +73,7 @@ type Config struct {
 	Warp bool
 	// BoundedWarp keeps that warp from bending sharply, so that results past the best so far stay within reach.
 	BoundedWarp bool
-	// OptimisticMean takes an optimistic view of categories that have seldom been tried.
+	// OptimisticMean is for a result that the search maximises. It takes an optimistic view of categories that have seldom been tried.
 	OptimisticMean bool
 	// Rough expects results that are mostly too fine-grained for a kernel, as on switches and levels.
 	Rough bool

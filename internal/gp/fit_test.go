@@ -205,3 +205,28 @@ func TestATableIsSearchedOnItsLevelsAndDescribedByItsParameters(t *testing.T) {
 		t.Errorf("beliefs are not in terms of the parameters: %+v", p)
 	}
 }
+
+func TestTwoNoisyEndsAreFoundThoughEachHidesTheOther(t *testing.T) {
+	found := 0
+	for seed := range uint64(10) {
+		rng, data := rand.New(rand.NewPCG(seed, 3)), Data{Categorical: make([]bool, 3)}
+		for i := range 36 {
+			x := []float64{0.9 * rng.Float64(), 0.1 + 0.9*rng.Float64(), rng.Float64()}
+			y := 0.01*rng.NormFloat64() - (x[0]-0.4)*(x[0]-0.4) - (x[1]-0.6)*(x[1]-0.6) - (x[2]-0.5)*(x[2]-0.5)
+			switch i % 4 {
+			case 0:
+				x[0], y = 1-0.05*rng.Float64(), rng.NormFloat64()
+			case 1:
+				x[1], y = 0.05*rng.Float64(), rng.NormFloat64()
+			}
+			data.X, data.Y = append(data.X, x), append(data.Y, y)
+		}
+		spans := mustFit(t, data, Config{Families: matern52(), Warp: true, Robust: true}).Noisy
+		if within(spans, []float64{1, 0.5, 0.5}) && within(spans, []float64{0.5, 0, 0.5}) && !within(spans, []float64{0.5, 0.5, 0.5}) {
+			found++
+		}
+	}
+	if found < 8 {
+		t.Errorf("both were found in %d of 10", found)
+	}
+}

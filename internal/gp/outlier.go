@@ -13,6 +13,7 @@ const Near = 0.1
 
 // logOutlierDensity returns the log probability that one more of n readings is an outlier, after j are, and
 // reads y. An outlier is Cauchy about the others' average. Their share has a beta prior, with a mean of 3%.
+// Far more can go wrong with a run than right, so an objective's reading for the worse is more readily one.
 func (t *task) logOutlierDensity(y float64, j, n int) float64 {
 	const priorOutliers, priorReadings = 0.3, 10 // the beta prior, as if it were counts
 	width := 2.0                                 // in deviations of the others
@@ -20,7 +21,12 @@ func (t *task) logOutlierDensity(y float64, j, n int) float64 {
 		width = 12 // A table has real cliffs, so only a reading far beyond the others is likely to be a slip.
 	}
 	z := t.warp.Apply(y) / width
-	return math.Log(t.warp.slope(y)/width/math.Pi) - 2*math.Log(math.Hypot(1, z)) + math.Log((float64(j)+priorOutliers)/float64(n+priorReadings))
+	count := float64(j) + priorOutliers
+	if z < 0 && t.config.OptimisticMean && !t.config.Rough {
+		const priorWorse, worseFactor = 1.5, 4.5
+		count = worseFactor * (float64(j) + priorWorse)
+	}
+	return math.Log(t.warp.slope(y)/width/math.Pi) - 2*math.Log(math.Hypot(1, z)) + math.Log(count/float64(n+priorReadings))
 }
 
 // likelyOutliers returns the reading that the others miss by the most, if that is worth a fit,

@@ -94,13 +94,16 @@ func (x explanation) holdsUp(ctx context.Context, first explanation) bool {
 	return bar > first.logEvidence() && bar > x.refitted(ctx, x.scope(), Troubles{}).logEvidence()
 }
 
+// manyReadings is how many settle the hyperparameters, whatever the troubles.
+const manyReadings = 60
+
 // refitted returns the explanation of those rows with other troubles. Among few readings a trouble decides the
 // hyperparameters, so the climb starts afresh. Many hold them near where they are.
 func (x explanation) refitted(ctx context.Context, rows []int, troubles Troubles) explanation {
-	const many, noise = 60, 0.05 // readings; where a fresh climb starts
+	const noise = 0.05 // where a fresh climb starts
 	t := x.without(rows, troubles)
 	start := t.start(form{Family: x.Family, warped: t.mayWarp}, noise)
-	near := len(rows) > many && start.warped == x.warped && len(start.noise) == len(x.noise)
+	near := len(rows) > manyReadings && start.warped == x.warped && len(start.noise) == len(x.noise)
 	if near {
 		start = x.fit
 	}
@@ -127,10 +130,10 @@ func (x explanation) nextTroubles() (next []Troubles) {
 		more.Drifts = append(slices.Clip(more.Drifts), drift)
 		next = append(next, more)
 	}
-	if span, found := x.likelySpan(r); found {
+	if spans := x.likelySpans(r); spans != nil {
 		more := x.troubles
-		more.Noisy = append(slices.Clip(more.Noisy), span)
-		more.Outliers = slices.DeleteFunc(slices.Clone(more.Outliers), func(i int) bool { return span.holds(x.all.X[i]) })
+		more.Noisy = append(slices.Clip(more.Noisy), spans...)
+		more.Outliers = slices.DeleteFunc(slices.Clone(more.Outliers), func(i int) bool { return within(spans, x.all.X[i]) })
 		next = append(next, more)
 	}
 	if outliers := x.likelyOutliers(r); outliers != nil {
