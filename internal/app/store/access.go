@@ -127,7 +127,7 @@ func (s *Store) readAtOnce(ctx context.Context, read func(querier) error) error 
 
 // whenFree repeats access for as long as it finds the database locked, or its server gone.
 func (s *Store) whenFree(ctx context.Context, access func() error) error {
-	defer count(&s.line.waiting)()
+	defer s.line.waiting.Begin()()
 	began := time.Now()
 	for waits := 0; ; waits++ {
 		err := s.backend.try(access)

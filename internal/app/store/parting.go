@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync/atomic"
 	"time"
+
+	"github.com/lode/lode/internal/app/silence"
 )
 
 // partingPatience is how long a server may stay silent or lost once lode is stopping, which it does within a second.
@@ -23,9 +25,9 @@ type line struct {
 	parted context.Context
 	part   context.CancelFunc
 
-	heard   atomic.Int64 // bytes from the server
-	lost    atomic.Int32 // the obstacle that was last announced
-	waiting atomic.Int32 // accesses under way
+	heard   atomic.Int64  // bytes from the server
+	lost    atomic.Int32  // the obstacle that was last announced
+	waiting silence.Gauge // accesses
 }
 
 func newLine() *line {
@@ -35,35 +37,25 @@ func newLine() *line {
 }
 
 // partWhenSilent gives up on a server that keeps an access waiting, unless it is spared.
-// It counts ticks, so that a pause of this process is not blamed on the server.
 func (l *line) partWhenSilent(spared func() bool) {
-	const tick = 25 * time.Millisecond
 	var heard int64
-	for silence, ticks := time.Duration(0), time.Tick(tick); l.parted.Err() == nil; <-ticks {
-		before := heard
-		heard = l.heard.Load()
-		silence += tick
-		if answers := heard > before && l.lost.Load() == int32(none); answers || l.waiting.Load() == 0 || spared() {
-			silence = 0
+	answers := func() int64 { // What a lost server sends is only its refusal.
+		if l.lost.Load() == int32(none) {
+			heard = l.heard.Load()
 		}
-		if silence > partingPatience {
-			l.part()
-		}
+		return heard
+	}
+	if silence.Lasts(partingPatience, l.parted.Done(), answers, func() bool { return !l.waiting.Busy() || spared() }) {
+		l.part()
 	}
 }
 
-// count adds one to a counter until done is called.
-func count(counter *atomic.Int32) (done func()) {
-	counter.Add(1)
-	return func() { counter.Add(-1) }
-}
-
 // Attend notes that a trial's result is on its way to the store, until done is called.
-func (s *Store) Attend() (done func()) { return count(&s.attending) }
+func (s *Store) Attend() (done func()) { return s.attending.Begin() }
 
 // Drain makes the store soon give up on a server that is silent or lost, whenever no result is on its way.
 func (s *Store) Drain() {
 	if _, isServer := s.backend.(*postgres); isServer {
-		go s.line.partWhenSilent(func() bool { return s.attending.Load() > 0 })
+		go s.line.partWhenSilent(s.attending.Busy)
 	}
 }

@@ -49,9 +49,8 @@ func (p *postgres) Connect(ctx context.Context) (driver.Conn, error) {
 
 func (p *postgres) connect(ctx context.Context, config *pgx.ConnConfig) (driver.Conn, error) {
 	s := &session{server: p, breaks: p.breaks.Load(), settings: localSettings, patience: config.ConnectTimeout, holds: map[rune]bool{}}
-	if path, given := config.RuntimeParams["search_path"]; given {
+	if path := take(config, "search_path"); path != "" {
 		s.settings += "; SELECT set_config('search_path', E'" + strings.NewReplacer(`\`, `\\`, `'`, `''`).Replace(path) + "', true)"
-		delete(config.RuntimeParams, "search_path")
 	}
 	dial, validate, survives := config.DialFunc, config.ValidateConnect, config.OnPgError
 	config.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {

@@ -10,8 +10,9 @@ import (
 	"errors"
 	"fmt"
 	"sync"
-	"sync/atomic"
 	"time"
+
+	"github.com/lode/lode/internal/app/silence"
 )
 
 var (
@@ -37,7 +38,7 @@ type Store struct {
 	reached   bool // the database has answered once
 	line      *line
 	warned    sync.Once
-	attending atomic.Int32
+	attending silence.Gauge
 
 	// afterClose is set for a temporary database.
 	afterClose func() error

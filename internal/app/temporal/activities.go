@@ -3,7 +3,6 @@ package temporal
 import (
 	"context"
 	"errors"
-	"sync/atomic"
 	"time"
 
 	"go.temporal.io/sdk/activity"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/schedule"
+	"github.com/lode/lode/internal/app/silence"
 	"github.com/lode/lode/internal/app/store"
 	"github.com/lode/lode/internal/ledger"
 )
@@ -32,12 +32,12 @@ type activities struct {
 	serving context.Context
 	left    chan struct{}
 	// busy counts the activities that are at work on the study.
-	busy atomic.Int32
+	busy silence.Gauge
 }
 
 func (a *activities) propose(ctx context.Context, asked proposing) (proposal, error) {
 	defer a.beat(ctx)()
-	defer a.work()()
+	defer a.busy.Begin()()
 	lane := schedule.Lane{
 		Mark:   store.Mark{Group: a.plan.ID, Lane: asked.Lane},
 		Budget: a.plan.Budget, Stop: a.Stop, Elapsed: asked.Elapsed, FailedBefore: a.plan.FailedBefore,
@@ -58,7 +58,7 @@ func (a *activities) propose(ctx context.Context, asked proposing) (proposal, er
 // lease says whether the attempt still counts, and [Run.Serve] ends it when the study is canceled.
 func (a *activities) evaluate(ctx context.Context, number int) (*ledger.Outcome, error) {
 	defer a.beat(ctx)()
-	done := a.work()
+	done := a.busy.Begin()
 	slot := <-a.slots
 	defer func() { a.slots <- slot }()
 	unstored, err := schedule.Attempt(a.trials, a.Study, number, slot, a.Evaluate, a.Observer)
@@ -76,13 +76,8 @@ func (a *activities) evaluate(ctx context.Context, number int) (*ledger.Outcome,
 
 func (a *activities) record(ctx context.Context, number int, outcome ledger.Outcome) error {
 	defer a.beat(ctx)()
-	defer a.work()()
+	defer a.busy.Begin()()
 	return schedule.Record(ctx, a.Study, number, outcome)
-}
-
-func (a *activities) work() (done func()) {
-	a.busy.Add(1)
-	return func() { a.busy.Add(-1) }
 }
 
 // beat sends heartbeats until stop is called.

@@ -11,6 +11,7 @@ import (
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/lode/lode/internal/app/schedule"
+	"github.com/lode/lode/internal/app/silence"
 	"github.com/lode/lode/internal/app/study"
 )
 
@@ -93,20 +94,9 @@ func (r *Run) Serve(ctx context.Context, work Work) (why string, err error) {
 
 // leave waits until the workers have stopped, but not for a server that holds up an interruption.
 func (r *Run) leave(a *activities, stopped <-chan struct{}) {
-	const tick = 25 * time.Millisecond
-	var answers int64
-	for silence, ticks := time.Duration(0), time.Tick(tick); silence < partingPatience; {
-		select {
-		case <-stopped:
-			return
-		case <-ticks:
-			silence += tick
-		}
-		interrupted := errors.Is(context.Cause(a.serving), context.Canceled)
-		if now := r.client.contact.answers.Load(); now > answers || a.busy.Load() > 0 || !interrupted {
-			answers, silence = now, 0
-		}
-	}
+	silence.Lasts(partingPatience, stopped, r.client.contact.answers.Load, func() bool {
+		return a.busy.Busy() || !errors.Is(context.Cause(a.serving), context.Canceled)
+	})
 }
 
 type ending struct {
