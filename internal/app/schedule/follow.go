@@ -2,8 +2,6 @@ package schedule
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
 	"github.com/lode/lode"
 	"github.com/lode/lode/internal/app/study"
@@ -12,10 +10,10 @@ import (
 
 // Follower tells an observer of the trials that other processes finish.
 type Follower struct {
-	study     *study.Study
-	observer  Observer
-	states    []lode.State // by number, as last seen
-	saidNotes []string
+	study    *study.Study
+	observer Observer
+	states   []lode.State // by number, as last seen
+	notes    notes
 }
 
 // Follow returns a follower of all that happens from now on, and how far the study has come.
@@ -64,10 +62,7 @@ func (f *Follower) CatchUp(ctx context.Context) error {
 			}
 			errorOutput = output.Stderr
 		}
-		if trial.Note != "" && !slices.Contains(f.saidNotes, trial.Note) {
-			f.saidNotes = append(f.saidNotes, trial.Note)
-			f.observer.Notice(fmt.Sprintf("trial %d: %s", trial.Number, trial.Note))
-		}
+		f.notes.say(f.observer, trial)
 		progress.Add(trial, 1)
 		if f.observer.Advanced(progress); ledger.IsConfirmation(trial) {
 			f.observer.Confirmed(trial, errorOutput)

@@ -3,7 +3,6 @@ package schedule
 import (
 	"context"
 	"errors"
-	"fmt"
 	"runtime"
 	"slices"
 	"time"
@@ -38,7 +37,7 @@ type run struct {
 	err        error      // the first fault of the store or the optimiser
 	failures   int
 	lastReason string
-	saidNotes  []string
+	notes      notes
 	saidWaits  bool
 }
 
@@ -128,10 +127,7 @@ func (r *run) start(ctx context.Context, leases []store.Lease) {
 		runtime.GC() // or the garbage of the fit would be collected during the trial
 	}
 	for _, lease := range leases {
-		if note := lease.Trial.Note; note != "" && !slices.Contains(r.saidNotes, note) {
-			r.saidNotes = append(r.saidNotes, note)
-			r.Observer.Notice(fmt.Sprintf("trial %d: %s", lease.Trial.Number, note))
-		}
+		r.notes.say(r.Observer, lease.Trial)
 		attempt := r.attemptAt(ctx, lease.Trial, slices.Index(r.busy, false), pruner)
 		r.busy[attempt.Slot] = true
 		go func() { r.endings <- runAttempt(ctx, r.study, lease, attempt, r.Evaluate) }()
