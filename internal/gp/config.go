@@ -73,7 +73,9 @@ type Config struct {
 	Warp bool
 	// BoundedWarp keeps that warp from bending sharply, so that results past the best so far stay within reach.
 	BoundedWarp bool
-	// OptimisticMean is for a result that the search maximises. It takes an optimistic view of categories that have seldom been tried.
+	// Maximized says that the search maximises the result, so that a run that goes wrong reads low.
+	Maximized bool
+	// OptimisticMean, for such a result, takes an optimistic view of categories that have seldom been tried.
 	OptimisticMean bool
 	// Rough expects results that are mostly too fine-grained for a kernel, as on switches and levels.
 	Rough bool
@@ -90,8 +92,6 @@ type Config struct {
 
 	// warp, unless nil, has been chosen already.
 	warp *Warp
-	// plain is nil, or the configuration that this one was [Config.leveled] from.
-	plain *Config
 }
 
 // Exact reports whether the results are declared to have no noise.

@@ -23,7 +23,7 @@ func (t *task) logOutlierDensity(y float64, j, n int) float64 {
 	z := t.warp.Apply(y) / width
 	count := float64(j) + priorOutliers
 	const fewest, enough = 10, 24 // among few readings, a poor one is more often just a poor setting
-	if z < 0 && n >= fewest && t.config.OptimisticMean && !t.config.Rough {
+	if z < 0 && n >= fewest && t.config.Maximized && !t.config.Rough {
 		const priorWorse, worseFactor = 1.5, 4.5
 		count = max(count, worseFactor*(float64(j)+priorWorse)*math.Pow(min(float64(n)/enough, 1), 2))
 	}

@@ -57,8 +57,8 @@ func (t *task) predictive() (*Model, error) {
 
 // cautiousFit returns the most probable hyperparameters under the cautious priors, and the task under their warp.
 func (t task) cautiousFit() (*task, fit) {
-	if plain := t.config.plain; plain != nil {
-		t.config = *plain
+	if encoder, leveled := t.config.Encoder.(withLevels); leveled {
+		t.config = *encoder.plain
 		t = *t.without(t.rows, t.troubles)
 	}
 	if _, guessed := t.config.Trend.(typical); guessed { // It is a bet on where to look first, and no belief.

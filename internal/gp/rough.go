@@ -22,9 +22,9 @@ func (t *task) roughened() *task {
 // coordinate takes the place of the plain one, whose length scale is then endless.
 func (c Config) leveled(coordinates int) Config {
 	const endless = 1e12
-	c.plain = new(c)
+	plain := new(c)
 	c = c.Deriving(c.Levels, coordinates, nil)
-	c.Encoder = withLevels{c.Encoder, c.Levels}
+	c.Encoder = withLevels{c.Encoder, plain}
 	for _, k := range c.Levels.Stretched {
 		c.Lengthscales[k] = &Hyperprior{Low: endless, High: endless}
 	}
@@ -34,17 +34,17 @@ func (c Config) leveled(coordinates int) Config {
 	return c
 }
 
-// withLevels is an Encoder whose last features are those of the levels.
+// withLevels is an Encoder whose last features are the Levels of a plain configuration.
 type withLevels struct {
 	encode.Encoder
-	levels *encode.Levels
+	plain *Config
 }
 
 // restore gives each stretched coordinate the length scale of the feature that took its place.
 func (w withLevels) restore(lengthscales []float64) []float64 {
-	first := len(lengthscales) - w.levels.Width()
+	first := len(lengthscales) - w.plain.Levels.Width()
 	restored := slices.Clone(lengthscales[:first])
-	for j, k := range w.levels.Stretched {
+	for j, k := range w.plain.Levels.Stretched {
 		restored[k] = lengthscales[first+j]
 	}
 	return restored

@@ -51,12 +51,13 @@ func (x explanation) likelyPair(r residuals) []Span {
 // bestSpan scans the readings outside some spans. It returns the best further one, by how much its gain exceeds its cost or else 0, and their task.
 func (x explanation) bestSpan(r residuals, aside []Span) (best Span, surplus float64, t *task) {
 	const fewestReadings = 8
-	quiet := slices.DeleteFunc(x.scope(), func(i int) bool { return within(aside, x.all.X[i]) })
+	scope := x.scope()
+	quiet := slices.DeleteFunc(slices.Clone(scope), func(i int) bool { return within(aside, x.all.X[i]) })
 	if len(quiet) < fewestReadings {
 		return best, 0, nil
 	}
 	t = x.without(quiet, Troubles{})
-	scan, cost := t.newSpanScan(x.Family), x.spanCost(len(x.scope()))
+	scan, cost := t.newSpanScan(x.Family), x.spanCost(len(scope))
 	for k, categorical := range t.data.Categorical {
 		if categorical {
 			continue

@@ -58,8 +58,8 @@ func newTask(data Data, config Config) *task {
 		t.known = append(t.known, math.Pow(deviation/t.warp.Unit(), 2))
 	}
 	features := t.x.Columns.Rows
-	if encoder, leveled := config.Encoder.(withLevels); leveled {
-		features -= encoder.levels.Width()
+	if _, leveled := config.Encoder.(withLevels); leveled {
+		features -= config.Levels.Width()
 	}
 	for k := range features {
 		if k >= len(data.Categorical) && k < len(config.Lengthscales) && config.Lengthscales[k] != nil {

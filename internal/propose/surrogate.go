@@ -74,7 +74,8 @@ func (p *Proposer) outcome(o int) (*Outcome, gp.Data) {
 // fit models one outcome, and says what was unusual. If it is no objective and has more readings, it takes only those at forLimits.
 func (p *Proposer) fit(ctx context.Context, outcome *Outcome, data gp.Data, forLimits []int, cores int) (m modelled, notes []string, err error) {
 	config := outcome.Model
-	config.OptimisticMean = outcome.Objective && outcome.Target == nil && !p.exploring()
+	config.Maximized = outcome.Objective && outcome.Target == nil && !p.exploring()
+	config.OptimisticMean = config.Maximized
 	config.Rough, config.Robust = rough(p.Space, p.Pool != nil), !p.averages && !p.exploring()
 	if config.Rough {
 		config.Levels = encode.NewLevels(p.Space)
