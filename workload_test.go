@@ -208,3 +208,20 @@ func TestAnEarlierStudyWithWorkloadsIsRankedByItsSettings(t *testing.T) {
 		assertWithin(t, average, must(optimizer.Ask(t.Context()))(t).Params["x"].Float(), 0.8, 0.06)
 	}
 }
+
+func TestFirstRunsGoRoundTheWorkloads(t *testing.T) {
+	optimizer := optimizerWith(t, append(plane(), threeTasks()), lode.Options{Budget: 60})
+	play(t, optimizer, 60, func(p lode.Params) float64 { return seconds(p) * (1 + square(p["y"].Float()-0.6)) })
+	firsts, seen := map[string]int{}, map[[2]float64]bool{}
+	for _, trial := range optimizer.Trials() {
+		if key := [2]float64{trial.Params["x"].Float(), trial.Params["y"].Float()}; !seen[key] {
+			seen[key] = true
+			firsts[trial.Params["task"].String()]++
+		}
+	}
+	for task := range sizes {
+		if 8*firsts[task] < len(seen) {
+			t.Errorf("first runs: %v", firsts)
+		}
+	}
+}

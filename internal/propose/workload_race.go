@@ -14,9 +14,6 @@ import (
 // Racing is what chose a further run of a setting that has been tried.
 const Racing = "racing"
 
-// freshShare is what a new setting's promise counts for. It is the highest of very many estimates with no reading behind them, so it is mostly too high.
-const freshShare = 0.25
-
 // next returns the run that promises the most for the runs that it commits to: the first of the new setting
 // that the search on averages proposes, or a further one of a tried setting. A poor setting is never dropped
 // for good; it just never wins. Towards the end of the budget only those compete that can still be finished.
@@ -59,11 +56,7 @@ func (r *race) next(ctx context.Context) (Suggestion, error) {
 	}
 	best, chosen := prospect{worth: math.NaN()}, 0
 	for i, s := range rivals {
-		one := r.prospect(s, bar)
-		if fresh.X != nil && i == len(rivals)-1 {
-			one.worth += math.Log(freshShare)
-		}
-		if !(one.worth <= best.worth) {
+		if one := r.prospect(s, bar); !(one.worth <= best.worth) {
 			best, chosen = one, i
 		}
 	}
@@ -278,8 +271,11 @@ func (r *race) drawRuns(o int, s *setting, count int) [][]float64 {
 
 // mostTelling returns, of the workloads that a setting has run the least, the one whose
 // results explain the most of the margin's variance, for their cost if that is measured.
+//
+// First runs go round the workloads, in shares that grow as the fourth root of that. Most settings get no
+// other run, so the search would otherwise find the best for one workload, and learn little of the rest.
 func (r *race) mostTelling(s *setting, values [][][]float64, margins []float64) int {
-	fewest, order := slices.Min(s.started), ranks(margins)
+	fewest, order, counts := slices.Min(s.started), ranks(margins), r.runCounts()
 	return least(1, len(s.started), func(w int) float64 {
 		if s.started[w] > fewest {
 			return math.Inf(1)
@@ -292,6 +288,9 @@ func (r *race) mostTelling(s *setting, values [][][]float64, margins []float64) 
 		}
 		if cost := &r.series[len(r.series)-1]; r.Costs != nil && cost.knows(w) {
 			explained /= median(column(values[len(values)-1], w))
+		}
+		if s.measured() == 0 {
+			explained /= math.Pow(float64(counts[w]+1), 4)
 		}
 		return -explained
 	})[0]
