@@ -41,11 +41,12 @@ func Embed(rows [][]float64, listed int) (embedding [][]float64, oddness []float
 	return embedding, oddness
 }
 
-// oddnessOf returns 2.5 times the logarithm of each category's mean squared distance from the listed ones, less the mean of that.
+// oddnessOf returns 5 times the logarithm by which each category's mean squared distance from the listed ones exceeds the usual, less the mean of that.
+// Those within the usual distance are all alike, so that the search tries them for their variety.
 // Among many columns of noise all distances are alike, and it is near 0. A few columns were chosen because they matter,
 // and the best may well be at an extreme of them, so m columns count for m/(m + few) of it.
 func oddnessOf(standardized linalg.Matrix, listed int) []float64 {
-	const few, weight = 20, 2.5
+	const few, weight = 20, 5
 	oddness, mean, m := make([]float64, standardized.Cols), 0.0, float64(standardized.Rows)
 	for j := range standardized.Rows {
 		for i, v := range standardized.Row(j) {
@@ -53,7 +54,7 @@ func oddnessOf(standardized linalg.Matrix, listed int) []float64 {
 		}
 	}
 	for i, square := range oddness {
-		if oddness[i] = math.Log1p(square); i < listed {
+		if oddness[i] = math.Log1p(max(square, 1)); i < listed {
 			mean += oddness[i] / float64(listed)
 		}
 	}

@@ -78,16 +78,19 @@ func embedding(rows [][]float64, listed int) [][]float64 {
 	return embedding
 }
 
-func TestOddnessIsTheLogarithmOfTheMeanSquaredDistance(t *testing.T) {
-	values := []float64{1, 2, 3, 5, 19}
+func TestOddnessIsTheLogarithmOfAnUnusualDistance(t *testing.T) {
+	values := []float64{-9, 1, 2, 3, 5, 19}
 	_, oddness := Embed(slices.Collect(slices.Chunk(values, 1)), len(values))
 	distances := make([]float64, len(values))
 	for i, v := range values {
 		for _, other := range values {
 			distances[i] += (v - other) * (v - other)
 		}
-		if want := 2.5 * math.Log(distances[i]/distances[0]) / 21; math.Abs(oddness[i]-oddness[0]-want) > 1e-9 || math.Abs(floats.Sum(oddness)) > 1e-9 {
-			t.Errorf("%v has an oddness of %v above the first's, want %v", v, oddness[i]-oddness[0], want)
+	}
+	usual := floats.Sum(distances) / float64(len(values))
+	for i, v := range values {
+		if want := 5 * math.Log(max(distances[i]/usual, 1)) / 21; math.Abs(oddness[i]-oddness[2]-want) > 1e-9 || math.Abs(floats.Sum(oddness)) > 1e-9 {
+			t.Errorf("%v has an oddness of %v above a usual one's, want %v", v, oddness[i]-oddness[2], want)
 		}
 	}
 }
