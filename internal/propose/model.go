@@ -41,12 +41,14 @@ func (p *Proposer) byScore(ctx context.Context) (Suggestion, error) {
 	case math.IsInf(found.Score, 0):
 		return Suggestion{}, errors.New("the policy gave no finite score")
 	case p.polished(b, found.Score):
-		x, err := p.restart(ctx, b, task)
+		x, away, err := p.restart(ctx, b, task)
 		if err != nil || x == nil {
 			return p.suggestion(b, s.Policy, found), err
 		}
 		suggestion := p.suggestion(b, s.Policy, search.Found{X: x, Score: s.score().At(x, nil)})
-		suggestion.Notes = append(slices.Clip(suggestion.Notes), "away from the best, which has little left to gain")
+		if away {
+			suggestion.Notes = append(slices.Clip(suggestion.Notes), "away from the best, which has little left to gain")
+		}
 		return suggestion, nil
 	case p.Replicates && task.Listed == nil:
 		found = repeatIfAsGood(found, task)

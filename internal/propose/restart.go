@@ -31,67 +31,97 @@ func (p *Proposer) polished(b *surrogate, logGain float64) bool {
 	return warp.Invert(level+math.Exp(logGain))-warp.Invert(level) < trifle*(b.merits[best][0]-b.merits[b.contenders[outside]][0])
 }
 
-// restart returns a point that may lead to another basin, or nil on the one turn in six that goes on polishing.
-// The others alternate between filling the space and climbing from a trial that is the best for a long way around.
-func (p *Proposer) restart(ctx context.Context, b *surrogate, task search.Task) ([]float64, error) {
+// restart returns the next point once the best basin is polished, or nil, and whether that is away from it. One turn in six goes on polishing.
+// The others alternate between filling the space and climbing another basin, and a climb that has just gained takes both.
+func (p *Proposer) restart(ctx context.Context, b *surrogate, task search.Task) (x []float64, away bool, err error) {
 	const turns, choices, clearance = 6, 16, 0.9
-	if p.Count%turns == 0 {
-		return nil, nil
-	}
 	succeeds, err := p.likelyToSucceed(ctx, b)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	if p.Count%2 == 1 {
-		allowed := task.Allowed
-		if b.success != nil { // the test of success serves one goroutine
-			task.Cores, task.Allowed = 1, func(x []float64) bool { return allowed(x) && succeeds(x) }
-		}
-		if x := p.climbElsewhere(ctx, b, task); x != nil {
-			return x, nil
-		}
+	if allowed := task.Allowed; b.success != nil { // the test of success serves one goroutine
+		task.Cores, task.Allowed = 1, func(x []float64) bool { return allowed(x) && succeeds(x) }
+	}
+	if p.Count%turns == 0 {
+		return p.polish(ctx, b, task), false, nil
+	}
+	if x := p.climbElsewhere(ctx, b, task, p.Count%2 == 0); x != nil {
+		return x, true, nil
 	}
 	points := slices.DeleteFunc(p.sobolPoints(p.Count*choices, choices), func(x []float64) bool { return !succeeds(x) })
-	return p.clearOfTried(points, clearance), nil
+	return p.clearOfTried(points, clearance), true, nil
+}
+
+// polish returns the point of most expected improvement by a model of the best trial's neighbours, or nil.
+// The usual model resolves a ten-thousandth of the range of all results, and this one that of theirs.
+func (p *Proposer) polish(ctx context.Context, b *surrogate, task search.Task) []float64 {
+	const perDimension, most = 7, 100
+	if len(b.model.Drifts) > 0 { // The readings would not compare.
+		return nil
+	}
+	data := p.Complete.Pick(pick(b.held, b.contenders))
+	top := b.points[b.contenders[0]]
+	data = p.neighbours(data, top, min(perDimension*p.Space.Free(), most))
+	x, _ := p.climb(ctx, data, p.Space.Distance(top, data.X[len(data.X)-1]), task)
+	return x
 }
 
 // climbElsewhere returns the point of most expected improvement on an isolated trial, near it, or nil if none is worth a trial.
 // A trial's isolation is its distance from the nearest better one (Preuss 2010), which is long at the top of another basin.
-// The model is fitted without the crowd in the best basin, which sets the warp and the length scales of the usual one.
-func (p *Proposer) climbElsewhere(ctx context.Context, b *surrogate, task search.Task) []float64 {
+// Each has a model of the trials within that distance, since the best basin sets the warp and the length scales of the usual one.
+func (p *Proposer) climbElsewhere(ctx context.Context, b *surrogate, task search.Task, onlyLatest bool) []float64 {
 	const (
-		mostHeld, tops, betterShare = 120, 3, 0.75 // trials in the model; how many to try, from that share of them
-		reach, worthwhile           = 0.4, 0.02    // shares of the isolation, and of the gap to the best
-		candidates, climbs          = 192, 2       // enough for so small a box
+		mostHeld, tops, betterShare = 120, 3, 0.75 // trials outside the best basin; how many to try, from that share of them
+		fewest, latest              = 12, 2        // trials in a model; those that count as the latest
+		worthwhile                  = 0.02         // of the gap to the best
 	)
-	var points [][]float64
-	var merits, isolation []float64
+	data := gp.Data{Categorical: p.Complete.Categorical}
+	var isolation []float64
+	var indexes []int
 	order, hoped := p.byHope(b)
 	for g, i := range order {
-		if len(points) < mostHeld && (g == 0 || p.Space.Distance(b.points[i], points[0]) > basinRadius) {
-			isolation = append(isolation, p.Space.Clearance(b.points[i], points))
-			points, merits = append(points, b.points[i]), append(merits, hoped[i])
+		if len(indexes) < mostHeld && (g == 0 || p.Space.Distance(b.points[i], data.X[0]) > basinRadius) {
+			isolation = append(isolation, p.Space.Clearance(b.points[i], data.X))
+			data.X, data.Y, indexes = append(data.X, b.points[i]), append(data.Y, hoped[i]), append(indexes, i)
 		}
 	}
-	model, err := gp.Fit(ctx, gp.Data{X: points, Y: merits, Categorical: p.Complete.Categorical}, gp.Config{Families: gp.DefaultFamilies()[:1]}, p.Cores)
-	if err != nil {
-		return nil
-	}
-	post, better := model.Members[0].Posterior, max(int(betterShare*float64(len(points))), 2)
+	better := max(int(betterShare*float64(len(indexes))), 2)
 	for _, g := range least(1+tops, better, func(g int) float64 { return -isolation[g] })[1:] {
-		local := task
-		local.Score, local.Around, local.Box = policy.ImprovementOn(post, post.Fitted(g)), points[g:g+1], task.Clone()
-		local.Candidates, local.Climbs = candidates, climbs
-		for k, v := range points[g] {
-			if !p.Space[k].Categorical() && v >= local.Low[k] && v <= local.High[k] {
-				local.Low[k], local.High[k] = max(local.Low[k], v-reach*isolation[g]), min(local.High[k], v+reach*isolation[g])
-			}
+		if onlyLatest && indexes[g] < len(b.held)-latest {
+			continue
 		}
-		if found := search.Maximize(ctx, local); found.X != nil && math.Exp(found.Score) > worthwhile*(post.Fitted(0)-post.Fitted(g)) {
-			return found.X
+		within := len(slices.DeleteFunc(slices.Clone(data.X), func(x []float64) bool { return p.Space.Distance(x, data.X[g]) >= isolation[g] }))
+		x, gain := p.climb(ctx, p.neighbours(data, data.X[g], max(within, fewest)), isolation[g], task)
+		if x != nil && gain > worthwhile*(data.Y[0]-data.Y[g]) {
+			return x
 		}
 	}
 	return nil
+}
+
+// neighbours returns that many of the observations, the nearest to x first.
+func (p *Proposer) neighbours(data gp.Data, x []float64, count int) gp.Data {
+	return data.Pick(least(count, len(data.X), func(i int) float64 { return p.Space.Distance(data.X[i], x) }))
+}
+
+// climb returns the point of most expected improvement on the first observation, by a model of these alone, and
+// that gain in their units. It looks within a share of the distance to which they reach. The point may be nil.
+func (p *Proposer) climb(ctx context.Context, data gp.Data, distance float64, task search.Task) (x []float64, gain float64) {
+	const share, candidates, climbs = 0.4, 192, 2 // enough for so small a box
+	model, err := gp.Fit(ctx, data, gp.Config{Families: gp.DefaultFamilies()[:1], Warp: p.Model.Warp}, p.Cores)
+	if err != nil {
+		return nil, 0
+	}
+	post, level := model.Members[0].Posterior, model.Fitted(0)
+	task.Score, task.Around, task.Box = policy.ImprovementOn(post, level), data.X[:1], task.Clone()
+	task.Candidates, task.Climbs = candidates, climbs
+	for k, v := range data.X[0] {
+		if !p.Space[k].Categorical() && v >= task.Low[k] && v <= task.High[k] {
+			task.Low[k], task.High[k] = max(task.Low[k], v-share*distance), min(task.High[k], v+share*distance)
+		}
+	}
+	found := search.Maximize(ctx, task)
+	return found.X, model.Warp.Invert(level+math.Exp(found.Score)) - model.Warp.Invert(level)
 }
 
 // byHope ranks the recommendable trials, the best first, and gives the merit that each may have. That is its reading, if
