@@ -152,3 +152,17 @@ func TestSlipInATableIsNamed(t *testing.T) {
 		t.Errorf("got %+v", suspects)
 	}
 }
+
+func TestRoughGroundElsewhereDoesNotHinderPolishing(t *testing.T) {
+	for seed := range int64(3) {
+		optimizer, least := optimizerWith(t, plane(), lode.Options{Seed: seed}), math.Inf(1)
+		play(t, optimizer, 90, func(p lode.Params) float64 {
+			least = min(least, bowl(p))
+			ripple := math.Sin(200*p["x"].Float()) * math.Sin(170*p["y"].Float())
+			return -math.Exp(-10*bowl(p)) + 0.1*ripple*min(max(10*bowl(p)-1, 0), 1)
+		})
+		if least > 1e-8 {
+			t.Errorf("seed %d: the best trial is %g above the bottom", seed, least)
+		}
+	}
+}

@@ -211,7 +211,7 @@ func TestAnEarlierStudyWithWorkloadsIsRankedByItsSettings(t *testing.T) {
 
 func TestFirstRunsGoRoundTheWorkloads(t *testing.T) {
 	optimizer := optimizerWith(t, append(plane(), threeTasks()), lode.Options{Budget: 60})
-	play(t, optimizer, 60, func(p lode.Params) float64 { return seconds(p) * (1 + square(p["y"].Float()-0.6)) })
+	play(t, optimizer, 60, func(p lode.Params) float64 { return seconds(p) * (2 + math.Sin(40*p["y"].Float())) })
 	firsts, seen := map[string]int{}, map[[2]float64]bool{}
 	for _, trial := range optimizer.Trials() {
 		if key := [2]float64{trial.Params["x"].Float(), trial.Params["y"].Float()}; !seen[key] {
@@ -220,7 +220,7 @@ func TestFirstRunsGoRoundTheWorkloads(t *testing.T) {
 		}
 	}
 	for task := range sizes {
-		if 8*firsts[task] < len(seen) {
+		if 5*firsts[task] < len(seen) {
 			t.Errorf("first runs: %v", firsts)
 		}
 	}

@@ -53,7 +53,7 @@ func (p *Proposer) restart(ctx context.Context, b *surrogate, task search.Task) 
 }
 
 // polish returns the point of most expected improvement by a model of the best trial's neighbours, or nil.
-// The usual model resolves a ten-thousandth of the range of all results, and this one that of theirs.
+// The usual model has to fit the other basins too, and so resolves this one less finely.
 func (p *Proposer) polish(ctx context.Context, b *surrogate, task search.Task) []float64 {
 	const perDimension, most = 7, 100
 	if len(b.model.Drifts) > 0 { // The readings would not compare.
