@@ -61,7 +61,7 @@ func (h history) leastRegret(trials []lode.Trial) float64 {
 // It also reports the median regret of the best suggestion, and that of the best observation.
 func BenchmarkSuggest(b *testing.B) {
 	for _, size := range []struct{ observations, parameters, batch int }{
-		{20, 6, 1}, {50, 6, 1}, {100, 6, 1}, {80, 30, 1}, {200, 10, 1}, {200, 100, 1}, {500, 20, 1},
+		{20, 6, 1}, {50, 6, 1}, {100, 6, 1}, {80, 30, 1}, {200, 10, 1}, {200, 100, 1}, {300, 15, 1}, {500, 20, 1},
 		{1000, 10, 1}, {2000, 10, 1}, {10_000, 10, 1}, {100_000, 10, 1}, {200, 10, 100},
 	} {
 		b.Run(fmt.Sprintf("%dx%d/batch%d", size.observations, size.parameters, size.batch), func(b *testing.B) {
