@@ -212,7 +212,7 @@ func (r *reports) missing(e *report) string {
 	return text
 }
 
-// words returns the reports that are text, and each context that is. One named as a variable of the environment may be a secret, and is left out.
+// words returns the reports that are text, and each context that is. One that comes from the environment may be a secret, and is left out.
 func (r *reports) words() (words map[string]string) {
 	for _, e := range r.all {
 		isContext := slices.Contains(r.command.Context, e.name)
@@ -227,7 +227,8 @@ func (r *reports) words() (words map[string]string) {
 			slices.ContainsFunc(slices.Concat(r.command.Objectives, r.command.Required, slices.Collect(maps.Keys(words))), respelled) {
 			continue
 		}
-		if word, ok := wordOf(e.written()); ok && r.secrets.hide(word) == word && !r.secrets.startsWithin(e.text, len(e.written())) {
+		word, ok := wordOf(e.written())
+		if ok && r.secrets.hide(word) == word && !r.secrets.startsWithin(e.text, len(e.written())) && (isContext || !r.command.nests(e.name, word)) {
 			if words == nil {
 				words = map[string]string{}
 			}
@@ -235,6 +236,16 @@ func (r *reports) words() (words map[string]string) {
 		}
 	}
 	return words
+}
+
+// nests reports whether the value of a variable in the command's environment holds the pair, as OPTIONS="user=me key=abc" does.
+func (c *Command) nests(name, word string) bool {
+	return slices.ContainsFunc(slices.AppendSeq(os.Environ(), maps.Values(c.Env)), func(text string) bool {
+		return slices.ContainsFunc(strings.Split(text, name)[1:], func(rest string) bool {
+			value := strings.TrimLeft(rest, `=:" `)
+			return value != rest && strings.HasPrefix(value, word)
+		})
+	})
 }
 
 // wordOf returns the text of a value, unless it is cut off, unprintable, or meant as a number.

@@ -114,8 +114,9 @@ func TestPrunedAttemptIsEnded(t *testing.T) {
 
 func TestTextIsKeptButNotTheEnvironment(t *testing.T) {
 	t.Setenv("INHERITED", "secret")
+	t.Setenv("NESTED", "a user=me key=secret path=elsewhere\n"+`{"pin": "secret"}`)
 	c := shell(`env; echo path=a; echo path=ckpt/0.pt Loss=high rate=nan size=0,5 count=many; echo count=3 loss=1`)
-	c.Env = map[string]string{"GIVEN": "secret"}
+	c.Env = map[string]string{"GIVEN": "secret", "OPTIONS": "a token=secret"}
 	got := run(t, c, Attempt{})
 	delete(got.Text, "PWD") // The shell may set these itself.
 	delete(got.Text, "_")
