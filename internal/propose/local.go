@@ -79,7 +79,7 @@ func union(most int, lists ...[]int) []int {
 // trials chosen without regard to their results. Lucky readings without their unlucky neighbours would pass for peaks.
 func (p *Proposer) beyondLuck(ctx context.Context, best, fair []int) []int {
 	const few, luck = 5, 4 // luck is in noise deviations: about the most among ten thousand readings
-	model, err := p.roughModel(ctx, fair)
+	model, err := p.roughModel(ctx, p.Complete.Pick(fair))
 	if err != nil {
 		return best
 	}
@@ -89,9 +89,9 @@ func (p *Proposer) beyondLuck(ctx context.Context, best, fair []int) []int {
 	}))
 }
 
-// roughModel fits the plainest model to the given trials.
-func (p *Proposer) roughModel(ctx context.Context, trials []int) (*gp.Model, error) {
-	return gp.Fit(ctx, p.Complete.Pick(trials), gp.Config{Families: gp.DefaultFamilies()[:1], Warp: p.Model.Warp}, p.Cores)
+// roughModel fits the plainest model to some observations.
+func (p *Proposer) roughModel(ctx context.Context, data gp.Data) (*gp.Model, error) {
+	return gp.Fit(ctx, data, gp.Config{Families: gp.DefaultFamilies()[:1], Warp: p.Model.Warp}, p.Cores)
 }
 
 // eligible reports whether the i-th complete trial could be recommended, going by its readings.
@@ -134,7 +134,7 @@ func (p *Proposer) readFront(most int, rng *rand.Rand) []int {
 // survey returns the best of the given trials' points, and the length scales, by a rough model.
 func (p *Proposer) survey(ctx context.Context, trials []int) (centre, lengths []float64) {
 	data, shortfall := p.Complete.Pick(trials), func(g int) float64 { return p.shortfall(trials[g]) }
-	model, err := p.roughModel(ctx, trials)
+	model, err := p.roughModel(ctx, data)
 	if err != nil {
 		return data.X[least(1, len(trials), shortfall)[0]], p.domain.Scales
 	}

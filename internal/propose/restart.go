@@ -108,7 +108,7 @@ func (p *Proposer) neighbours(data gp.Data, x []float64, count int) gp.Data {
 // that gain in their units. It looks within a share of the distance to which they reach. The point may be nil.
 func (p *Proposer) climb(ctx context.Context, data gp.Data, distance float64, task search.Task) (x []float64, gain float64) {
 	const share, candidates, climbs = 0.4, 192, 2 // enough for so small a box
-	model, err := gp.Fit(ctx, data, gp.Config{Families: gp.DefaultFamilies()[:1], Warp: p.Model.Warp}, p.Cores)
+	model, err := p.roughModel(ctx, data)
 	if err != nil {
 		return nil, 0
 	}
